@@ -1,0 +1,1 @@
+"""The `cape` command, one module a subcommand."""

@@ -1,0 +1,32 @@
+"""The entry point of `cape`."""
+
+import logging
+import sys
+
+import typer
+
+from cape_model.cli import evaluate, resolve
+from cape_model.errors import CapeError
+
+app = typer.Typer(
+    help="Finds the object that a person points at and names.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command("resolve")(resolve.resolve)
+app.command("eval")(evaluate.evaluate)
+
+
+def main() -> None:
+    """Run a subcommand. Bad input ends it with one line on stderr."""
+    handler = logging.StreamHandler()
+    handler.addFilter(logging.Filter("cape_model"))  # open_clip logs on the root logger.
+    logging.basicConfig(format="cape: %(message)s", handlers=[handler])
+    logging.getLogger("cape_model").setLevel(logging.INFO)
+    try:
+        app()
+    except CapeError as error:
+        sys.exit(f"cape: {error}")
+    except OSError as error:
+        sys.exit(f"cape: {error.filename or 'error'}: {error.strerror or error}")

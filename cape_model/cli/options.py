@@ -1,0 +1,59 @@
+"""The options and the output that subcommands share."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from cape_model.config import Config, load_config, override
+from cape_model.errors import CapeError
+
+
+def _setting(name: str) -> Any:
+    field = Config.model_fields[name]
+    text = str(field.description).replace("`", "")
+    return typer.Option(f"--{name}", help=text, show_default=str(field.default))
+
+
+ConfigFile = Annotated[
+    Path | None, typer.Option("--config", help="A YAML file of settings, as the nodes read.")
+]
+Device = Annotated[str | None, _setting("device")]
+Ensemble = Annotated[str | None, _setting("ensemble")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+Item = TypeVar("Item")
+
+
+def configure(path: Path | None, **options: str | None) -> Config:
+    """Read the configuration, with the options that were given over it."""
+    return override(load_config(path), {k: v for k, v in options.items() if v is not None})
+
+
+def check_output(path: Path | None, *inputs: Path | None) -> None:
+    """Refuse, before any work is done, a file that cannot be written or is an input."""
+    if path is None:
+        return
+    if path.is_dir():
+        raise CapeError(f"{path}: is a folder")
+    if not path.parent.is_dir():
+        raise CapeError(f"{path}: the folder {path.parent} does not exist")
+    if any(source and source.resolve() == path.resolve() for source in inputs):
+        raise CapeError(f"{path}: would overwrite an input")
+
+
+def write_json_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    """Write one object a line."""
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+
+
+def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    """Show a bar on stderr, if that is a terminal."""
+    console = Console(stderr=True)
+    yield from track(
+        items, description, total, console=console, transient=True, disable=not console.is_terminal
+    )

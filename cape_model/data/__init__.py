@@ -1,0 +1,1 @@
+"""Readers of manifests, bags and camera messages."""

@@ -1,0 +1,1 @@
+"""Detectors: from an image, a gesture and a sentence to two ranked lists of boxes."""

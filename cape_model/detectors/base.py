@@ -1,0 +1,32 @@
+"""The interface of a detector."""
+
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from cape_model.ensemble import Rankings
+from cape_model.gesture.keypoints import Gesture
+from cape_model.images import Pixels
+from cape_model.sentence import Sentence
+
+Look = TypeVar("Look")
+
+
+@dataclass(frozen=True)
+class Detection:
+    """What a detector makes of a sentence."""
+
+    rankings: Rankings
+    unknown_noun: bool = False
+    """The sentence names something that the detector has no word for."""
+
+
+class Detector(Protocol[Look]):
+    """Works in two steps, so that the first can run while the person is still speaking."""
+
+    name: str
+
+    def look(self, image: Pixels, gesture: Gesture | None) -> Look:
+        """Do all that needs no words."""
+
+    def rank(self, look: Look, sentence: Sentence) -> Detection:
+        """Rank the boxes for each pointing line."""

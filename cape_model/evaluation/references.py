@@ -1,0 +1,70 @@
+"""Runs the pipeline over the references of a manifest."""
+
+import enum
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+from cape_model.answer import Answer
+from cape_model.data.manifest import Reference
+from cape_model.errors import CapeError
+from cape_model.evaluation.metrics import Outcome
+from cape_model.gesture.estimator import GestureEstimator
+from cape_model.images import Pixels, read_image, size_of
+from cape_model.resolver import Resolver
+
+
+class Keypoints(str, enum.Enum):
+    """Where a reference's gesture comes from."""
+
+    ESTIMATED = "estimated"
+    ANNOTATED = "annotated"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Case:
+    """A reference, and how it was answered."""
+
+    answer: Answer
+    outcome: Outcome
+
+
+def answer_references(
+    resolver: Resolver, references: Iterable[Reference], keypoints: Keypoints
+) -> Iterator[Case]:
+    """Answer each reference, in order."""
+    with closing(GestureEstimator(resolver.config)) as estimator:
+        for reference in references:
+            image = _image_of(reference)
+            gesture = reference.gesture if keypoints == Keypoints.ANNOTATED else None
+            if keypoints == Keypoints.ESTIMATED:
+                gesture = estimator.estimate(image)
+            answer = resolver.resolve(image, reference.sentence, gesture)
+            outcome = Outcome(
+                truth=reference.true_box,
+                predicted=answer.referent.box if answer.referent else None,
+                image_size=size_of(image),
+                clip_score=clip_score(resolver, image, answer),
+            )
+            yield Case(answer, outcome)
+
+
+def clip_score(resolver: Resolver, image: Pixels, answer: Answer) -> float | None:
+    """Return the cosine of the answer's crop and its sentence, where CLIP is loaded."""
+    cosines = getattr(resolver.scorer, "cosines", None)
+    if cosines is None or answer.referent is None:
+        return None
+    return cosines(image, answer.sentence, [answer.referent.box])[0]
+
+
+def _image_of(reference: Reference) -> Pixels:
+    try:
+        image = read_image(reference.image)
+    except CapeError as error:
+        raise CapeError(f"{reference.where}: {error}") from error
+    width, height = size_of(image)
+    box = reference.true_box
+    if box and (box.x_min >= width or box.y_min >= height or min(box.x_max, box.y_max) <= 0):
+        raise CapeError(f"{reference.where}: the box lies outside the {width}x{height} image")
+    return image

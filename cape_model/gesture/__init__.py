@@ -1,0 +1,1 @@
+"""Who points, where, and for how long."""

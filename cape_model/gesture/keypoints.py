@@ -1,0 +1,48 @@
+"""A pointing gesture and its two lines."""
+
+import enum
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from cape_model.geometry import Point
+
+Side = Literal["left", "right"]
+
+
+class Line(enum.IntEnum):
+    """Which pointing line favoured a box. The values are those of `cape_ros/Candidate`."""
+
+    NONE = 0
+    H2F = 1
+    W2F = 2
+    BOTH = 3
+
+
+LINES = (Line.H2F, Line.W2F)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gesture:
+    """The keypoints of a pointing arm, in source-image pixels. They may lie outside the image."""
+
+    eye: Point
+    wrist: Point
+    fingertip: Point
+    elbow: Point | None = None
+    arm: Side | None = None
+    """The person's own left or right."""
+    confidence: float = 1.0
+    """How much the pose looks like a point, from 0 to 1."""
+
+    def origin(self, line: Line) -> Point:
+        """Return where a line starts. Both lines run on through the fingertip."""
+        return {Line.H2F: self.eye, Line.W2F: self.wrist}[line]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain values for `json.dumps`."""
+        points = {name: getattr(self, name) for name in ("eye", "elbow", "wrist", "fingertip")}
+        return {
+            **{name: xy and [round(xy[0], 1), round(xy[1], 1)] for name, xy in points.items()},
+            "arm": self.arm,
+            "confidence": round(self.confidence, 4),
+        }

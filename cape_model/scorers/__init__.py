@@ -1,0 +1,1 @@
+"""Region scorers: how well a box fits a sentence."""

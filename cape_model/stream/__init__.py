@@ -1,0 +1,1 @@
+"""Frames and transcripts over time: what the nodes and bag replay share."""
