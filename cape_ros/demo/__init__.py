@@ -1,0 +1,1 @@
+"""`make demo`: starts the real nodes and plays a scene into them."""

@@ -1,0 +1,142 @@
+"""`python -m cape_ros.demo`, which `make demo` runs."""
+
+import argparse
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import rclpy
+from PIL import Image
+from rclpy.signals import SignalHandlerOptions
+
+from cape_model.cli.resolve import describe
+from cape_model.config import load_config, override
+from cape_model.data.bag import Bag, is_bag
+from cape_model.data.camera import Frame
+from cape_model.errors import CapeError
+from cape_model.images import read_image
+from cape_ros import conversion
+from cape_ros.demo import players
+from cape_ros.demo.client import Client
+from cape_ros.demo.processes import NodeProcesses
+
+
+def main() -> None:
+    """Run the demo. Bad input ends it with one line."""
+    parser = argparse.ArgumentParser(prog="make demo", description="Play a scene into the nodes.")
+    parser.add_argument("--input", default="", help="a bag, a photo, a video or a webcam's number")
+    parser.add_argument("--sentence", default="", help="say this, in place of typed sentences")
+    parser.add_argument("--config", default="", help="a YAML file of settings")
+    parser.add_argument("--output", default="demo_output", type=Path, help="for overlays and log")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _run(parser.parse_args())
+    except (CapeError, OSError) as error:
+        sys.exit(f"demo: {error}")
+    except KeyboardInterrupt:
+        pass
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    # Relative topics in a namespace of its own keep the demo apart from anything else running.
+    namespace, inputs = (
+        f"demo_{os.getpid()}",
+        {"image_topic": "image", "transcript_topic": "speech"},
+    )
+    config = override(load_config(arguments.config), inputs)
+    play = _player(arguments.input, arguments.sentence)
+    arguments.output.mkdir(parents=True, exist_ok=True)
+
+    with ExitStack() as stack:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        stack.callback(rclpy.try_shutdown)
+        log = stack.enter_context((arguments.output / "nodes.log").open("w"))
+        _note(f"Starting the nodes; the first start downloads the models. Their log: {log.name}")
+        nodes = stack.enter_context(
+            NodeProcesses(namespace, {"config": arguments.config, **inputs}, log)
+        )
+        client = stack.enter_context(closing(Client(namespace, nodes.check, config)))
+        client.wait_until_ready()
+        stack.enter_context(_Reporter(client, arguments.output))
+        play(client)
+        client.wait(lambda: len(client.answers) >= client.sentences_sent, "the last answer")
+        with_image = sum(bool(answer.image_width) for answer in client.answers)
+        client.wait(lambda: len(client.overlays) >= with_image, "the last overlay", timeout=30)
+
+
+def _player(source: str, sentence: str) -> Callable[[Client], object]:
+    """Open the input now, so that a bad one is refused before the nodes start."""
+    if not source:
+        _note("The scene is drawn: a figure points at a bottle, drops its arm, and then speaks.")
+        return players.play_scene
+    path = Path(source).expanduser()
+    if source.isdecimal() and not path.exists():
+        frames = players.moving(int(source))
+    elif not path.exists():
+        raise CapeError(f"{path}: no such file or folder")
+    elif is_bag(path):
+        bag = Bag(path)
+        camera, transcripts = bag.camera_topic(), bag.transcript_topic()
+        if transcripts is None:
+            raise CapeError(f"{path}: holds no transcripts; {bag.describe_topics()}")
+        return lambda client: players.play_bag(client, bag, camera, transcripts)
+    elif Image.registered_extensions().get(path.suffix.lower()) not in (None, "MPEG"):
+        frames = players.still(read_image(path))
+    else:
+        frames = players.moving(path)
+    return lambda client: players.play_typed(client, frames, [sentence] if sentence else _typed())
+
+
+def _typed() -> Iterator[str]:
+    _note("Type a sentence and press Enter. Ctrl-D ends the demo.")
+    yield from sys.stdin
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+class _Reporter:
+    """Prints each answer and saves each overlay as it comes."""
+
+    def __init__(self, client: Client, folder: Path) -> None:
+        self._client, self._folder = client, folder
+        self._printed = self._saved = 0
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def __enter__(self) -> None:
+        self._thread.start()
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._thread.join()
+        self._catch_up()
+
+    def _run(self) -> None:
+        while not self._done.wait(0.05):
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        for message in self._client.answers[self._printed :]:
+            self._printed += 1
+            stamp = conversion.to_seconds(message.header.stamp)
+            print(
+                f'/referent_box #{message.id} "{message.transcript}"'
+                f" (frame {stamp:.2f}, answered in {message.latency:.1f} s)\n"
+                f"  {describe(conversion.answer_from(message))}",
+                flush=True,
+            )
+        for overlay in self._client.overlays[self._saved :]:
+            self._saved += 1
+            path = self._folder / f"overlay_{self._saved}.png"
+            Image.fromarray(Frame(overlay).pixels()).save(path)
+            print(f"  saved {path}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""Plays the drawn scene, a bag, a photo, a video or a webcam into the nodes, in real time."""
+
+import array
+import itertools
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from sensor_msgs.msg import CompressedImage, Image
+
+from cape_model.data.bag import Bag
+from cape_model.data.transcripts import TranscriptReader
+from cape_model.errors import CapeError
+from cape_model.images import Pixels, size_of
+from cape_ros.demo import scene
+from cape_ros.demo.client import Client
+
+
+def raw_message(pixels: Pixels) -> Image:
+    """Make an unstamped rgb8 image."""
+    width, height = size_of(pixels)
+    data = array.array("B", pixels.tobytes())
+    return Image(width=width, height=height, step=3 * width, encoding="rgb8", data=data)
+
+
+def jpeg_message(pixels: Pixels) -> CompressedImage:
+    """Make an unstamped JPEG image."""
+    encoded = cv2.imencode(".jpg", np.ascontiguousarray(pixels[..., ::-1]))[1]
+    return CompressedImage(format="jpeg", data=array.array("B", encoded.tobytes()))
+
+
+def show(client: Client, image: Any) -> float:
+    """Stamp an image and publish it as the camera. Returns the stamp."""
+    now = client.node.get_clock().now()
+    image.header.stamp, image.header.frame_id = now.to_msg(), "camera"
+    client.send(client.config.image_topic, image)
+    return now.nanoseconds / 1e9
+
+
+def sleep_until(deadline: float) -> None:
+    """Sleep until a time of `time.monotonic`."""
+    time.sleep(max(deadline - time.monotonic(), 0))
+
+
+def play_scene(client: Client) -> dict[float, float]:
+    """Play the drawn scene. Returns the scene's time for each frame's stamp."""
+    frames = [(at, raw_message(pixels)) for at, pixels in scene.frames()]
+    client.open(client.config.image_topic, Image)
+    unspoken, stamps, start = list(scene.EPISODES), {}, time.monotonic()
+    for at, image in frames:
+        sleep_until(start + at)
+        stamps[show(client, image)] = at
+        if unspoken and at >= unspoken[0].spoken:
+            client.say(scene.OBJECT_SENTENCE)
+            del unspoken[0]
+    return stamps
+
+
+def play_bag(client: Client, bag: Bag, camera: str, transcripts: str) -> None:
+    """Play a bag's camera and transcripts."""
+    kind = CompressedImage if "Compressed" in bag.topics[camera] else Image
+    client.open(client.config.image_topic, kind)
+    reader, start = TranscriptReader(), None
+    for record in bag.records([camera, transcripts]):
+        start = start or time.monotonic() - record.time / 1e9
+        sleep_until(start + record.time / 1e9)
+        if record.topic == camera:
+            client.send(client.config.image_topic, record.cdr())
+        elif transcript := reader.read(record.message(), record.time / 1e9):
+            client.say(transcript.text)
+
+
+def still(pixels: Pixels) -> Iterator[tuple[Any, float]]:
+    """Repeat a photo, each time with the seconds to show it for."""
+    return itertools.repeat((jpeg_message(pixels), 0.1))
+
+
+def moving(source: Path | int) -> Iterator[tuple[Any, float]]:
+    """Open a webcam, or a video that starts over at its end."""
+    capture = cv2.VideoCapture(source if isinstance(source, int) else str(source))
+    if not capture.read()[0]:
+        name = f"webcam {source}" if isinstance(source, int) else source
+        raise CapeError(f"{name}: cannot be read as a bag, a photo, a video or a webcam")
+    is_file = capture.get(cv2.CAP_PROP_FRAME_COUNT) > 0
+    period = 1 / (capture.get(cv2.CAP_PROP_FPS) or 30) if is_file else 0.0
+
+    def frames() -> Iterator[tuple[Any, float]]:
+        while True:
+            capture.set(cv2.CAP_PROP_POS_FRAMES, 0)
+            while (read := capture.read())[0]:
+                yield jpeg_message(read[1][..., ::-1]), period
+            if not is_file:
+                return
+
+    return frames()
+
+
+def play_typed(client: Client, frames: Iterable[tuple[Any, float]], lines: Iterable[str]) -> None:
+    """Keep the camera running, and say each line as it is typed."""
+    client.open(client.config.image_topic, CompressedImage)
+    done = threading.Event()
+
+    def run_camera() -> None:
+        for image, period in frames:
+            shown = time.monotonic()
+            show(client, image)
+            if done.wait(max(shown + period - time.monotonic(), 0)):
+                return
+
+    camera = threading.Thread(target=run_camera, daemon=True)
+    camera.start()
+    try:
+        client.wait(lambda: client.frames_analysed >= 5, "the pose node to see the camera")
+        for line in filter(None, map(str.strip, lines)):
+            client.say(line)
+            client.wait(lambda: len(client.answers) >= client.sentences_sent, "the answer")
+    finally:
+        done.set()
+        camera.join()

@@ -1,0 +1,170 @@
+"""What the three nodes share: configuration, life cycle, logging and a clean exit."""
+
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, ClassVar
+
+import rclpy
+from rcl_interfaces.msg import SetParametersResult
+from rclpy.clock import Clock, ClockType
+from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
+from rclpy.parameter import Parameter
+from rclpy.qos import QoSProfile
+from rclpy.signals import SignalHandlerOptions
+
+from cape_model.config import needs_reload, override
+from cape_model.errors import CapeError
+from cape_ros.parameters import declare_config
+
+_log = logging.getLogger(__name__)
+
+
+class CapeNode(LifecycleNode):
+    """Holds its models from configure to cleanup, and its inputs from activate to deactivate."""
+
+    NAME: ClassVar[str]
+    SETTINGS: ClassVar[tuple[str, ...]]
+    """The prefixes of the settings that are this node's parameters."""
+
+    def __init__(self) -> None:
+        super().__init__(self.NAME)
+        self.config = declare_config(self, self.SETTINGS)
+        self.while_configured = ExitStack()
+        self.while_active = ExitStack()
+        self._is_configured = False
+        self.add_on_set_parameters_callback(self._on_parameters)
+
+    def load(self) -> None:
+        """Load the models, and leave what frees them with `while_configured`."""
+
+    def start(self) -> None:
+        """Open the inputs, and leave what closes them with `while_active`."""
+
+    def apply_config(self) -> None:
+        """Pass a changed `config` on to what `load` made."""
+
+    def now(self) -> float:
+        """Seconds on the node's clock, which may be simulated."""
+        return self.get_clock().now().nanoseconds / 1e9
+
+    def listen(
+        self, kind: type, topic: str, handle: Callable[[Any], None], qos: QoSProfile
+    ) -> None:
+        """Subscribe while the node is active."""
+        subscription = self.create_subscription(kind, topic, handle, qos)
+        self.while_active.callback(self.destroy_subscription, subscription)
+
+    def every(self, seconds: float, handle: Callable[[], None]) -> None:
+        """Call `handle` while the node is active, even if simulated time stands still."""
+        timer = self.create_timer(seconds, handle, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self.while_active.callback(self.destroy_timer, timer)
+
+    def release(self) -> None:
+        """Close the inputs and free the models."""
+        self.while_active.close()
+        self.while_configured.close()
+        self._is_configured = False
+        gc.collect()
+
+    def on_configure(self, state: LifecycleState) -> TransitionCallbackReturn:
+        result = self._attempt(self.load, undo=self.release)
+        self._is_configured = result == TransitionCallbackReturn.SUCCESS
+        return result
+
+    def on_activate(self, state: LifecycleState) -> TransitionCallbackReturn:
+        return self._attempt(self.start, undo=self.while_active.close)
+
+    def on_deactivate(self, state: LifecycleState) -> TransitionCallbackReturn:
+        self.while_active.close()
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_cleanup(self, state: LifecycleState) -> TransitionCallbackReturn:
+        self.release()
+        return TransitionCallbackReturn.SUCCESS
+
+    on_shutdown = on_cleanup
+
+    def _attempt(
+        self, step: Callable[[], None], undo: Callable[[], None]
+    ) -> TransitionCallbackReturn:
+        try:
+            step()
+        except Exception as error:  # rclpy would swallow it without a word.
+            _log.error("%s", error, exc_info=not isinstance(error, CapeError))
+            undo()
+            return TransitionCallbackReturn.FAILURE
+        return TransitionCallbackReturn.SUCCESS
+
+    def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        changes = {p.name: p.value for p in parameters if p.name.startswith(self.SETTINGS)}
+        try:
+            changed = override(self.config, changes)
+        except CapeError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        if self._is_configured and (fixed := list(filter(needs_reload, changes))):
+            reason = f"'{fixed[0]}' can change only while the node is unconfigured"
+            return SetParametersResult(successful=False, reason=reason)
+        self.config = changed
+        if self._is_configured:
+            self.apply_config()
+        return SetParametersResult(successful=True)
+
+
+class _RosLog(logging.Handler):
+    """Sends our Python log to the node's, and so to /rosout."""
+
+    def __init__(self, logger: Any) -> None:
+        super().__init__()
+        self.ros_logger = logger
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # rclpy ties a severity to the line that logs, so each has its own.
+        if record.levelno >= logging.ERROR:
+            self.ros_logger.error(self.format(record))
+        elif record.levelno >= logging.WARNING:
+            self.ros_logger.warning(self.format(record))
+        else:
+            self.ros_logger.info(self.format(record))
+
+
+def _interrupt(*_: object) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):  # A second Ctrl-C must not break the clean-up.
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def run(node_class: type[CapeNode]) -> None:
+    """Bring a node up and spin it until a signal. Exits with 1 if it cannot start."""
+    # The signals are ours, so that the context outlives them and the last answers still go out.
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    log = _RosLog(rclpy.logging.get_logger(node_class.NAME))
+    for package in ("cape_model", "cape_ros"):
+        logging.getLogger(package).addHandler(log)
+        logging.getLogger(package).setLevel(logging.INFO)
+    logging.getLogger().addHandler(logging.NullHandler())
+
+    node = None
+    try:
+        node = node_class()
+        log.ros_logger = node.get_logger()
+        for transition in (node.trigger_configure, node.trigger_activate):
+            if transition() != TransitionCallbackReturn.SUCCESS:
+                sys.exit(1)
+        while rclpy.ok():
+            rclpy.spin_once(node, timeout_sec=0.5)  # Python sees a signal only between waits.
+    except CapeError as error:
+        _log.error("%s", error)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        if node:
+            node.release()
+            node.destroy_node()
+        rclpy.try_shutdown()

@@ -1,0 +1,85 @@
+"""Publishes pictures for people: each answer over its frame, and the two heatmaps."""
+
+import logging
+from typing import Any
+
+import numpy as np
+from cv_bridge import CvBridge
+from sensor_msgs.msg import Image
+
+import cape_ros.msg as msg
+from cape_model.data.camera import Frame, nanoseconds
+from cape_model.drawing import draw_answer
+from cape_model.gesture.heatmaps import viewing_heatmap
+from cape_model.gesture.keypoints import Line
+from cape_model.stream.frames import FrameBuffer
+from cape_model.stream.keyframes import Keyframe
+from cape_ros import conversion, topics
+from cape_ros.node import CapeNode, run
+from cape_ros.worker import Worker
+
+_log = logging.getLogger(__name__)
+
+
+class OverlayNode(CapeNode):
+    """Draws only what somebody has subscribed to."""
+
+    NAME = "overlay_node"
+    SETTINGS = ("timeline.buffer_megabytes",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bridge = CvBridge()
+        self._overlay = self.create_publisher(Image, topics.REFERENT_OVERLAY, topics.VIEW_QOS)
+        self._heatmaps = {
+            Line.H2F: self.create_publisher(Image, topics.HEATMAP_H2F, topics.VIEW_QOS),
+            Line.W2F: self.create_publisher(Image, topics.HEATMAP_W2F, topics.VIEW_QOS),
+        }
+        self._frames = FrameBuffer(self.config.timeline.buffer_megabytes)
+
+    def apply_config(self) -> None:
+        self._frames.megabytes = self.config.timeline.buffer_megabytes
+
+    def start(self) -> None:
+        self._overlays = Worker(self._draw_overlay, capacity=8)
+        self._views = Worker(self._draw_heatmaps, capacity=1)
+        self.while_active.callback(self._overlays.stop)
+        self.while_active.callback(self._views.stop)
+        self.listen(msg.Keyframe, topics.KEYFRAMES, self._on_keyframe, topics.KEYFRAME_QOS)
+        self.listen(msg.ReferentBox, topics.REFERENT_BOX, self._on_answer, topics.SENTENCE_QOS)
+
+    def _on_keyframe(self, message: Any) -> None:
+        keyframe = conversion.keyframe_from(message)
+        if keyframe.frame:
+            self._frames.add(keyframe.time, keyframe.frame)
+            self._views.put(keyframe)
+
+    def _on_answer(self, message: Any) -> None:
+        if not message.image_width or not self._overlay.get_subscription_count():
+            return
+        if frame := self._frames.stamped(nanoseconds(message.header.stamp)):
+            self._overlays.put((frame, message))
+        else:
+            _log.warning("No overlay for answer %d: its frame is not in the buffer", message.id)
+
+    def _draw_overlay(self, job: tuple[Frame, Any]) -> None:
+        frame, message = job
+        picture = draw_answer(frame.pixels(), conversion.answer_from(message))
+        self._publish(self._overlay, picture, "rgb8", frame)
+
+    def _draw_heatmaps(self, keyframe: Keyframe) -> None:
+        assert keyframe.frame
+        for line, publisher in self._heatmaps.items():
+            if publisher.get_subscription_count():
+                heat = viewing_heatmap(keyframe.pointing.gesture, line, keyframe.image_size)
+                self._publish(publisher, heat, "mono8", keyframe.frame)
+
+    def _publish(self, publisher: Any, picture: np.ndarray, encoding: str, frame: Frame) -> None:
+        image = self._bridge.cv2_to_imgmsg(picture, encoding)
+        image.header = frame.message.header
+        publisher.publish(image)
+
+
+def main() -> None:
+    """Run the node."""
+    run(OverlayNode)

@@ -1,0 +1,66 @@
+"""Reads the camera, and publishes who points where."""
+
+from typing import Any
+
+import cape_ros.msg as msg
+from cape_model.data.camera import IMAGE_TYPES, Frame
+from cape_model.errors import CapeError
+from cape_model.stream.gate import FrameGate
+from cape_model.stream.keyframes import Keyframer
+from cape_ros import conversion, topics
+from cape_ros.node import CapeNode, run
+from cape_ros.subscriber import MatchingSubscriber
+from cape_ros.worker import Worker
+
+
+class PoseNode(CapeNode):
+    """The camera's only reader: two subscribers would each drop different frames."""
+
+    NAME = "pose_node"
+    SETTINGS = ("image_topic", "pose.")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._keyframes = self.create_publisher(msg.Keyframe, topics.KEYFRAMES, topics.KEYFRAME_QOS)
+        self._pointing = self.create_publisher(msg.Pointing, topics.POINTING, topics.VIEW_QOS)
+
+    def load(self) -> None:
+        self._gate = FrameGate(self.config.pose)
+        self._keyframer = Keyframer(self.config.pose)
+        self.while_configured.callback(self._keyframer.close)
+
+    def apply_config(self) -> None:
+        self._gate.config = self._keyframer.config = self.config.pose
+
+    def start(self) -> None:
+        self._worker = Worker(self._analyse, capacity=1)
+        self.while_active.callback(self._worker.stop)
+        topic = self.config.image_topic
+        # image_transport publishes the compressed stream under the raw one's name.
+        MatchingSubscriber(
+            self, [topic, f"{topic}/compressed"], IMAGE_TYPES, self._on_image, depth=2
+        )
+
+    def _on_image(self, image: Any) -> None:
+        frame = Frame(image)
+        time = self._gate.admit(frame.stamp / 1e9, self.now())
+        if time is not None:
+            if frame.stamp == 0:  # An answer names its frame by the stamp.
+                image.header.stamp = conversion.to_time(time)
+            self._worker.put((frame, time))
+
+    def _analyse(self, job: tuple[Frame, float]) -> None:
+        frame, time = job
+        try:
+            keyframe = self._keyframer.process(frame, time)
+        except CapeError as error:
+            self.get_logger().warning(f"Skipped a camera frame: {error}", throttle_duration_sec=5)
+            return
+        message = conversion.keyframe_message(keyframe, frame.message.header)
+        self._keyframes.publish(message)
+        self._pointing.publish(message.pointing)
+
+
+def main() -> None:
+    """Run the node."""
+    run(PoseNode)

@@ -1,0 +1,15 @@
+"""The names and the QoS of the topics that the nodes publish."""
+
+from rclpy.qos import QoSProfile
+
+REFERENT_BOX = "referent_box"
+REFERENT_OVERLAY = "referent_overlay"
+POINTING = "pointing"
+KEYFRAMES = "referent_keyframes"
+HEATMAP_H2F = "heatmap_h2f"
+HEATMAP_W2F = "heatmap_w2f"
+
+# All reliable and volatile, which suits reliable and best-effort subscribers alike.
+SENTENCE_QOS = QoSProfile(depth=256)
+KEYFRAME_QOS = QoSProfile(depth=30)
+VIEW_QOS = QoSProfile(depth=5)

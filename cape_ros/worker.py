@@ -1,0 +1,56 @@
+"""A thread that keeps slow work out of ROS callbacks."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+_log = logging.getLogger(__name__)
+
+Job = TypeVar("Job")
+
+
+class Worker(Generic[Job]):
+    """Handles jobs in order. Once `capacity` jobs wait, a new one pushes out the oldest."""
+
+    def __init__(self, handle: Callable[[Job], None], *, capacity: int) -> None:
+        self._handle = handle
+        self._jobs: deque[Job] = deque(maxlen=capacity)
+        self._changed = threading.Condition()
+        self._busy = self._stopping = False
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    @property
+    def unfinished(self) -> int:
+        """The jobs that wait, and the one being handled."""
+        with self._changed:
+            return len(self._jobs) + self._busy
+
+    def put(self, job: Job) -> None:
+        """Add a job, without blocking."""
+        with self._changed:
+            self._jobs.append(job)
+            self._changed.notify()
+
+    def stop(self) -> list[Job]:
+        """Finish the job in hand, and return those that were not begun."""
+        with self._changed:
+            self._stopping = True
+            self._changed.notify()
+        self._thread.join()
+        return list(self._jobs)
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                self._busy = False
+                self._changed.wait_for(lambda: self._jobs or self._stopping)
+                if self._stopping:
+                    return
+                job, self._busy = self._jobs.popleft(), True
+            try:
+                self._handle(job)
+            except Exception:  # One bad job must not leave the node alive and deaf.
+                _log.exception("Dropped a message")

@@ -1,0 +1,23 @@
+# The PyPI wheels of ROS 2 list include folders of the machine that built them, and CMake refuses
+# an imported target that names a folder which is not there. An installed ROS has none to drop.
+function(drop_missing_includes)
+  get_directory_property(targets IMPORTED_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
+    if(folders)
+      list(FILTER folders EXCLUDE REGEX "^/opt/(python|_internal)/")
+      set_target_properties(${target} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${folders}")
+    endif()
+  endforeach()
+endfunction()
+
+# CMake also refuses to export a folder inside the source tree, where .venv keeps NumPy's headers.
+function(keep_venv_includes_private target)
+  if(TARGET ${target})
+    get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
+    if(folders)
+      list(FILTER folders EXCLUDE REGEX "^/.*/site-packages/")
+      set_target_properties(${target} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${folders}")
+    endif()
+  endif()
+endfunction()

@@ -1,0 +1,61 @@
+# Every setting, at its default. Copy this file, and keep only what you change.
+
+# The camera: `sensor_msgs/Image` or `sensor_msgs/CompressedImage`.
+image_topic: "camera/color/image_raw"
+
+# What was said: `std_msgs/String`, or a recogniser's own type.
+transcript_topic: "speech/transcript"
+
+# `auto` (CUDA, else the CPU), `cpu`, `cuda` or `cuda:N`.
+device: "auto"
+
+# `confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion` or `cape`.
+ensemble: "cape"
+
+pose:
+  # Frames analysed per second.
+  rate: 10.0
+  # The score from which an arm counts as pointing.
+  threshold: 0.5
+  # Seconds that an arm must be out and steady.
+  hold_time: 0.3
+  # How far a steady wrist may drift, in arm lengths.
+  hold_tolerance: 0.1
+  # Images sent on per second while a point is held.
+  held_keyframe_rate: 4.0
+  # Images sent on per second otherwise.
+  idle_keyframe_rate: 1.0
+
+timeline:
+  # Seconds for which a point that has ended, or a frame, can still be used.
+  max_age: 3.0
+  # Seconds that a transcript waits for a rising arm or lagging keyframes.
+  max_wait: 1.0
+  # Keyframes lag if the newest is this many seconds older than the transcript.
+  max_lag: 0.3
+  # The cap on buffered frames, in each node.
+  buffer_megabytes: 256
+
+detector:
+  # A DETR model: a hub id or a folder.
+  model: "facebook/detr-resnet-50"
+  # The text model that matches nouns to classes: a hub id or a folder.
+  embedding_model: "sentence-transformers/all-MiniLM-L6-v2"
+  # The short side of the detector's input. Less is faster and misses more.
+  image_size: 800
+
+scorer:
+  # An open_clip model: a hub id or a folder. Only the default may fail to load.
+  model: "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
+  # The confidence from which `clip_top2` considers a line's second box.
+  runner_up_threshold: 0.95
+  # The share of the image under which `cape` treats an object as small.
+  small_area: 0.0048
+
+answer:
+  # Below this confidence the status is `NOT_FOUND`.
+  min_confidence: 0.1
+  # The answer is `AMBIGUOUS` if another box has this share of its confidence.
+  ambiguity_ratio: 0.7
+  # How many other candidates an answer lists.
+  max_alternatives: 4
