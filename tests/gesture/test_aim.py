@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cape_model import Gesture, Line
+from cape_model.gesture.aim import aim_scores
+
+KEYPOINTS = np.array([[100.0, 100], [220, 220], [250, 250]])
+ON, OFF, BEHIND, TABLE = (
+    [380, 380, 420, 420],
+    [480, 280, 520, 320],
+    [150, 150, 190, 190],
+    [250, 300, 900, 700],
+)
+BOXES = np.array([ON, OFF, BEHIND, TABLE], dtype=float)
+
+
+def scores(keypoints, boxes=BOXES):
+    eye, wrist, fingertip = map(tuple, keypoints)
+    return aim_scores(Gesture(eye=eye, wrist=wrist, fingertip=fingertip), boxes)
+
+
+@pytest.mark.parametrize("line", [Line.H2F, Line.W2F])
+def test_a_box_on_the_line_beats_one_beside_behind_or_all_around_it(line):
+    on, *others = scores(KEYPOINTS)[line]
+    assert on > 2 * max(others)
+
+
+def test_each_line_favours_its_own_box():
+    found = scores(
+        [[0, 0], [60, 70], [100, 100]], np.array([[190.0, 190, 210, 210], [250, 205, 270, 225]])
+    )
+    assert found[Line.H2F][0] / found[Line.H2F][1] > found[Line.W2F][0] / found[Line.W2F][1]
+
+
+@given(st.floats(0.1, 10), st.floats(-999, 999))
+def test_size_place_and_mirroring_change_nothing(scale, shift):
+    mirrored = (BOXES * scale * [-1, 1, -1, 1] + shift)[:, [2, 1, 0, 3]]
+    moved = scores(KEYPOINTS * scale * [-1, 1] + shift, mirrored)
+    for line, expected in scores(KEYPOINTS).items():
+        assert moved[line] == pytest.approx(expected, rel=1e-3, abs=1e-9)
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=3, max_size=3))
+def test_keypoints_that_coincide_give_finite_scores(keypoints):
+    assert all(np.isfinite(found).all() for found in scores(keypoints).values())

@@ -1,0 +1,54 @@
+import pytest
+
+from cape_model.config import PoseConfig
+from cape_model.gesture.arms import Arm
+from cape_model.gesture.tracker import HoldTracker
+from tests.builders import gesture_at
+
+
+def follow(gestures, times=None):
+    """Feed one arm, 100 pixels long, at 10 Hz. None is a frame in which nobody is found."""
+    tracker = HoldTracker(PoseConfig())
+    times = times or [1.7e9 + index / 10 for index in range(len(gestures))]
+    return [
+        tracker.update(time, [Arm(gesture, 100)] if gesture else [])
+        for time, gesture in zip(times, gestures, strict=True)
+    ]
+
+
+def test_a_point_is_held_after_three_tenths_of_a_second():
+    states = follow([gesture_at(x) for x in (100, 103, 98, 101, 100)])
+    assert [state.is_rising for state in states] == [True, True, True, False, False]
+    assert states[3].held_from == states[4].held_from == 1.7e9
+
+
+@pytest.mark.parametrize("pixels_a_frame", [4, 10, 40])
+def test_an_arm_that_sweeps_past_holds_nothing(pixels_a_frame):
+    states = follow([gesture_at(step * pixels_a_frame) for step in range(20)])
+    assert all(state.is_rising for state in states)
+
+
+def test_a_steady_arm_at_rest_is_no_point():
+    assert not any(state.gesture for state in follow([gesture_at(100, confidence=0.2)] * 9))
+
+
+def test_a_lost_frame_or_a_dip_in_the_score_does_not_end_the_point():
+    point = gesture_at(100)
+    states = follow([point] * 4 + [None, point, gesture_at(100, confidence=0.1), point])
+    assert [state.held_from for state in states[5:]] == [1.7e9] * 3
+
+
+def test_moving_on_starts_another_point():
+    states = follow([gesture_at(100)] * 5 + [gesture_at(140)] * 5)
+    assert states[-1].held_from == pytest.approx(1.7e9 + 0.5, abs=1e-4)
+    assert states[-1].gesture.wrist == (140, 100)
+
+
+@pytest.mark.parametrize("later", [20.0, 1.0])
+def test_a_blackout_or_a_jump_back_in_time_starts_anew(later):
+    assert follow([gesture_at(100)] * 3, [10.0, 10.5, later])[-1].is_rising
+
+
+def test_the_arm_that_points_is_chosen():
+    arms = [Arm(gesture_at(0, arm="left", confidence=0.6), 100), Arm(gesture_at(99), 100)]
+    assert HoldTracker(PoseConfig()).update(0, arms).gesture.arm == "right"

@@ -1,0 +1,36 @@
+import subprocess
+import sys
+
+import pytest
+
+pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `make test`")
+
+from PIL import Image
+
+from cape_ros.demo import scene
+
+
+def demo(*arguments, typed=""):
+    command = [sys.executable, "-m", "cape_ros.demo", *map(str, arguments)]
+    return subprocess.run(command, input=typed, capture_output=True, text=True, timeout=600)
+
+
+def test_a_photo_with_typed_sentences(tmp_path):
+    Image.fromarray(scene.draw_scene(3)).save(tmp_path / "photo.png")
+    (tmp_path / "config.yaml").write_text("ensemble: confidence_only")
+    options = ["--config", tmp_path / "config.yaml", "--output", tmp_path]
+    ended = demo("--input", tmp_path / "photo.png", *options, typed="that bottle\n\nthanks\n")
+    assert ended.returncode == 0, ended.stderr
+    assert ended.stdout.count("/referent_box") == 2
+    assert "resolved: bottle at [74" in ended.stdout
+    assert "rejected" in ended.stdout
+    assert Image.open(tmp_path / "overlay_1.png").size == scene.SIZE
+    assert "Traceback" not in (tmp_path / "nodes.log").read_text()
+
+
+def test_a_file_that_is_no_input_is_refused_before_the_nodes_start(tmp_path):
+    (tmp_path / "notes.mp4").write_text("hello")
+    ended = demo("--input", tmp_path / "notes.mp4", "--output", tmp_path / "out")
+    assert ended.returncode == 1
+    assert "notes.mp4: cannot be read" in ended.stderr
+    assert not (tmp_path / "out").exists()

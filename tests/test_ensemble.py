@@ -1,0 +1,113 @@
+"""Algorithms C.1 to C.5. CLIP scores are given as in Eq. 5, and scaled by the paper's 0.04."""
+
+import pytest
+
+from cape_model import Box, Candidate
+from cape_model.config import ScorerConfig
+from cape_model.ensemble import Rankings, choose
+
+IMAGE_AREA = 1000 * 1000
+NAMES = ("h1", "h2", "w1", "w2")
+LARGE = dict.fromkeys(NAMES, 200)
+
+
+def run(strategy, confidences, clip, widths=LARGE):
+    """Return the winner's name, and those of the boxes that CLIP saw. Boxes are 100 high."""
+    candidates = {
+        name: Candidate(box=Box(0, 100 * i, widths[name], 100 * i + 100), label=name, confidence=c)
+        for i, (name, c) in enumerate(zip(NAMES, confidences, strict=True))
+        if c is not None
+    }
+    names = {candidate.box: name for name, candidate in candidates.items()}
+    seen = []
+
+    def score(boxes):
+        seen.extend(names[box] for box in boxes)
+        return [0.04 * clip[NAMES.index(names[box])] for box in boxes]
+
+    lists = [[c for name, c in candidates.items() if name[0] == line] for line in "hw"]
+    best = choose(strategy, Rankings(*lists), score, IMAGE_AREA, ScorerConfig())
+    return best and best.label, seen
+
+
+@pytest.mark.parametrize(
+    "strategy", ["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "cape"]
+)
+def test_empty_and_short_lists(strategy):
+    assert run(strategy, [None] * 4, [1] * 4) == (None, [])
+    assert run(strategy, [None, None, 0.2, None], [1] * 4)[0] == "w1"
+
+
+@pytest.mark.parametrize(
+    ("confidences", "winner"),
+    [([0.9, 0.8, 0.7, 0.6], "h1"), ([0.7, 0.6, 0.9, 0.8], "w1"), ([0.8, 0.1, 0.8, 0.1], "h1")],
+)
+def test_c1_takes_the_more_confident_first_and_never_asks_clip(confidences, winner):
+    assert run("confidence_only", confidences, [0, 90, 50, 90]) == (winner, [])
+
+
+@pytest.mark.parametrize(
+    ("clip", "winner"), [([26, 90, 25, 90], "h1"), ([25, 90, 26, 90], "w1"), ([25] * 4, "h1")]
+)
+def test_c2_takes_the_first_that_clip_prefers(clip, winner):
+    assert run("clip_top1", [0.97, 0.96, 0.99, 0.98], clip) == (winner, ["h1", "w1"])
+
+
+@pytest.mark.parametrize(
+    ("seconds", "clip", "winner", "seen"),
+    [
+        ((0.949, 0.949), [20, 40, 21, 40], "w1", ["h1", "w1"]),
+        ((0.95, 0.949), [20, 30, 21, 40], "h2", ["h1", "w1", "h2"]),
+        ((0.949, 0.95), [20, 40, 21, 30], "w2", ["h1", "w1", "w2"]),
+        ((0.96, 0.96), [31, 30, 21, 30], "h1", ["h1", "w1", "h2", "w2"]),
+        ((0.96, 0.96), [25, 25, 25, 25], "h1", ["h1", "w1", "h2", "w2"]),
+        ((0.96, 0.96), [20, 25, 25, 25], "w1", ["h1", "w1", "h2", "w2"]),
+        ((0.96, 0.96), [20, 25, 20, 25], "h2", ["h1", "w1", "h2", "w2"]),
+    ],
+)
+def test_c3_admits_a_second_from_the_threshold_on(seconds, clip, winner, seen):
+    assert run("clip_top2", [0.98, seconds[0], 0.99, seconds[1]], clip) == (winner, seen)
+
+
+@pytest.mark.parametrize(
+    ("confidences", "clip", "winner"),
+    [
+        ([0.9, 0.5, 0.8, 0.4], [25, 25, 27, 25], "h1"),  # 1.90 against w1's 1.88
+        ([0.9, 0.5, 0.8, 0.4], [25, 25, 28, 25], "w1"),  # 1.92 against 1.90
+        ([0.9, 0.5, 0.8, 0.4], [20, 31, 20, 20], "h2"),  # 1.74 against 1.70
+        ([0.9, 0.5, 0.8, 0.4], [20, 20, 20, 33], "w2"),  # 1.72 against 1.70
+        ([0.5, 0.25, 1.0, 0.25], [25, 0, 12.5, 0], "h1"),  # 1.5 each
+        ([0.5, 0.5, 1.0, 0.25], [0, 25, 12.5, 0], "h2"),  # 1.5 each, and h2 is listed before w1
+    ],
+)
+def test_c4_adds_the_scaled_score_to_the_confidence(confidences, clip, winner):
+    assert run("clip_fusion", confidences, clip) == (winner, list(NAMES))
+
+
+@pytest.mark.parametrize(
+    ("widths", "winner"),
+    [
+        ({**LARGE, "h1": 47.9}, "h1"),  # 0.479%: fusion, 1.90 against 1.54
+        ({**LARGE, "h1": 48}, "w1"),  # 0.48% is not small: CLIP alone, 26 against 25
+        ({"h1": 200, "h2": 10, "w1": 10, "w2": 10}, "w1"),  # Only the most confident's area counts
+    ],
+)
+def test_c5_fuses_for_small_objects_only(widths, winner):
+    assert run("cape", [0.9, 0.1, 0.5, 0.1], [25, 0, 26, 0], widths)[0] == winner
+
+
+def test_c5_takes_the_area_from_the_wrist_line_when_that_is_more_confident():
+    assert run("cape", [0.5, 0.1, 0.9, 0.1], [26, 0, 25, 0], {**LARGE, "w1": 10})[0] == "w1"
+    assert run("cape", [0.5, 0.1, 0.9, 0.1], [26, 0, 25, 0], {**LARGE, "h1": 10})[0] == "h1"
+
+
+def test_a_box_that_both_lines_propose_is_scored_once():
+    candidate = Candidate(box=Box(0, 0, 500, 500), label="cup", confidence=0.5)
+    asked = []
+
+    def score(boxes):
+        asked.append(len(boxes))
+        return [1.25] * len(boxes)
+
+    best = choose("cape", Rankings([candidate], [candidate]), score, IMAGE_AREA, ScorerConfig())
+    assert (asked, best.scorer_score) == ([1], 1.25)

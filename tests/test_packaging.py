@@ -1,0 +1,32 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+from tests.conftest import ROOT
+
+
+def test_the_wheel_works_outside_the_checkout_with_no_ros(tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "runs", "*.egg-info")
+    )
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path]
+    subprocess.run([*build, source], check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    assert [path.name for path in site.iterdir() if "dist-info" not in path.name] == ["cape_model"]
+    assert "cape = cape_model.cli.main:main" in next(site.glob("*/entry_points.txt")).read_text()
+
+    program = f"""
+import importlib, pkgutil, sys
+sys.modules.update(dict.fromkeys(["rclpy", "cape_ros", "sensor_msgs", "std_msgs", "cv_bridge"]))
+import cape_model.cli.main
+assert cape_model.__file__.startswith({str(site)!r})
+assert "torch" not in sys.modules, "the pose node and --help must start without PyTorch"
+for module in pkgutil.walk_packages(cape_model.__path__, "cape_model."):
+    importlib.import_module(module.name)
+"""
+    environment = {**os.environ, "PYTHONPATH": str(site)}
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=site, env=environment)
