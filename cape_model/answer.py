@@ -1,11 +1,20 @@
 """The result of one sentence."""
 
 import enum
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from cape_model.geometry import Box, Size
 from cape_model.gesture.keypoints import Gesture, Line
+
+Triple = tuple[float, float, float]
+
+
+class Ray(NamedTuple):
+    """A line in the camera's optical frame: metres, and a unit vector."""
+
+    origin: Triple
+    direction: Triple
 
 
 class Status(enum.IntEnum):
@@ -40,7 +49,10 @@ class Candidate:
     detector_score: float | None = None
     pointing_score: float | None = None
     scorer_score: float | None = None
-    position: tuple[float, float, float] | None = None
+    position: Triple | None = None
+    """Metres in the camera's optical frame, as are the next two. None without depth."""
+    size: Triple | None = None
+    position_stddev: Triple | None = None
 
     def to_json(self) -> dict[str, Any]:
         """Return plain values for `json.dumps`."""
@@ -49,6 +61,7 @@ class Candidate:
             "label": self.label,
             "confidence": round(self.confidence, 4),
             "position": self.position and [round(axis, 3) for axis in self.position],
+            "size": self.size and [round(axis, 3) for axis in self.size],
             "line": str(self.line.name).lower(),
             "detector_score": _rounded(self.detector_score),
             "pointing_score": _rounded(self.pointing_score),
@@ -70,9 +83,12 @@ class Answer:
     alternatives: tuple[Candidate, ...] = ()
     missing: Missing = Missing.NOTHING
     gesture: Gesture | None = None
+    ray: Ray | None = None
     image_size: Size | None = None
     detector: str = ""
     ensemble: str = ""
+    considered: tuple[Box, ...] = field(default=(), repr=False)
+    """Every box that the detector proposed."""
 
     def to_json(self) -> dict[str, Any]:
         """Return plain values for `json.dumps`, as `cape resolve --json` prints them."""
@@ -82,6 +98,8 @@ class Answer:
             "sentence": self.sentence,
             **(self.referent.to_json() if self.referent else nothing),
             "pointing": self.gesture.to_json() if self.gesture else None,
+            "ray": self.ray
+            and {k: [round(a, 3) for a in v] for k, v in self.ray._asdict().items()},
             "alternatives": [candidate.to_json() for candidate in self.alternatives],
             "detail": self.detail,
             "missing": [str(flag.name).lower() for flag in Missing if flag & self.missing],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -15,11 +15,16 @@ Strategy = Literal["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "
 DEFAULT_CLIP = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
 
 
-class _Section(BaseModel):
+class Section(BaseModel):
+    """A group of settings. It cannot change, and refuses names that it does not know."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class PoseConfig(_Section):
+AnySection = TypeVar("AnySection", bound=Section)
+
+
+class PoseConfig(Section):
     """Who points, and when a point counts as held."""
 
     rate: float = Field(default=10.0, ge=1, le=60, description="Frames analysed per second.")
@@ -40,7 +45,7 @@ class PoseConfig(_Section):
     )
 
 
-class TimelineConfig(_Section):
+class TimelineConfig(Section):
     """Which moment a sentence belongs to."""
 
     max_age: float = Field(
@@ -61,16 +66,25 @@ class TimelineConfig(_Section):
         le=10,
         description="Keyframes lag if the newest is this many seconds older than the transcript.",
     )
+    max_depth_offset: float = Field(
+        default=0.5,
+        ge=0,
+        le=10,
+        description="Seconds by which a depth image's stamp may differ from the colour image's.",
+    )
     buffer_megabytes: int = Field(
-        default=256, ge=1, le=16384, description="The cap on buffered frames, in each node."
+        default=256, ge=1, le=16384, description="The cap on each buffer of frames."
     )
 
 
-class DetectorConfig(_Section):
-    """The pretrained detector."""
+class DetectorConfig(Section):
+    """The detector. All but `lines` are for the pretrained one."""
 
     model: str = Field(
         default="facebook/detr-resnet-50", description="A DETR model: a hub id or a folder."
+    )
+    lines: Literal["both", "h2f", "w2f"] = Field(
+        default="both", description="Which of a checkpoint's networks run: `both`, `h2f` or `w2f`."
     )
     embedding_model: str = Field(
         default="sentence-transformers/all-MiniLM-L6-v2",
@@ -84,7 +98,7 @@ class DetectorConfig(_Section):
     )
 
 
-class ScorerConfig(_Section):
+class ScorerConfig(Section):
     """The region scorer that the ensemble consults."""
 
     model: str = Field(
@@ -105,11 +119,14 @@ class ScorerConfig(_Section):
     )
 
 
-class AnswerConfig(_Section):
+class AnswerConfig(Section):
     """When an answer is `NOT_FOUND` or `AMBIGUOUS`."""
 
     min_confidence: float = Field(
         default=0.1, ge=0, le=1, description="Below this confidence the status is `NOT_FOUND`."
+    )
+    resolved_confidence: float = Field(
+        default=0.4, ge=0, le=1, description="Below this confidence the status is `AMBIGUOUS`."
     )
     ambiguity_ratio: float = Field(
         default=0.7,
@@ -122,7 +139,7 @@ class AnswerConfig(_Section):
     )
 
 
-class Config(_Section):
+class Config(Section):
     """Every setting. `docs/parameters.md` lists them."""
 
     image_topic: str = Field(
@@ -134,6 +151,17 @@ class Config(_Section):
         default="speech/transcript",
         min_length=1,
         description="What was said: `std_msgs/String`, or a recogniser's own type.",
+    )
+    depth_topic: str = Field(
+        default="", description="Depth aligned to the colour image: raw or `compressedDepth`."
+    )
+    camera_info_topic: str = Field(
+        default="",
+        description="The colour camera's `CameraInfo`. If empty, `camera_info` beside the image.",
+    )
+    checkpoint: str = Field(
+        default="",
+        description="A training run's folder or hub id. It replaces the pretrained detector.",
     )
     device: str = Field(
         default="auto",
@@ -174,11 +202,13 @@ def bounds(field: FieldInfo) -> tuple[float, float] | None:
     return (found["ge"], found["le"]) if found else None
 
 
-def override(config: Config, changes: Mapping[str, Any]) -> Config:
+def override(config: AnySection, changes: Mapping[str, Any]) -> AnySection:
     """Return a validated copy with the settings of these dotted names changed."""
     known = [name for name, _, _ in settings(config)]
     tree = config.model_dump()
     for name, value in changes.items():
+        if value is None and isinstance(tree.get(name), dict):
+            continue  # A section with every line commented out.
         if name not in known:
             misplaced = [full for full in known if full.split(".")[-1] == name.split(".")[-1]]
             hint = f"; did you mean '{misplaced[0]}'?" if misplaced else suggestion(name, known)
@@ -186,7 +216,7 @@ def override(config: Config, changes: Mapping[str, Any]) -> Config:
         section, _, key = name.rpartition(".")
         (tree[section] if section else tree)[key] = value
     try:
-        return Config.model_validate(tree)
+        return type(config).model_validate(tree)
     except ValidationError as error:
         raise CapeError(describe_invalid(error)) from error
 
@@ -196,7 +226,7 @@ def load_config(path: str | Path | None = None) -> Config:
     if not path:
         return Config()
     try:
-        return override(Config(), dict(_dotted(read_yaml_mapping(Path(path)))))
+        return override(Config(), dict(dotted(read_yaml_mapping(Path(path)))))
     except CapeError as error:
         raise CapeError(f"{path}: {error}") from error
 
@@ -227,11 +257,12 @@ def read_yaml_mapping(path: Path) -> dict[Any, Any]:
     return tree or {}
 
 
-def _dotted(tree: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def dotted(tree: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Flatten nested mappings to dotted names."""
     for key, value in tree.items():
         if key == "ros__parameters":
             raise CapeError("this is a ROS parameter file; give the settings at the top level")
         if isinstance(value, dict):
-            yield from _dotted(value, f"{prefix}{key}.")
-        elif value is not None or not isinstance(getattr(Config(), str(key), None), BaseModel):
-            yield f"{prefix}{key}", value  # A section with every line commented out is None.
+            yield from dotted(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

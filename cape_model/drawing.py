@@ -49,13 +49,10 @@ def draw_answer(image: Pixels, answer: Answer) -> Pixels:
 
 
 def _draw_rays(draw: ImageDraw.ImageDraw, gesture: Gesture, size: Size, unit: int) -> None:
-    tip = gesture.fingertip
     for line in LINES:
-        origin = gesture.origin(line)
-        stretch = math.hypot(*size) / max(math.dist(origin, tip), 1e-6)
-        end = tip[0] + (tip[0] - origin[0]) * stretch, tip[1] + (tip[1] - origin[1]) * stretch
-        draw.line([origin, end], fill=_LINE_COLOURS[line], width=max(2 * unit // 3, 1))
-    for x, y in (gesture.eye, gesture.wrist, tip):
+        segment = gesture.segment(line, math.hypot(*size))
+        draw.line(segment, fill=_LINE_COLOURS[line], width=max(2 * unit // 3, 2))
+    for x, y in (gesture.eye, gesture.wrist, gesture.fingertip):
         draw.ellipse((x - unit, y - unit, x + unit, y + unit), fill="white", outline="black")
 
 

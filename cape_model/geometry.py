@@ -27,6 +27,10 @@ class Box(NamedTuple):
     def centre(self) -> Point:
         return (self.x_min + self.x_max) / 2, (self.y_min + self.y_max) / 2
 
+    def clipped(self, image_size: Size) -> "Box":
+        """Return the part that lies in an image."""
+        return Box(*np.clip(self, 0, image_size * 2).astype(float).tolist())
+
     def iou(self, other: "Box") -> float:
         """Intersection over union."""
         return float(pairwise_iou([self], [other])[0, 0])

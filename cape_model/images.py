@@ -1,11 +1,14 @@
 """Photos as RGB arrays."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from cape_model.errors import CapeError, first_line
 from cape_model.geometry import Box, Size
@@ -22,24 +25,35 @@ def size_of(image: Pixels) -> Size:
 
 def read_image(path: str | Path) -> Pixels:
     """Read a photo as a viewer shows it: turned by its EXIF tag, in 8-bit RGB."""
-    try:
-        return decode_image(Path(path), upright=True)
-    except CapeError as error:
-        raise CapeError(f"{path}: {error}") from error
+    with _opened(Path(path), f"{path}: ") as image:
+        return _to_rgb(ImageOps.exif_transpose(image))
 
 
-def decode_image(source: Path | BinaryIO, *, upright: bool) -> Pixels:
-    """Decode any format that Pillow reads, applying the EXIF rotation if `upright`."""
+def read_image_size(path: Path) -> Size:
+    """Return the size that `read_image` would give, without decoding the pixels."""
+    with _opened(path, f"{path}: ") as image:
+        is_on_its_side = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return image.size[::-1] if is_on_its_side else image.size
+
+
+def decode_image(content: bytes) -> Pixels:
+    """Decode a camera's JPEG or PNG. It is not turned: boxes are in the camera's own pixels."""
+    with _opened(io.BytesIO(content), "") as image:
+        return _to_rgb(image)
+
+
+@contextmanager
+def _opened(source: Path | BinaryIO, prefix: str) -> Iterator[Image.Image]:
     try:
-        with Image.open(source) as opened:
-            check_image_size(*opened.size)
-            return _to_rgb(ImageOps.exif_transpose(opened) if upright else opened)
+        with Image.open(source) as image:
+            check_image_size(*image.size)
+            yield image
     except UnidentifiedImageError as error:
-        raise CapeError("not an image in a known format, such as JPEG or PNG") from error
+        raise CapeError(f"{prefix}not an image in a known format, such as JPEG or PNG") from error
     except Image.DecompressionBombError as error:
-        raise CapeError(f"over the limit of {MAX_MEGAPIXELS} megapixels") from error
-    except (OSError, SyntaxError, ValueError) as error:
-        raise CapeError(first_line(error)) from error
+        raise CapeError(f"{prefix}over the limit of {MAX_MEGAPIXELS} megapixels") from error
+    except (OSError, SyntaxError, ValueError, CapeError) as error:
+        raise CapeError(prefix + first_line(error)) from error
 
 
 def _to_rgb(image: Image.Image) -> Pixels:
@@ -59,7 +73,7 @@ def check_pixels(image: Pixels) -> None:
     check_image_size(*size_of(image))
 
 
-def crop(image: Pixels, box: Box) -> Pixels:
+def crop(image: NDArray[Any], box: Box) -> NDArray[Any]:
     """Cut out the part of a box that lies in the image, and at least one pixel."""
     width, height = size_of(image)
     left, top = int(np.clip(box.x_min, 0, width - 1)), int(np.clip(box.y_min, 0, height - 1))

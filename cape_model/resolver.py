@@ -2,26 +2,25 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from cape_model.answer import Answer, Candidate, Missing, Status
+from cape_model import verdicts
+from cape_model.answer import Answer, Missing, Status
 from cape_model.config import DEFAULT_CLIP, Config, Strategy
 from cape_model.detectors.base import Detection, Detector
 from cape_model.ensemble import Rankings, choose
 from cape_model.errors import CapeError
 from cape_model.geometry import Box
-from cape_model.gesture.keypoints import Gesture, Line
+from cape_model.gesture.keypoints import LINES, Gesture, Line
 from cape_model.images import Pixels, check_pixels, size_of
 from cape_model.scorers.base import Scorer
 from cape_model.sentence import Sentence, parse
+from cape_model.space import DepthView, place_in_space
 
 if TYPE_CHECKING:
     import torch
 
 _log = logging.getLogger(__name__)
-
-_SAME_OBJECT_IOU = 0.5
 
 
 class Resolver:
@@ -33,16 +32,22 @@ class Resolver:
 
     def __init__(self, config: Config | None = None) -> None:
         # PyTorch is imported here, so that the pose and overlay nodes never load it.
-        from cape_model.detectors.pretrained import PretrainedDetector
         from cape_model.loading import choose_device
 
         self.config = config or Config()
         device = choose_device(self.config.device)
         self.device = str(device)
-        self._detector: Detector[Any] = PretrainedDetector(self.config.detector, device)
+        self._detector = _load_detector(self.config, device)
         self.scorer = _load_scorer(self.config, device)
 
-    def resolve(self, image: Pixels, sentence: str, gesture: Gesture | None = None) -> Answer:
+    def resolve(
+        self,
+        image: Pixels,
+        sentence: str,
+        gesture: Gesture | None = None,
+        *,
+        depth: DepthView | None = None,
+    ) -> Answer:
         """Find the referent in an RGB image. With no gesture, the words alone decide."""
         check_pixels(image)
         parsed = parse(sentence)
@@ -51,57 +56,45 @@ class Resolver:
         detection = Detection(Rankings([], []))
         if gesture or parsed.noun:
             detection = self._detector.rank(self._detector.look(image, gesture), parsed)
-        return self._decide(image, parsed, gesture, detection)
-
-    def _decide(
-        self, image: Pixels, sentence: Sentence, gesture: Gesture | None, detection: Detection
-    ) -> Answer:
-        missing, notes = self._shortcomings(sentence, gesture, detection)
-        strategy: Strategy = "confidence_only"
-        if self.scorer and sentence.noun:
-            strategy = self.config.ensemble
+        rankings = detection.rankings if gesture or not detection.unknown_noun else Rankings([], [])
+        ray = depth.ray(gesture) if depth and gesture else None
+        if depth:
+            rankings = place_in_space(rankings, depth, ray)
 
         def score(boxes: Sequence[Box]) -> list[float]:
             assert self.scorer
-            return self.scorer.score(image, sentence.text, boxes)
+            return self.scorer.score(image, parsed.text, boxes)
 
-        width, height = size_of(image)
-        rankings = detection.rankings
-        if Missing.POINTING | Missing.WORDS in missing:
-            rankings = Rankings([], [])
-        best = choose(strategy, rankings, score, width * height, self.config.scorer)
-        ranked = _distinct_objects(best, rankings)
-        status, verdict = self._verdict(ranked, sentence)
-        found = int(status != Status.NOT_FOUND)
-        return Answer(
-            status=status,
-            sentence=sentence.text,
-            detail="; ".join(filter(None, [verdict, *notes])),
-            referent=ranked[0] if found else None,
-            alternatives=tuple(ranked[found : found + self.config.answer.max_alternatives]),
+        strategy: Strategy = (
+            self.config.ensemble if self.scorer and parsed.noun else "confidence_only"
+        )
+        size = size_of(image)
+        best = choose(strategy, rankings, score, size[0] * size[1], self.config.scorer)
+        missing, notes = self._shortcomings(parsed, gesture, detection)
+        draft = Answer(
+            status=Status.NOT_FOUND,
+            sentence=parsed.text,
             missing=missing,
             gesture=gesture,
-            image_size=(width, height),
+            ray=ray,
+            image_size=size,
             detector=self._detector.name,
             ensemble=strategy,
+            considered=detection.considered,
         )
-
-    def _verdict(self, ranked: list[Candidate], sentence: Sentence) -> tuple[Status, str]:
-        if not ranked:
-            return Status.NOT_FOUND, ""
+        ranked = verdicts.distinct_objects(best, rankings)
+        if depth and ranked and ranked[0].position is None:
+            notes.append("no position: the depth image has no values in the box")
         limits = self.config.answer
-        # Not the choice's own confidence: the scorer may have preferred a less confident box.
-        if max(candidate.confidence for candidate in ranked) < limits.min_confidence:
-            return Status.NOT_FOUND, f"found no {' '.join(sentence.noun) or 'object'} that fits"
-        if ranked[1:] and ranked[1].confidence >= limits.ambiguity_ratio * ranked[0].confidence:
-            return Status.AMBIGUOUS, f"another box ({ranked[1].label}) fits about as well"
-        return Status.RESOLVED, ""
+        return verdicts.conclude(
+            draft, ranked, notes, limits, calibrated=self._detector.is_calibrated
+        )
 
     def _shortcomings(
         self, sentence: Sentence, gesture: Gesture | None, detection: Detection
     ) -> tuple[Missing, list[str]]:
         """Say what the answer is made without."""
-        missing, notes = Missing.DEPTH, []
+        missing, notes = Missing.NOTHING, []
         wordless = ""
         if not sentence.noun:
             wordless = "the sentence names no object"
@@ -113,10 +106,27 @@ class Resolver:
         if not gesture:
             missing |= Missing.POINTING
             notes.append("nobody points" + ("" if wordless else ", so the words alone decided"))
-        if not self.scorer and self.config.ensemble != "confidence_only":
+        if self.lacks_scorer:
             missing |= Missing.SCORER
             notes.append("CLIP is not available, so the ensemble is Confidence-Only")
         return missing, notes
+
+    @property
+    def lacks_scorer(self) -> bool:
+        """The configured ensemble needs CLIP, and CLIP did not load."""
+        return self.scorer is None and self.config.ensemble != "confidence_only"
+
+
+def _load_detector(config: Config, device: "torch.device") -> Detector[Any]:
+    if config.checkpoint:
+        from cape_model.detectors.trained import TrainedDetector
+
+        chosen = config.detector.lines
+        lines = LINES if chosen == "both" else (Line[chosen.upper()],)
+        return TrainedDetector(config.checkpoint, lines, device)
+    from cape_model.detectors.pretrained import PretrainedDetector
+
+    return PretrainedDetector(config.detector, device)
 
 
 def _load_scorer(config: Config, device: "torch.device") -> Scorer | None:
@@ -132,16 +142,3 @@ def _load_scorer(config: Config, device: "torch.device") -> Scorer | None:
             raise
         _log.warning("The ensemble is Confidence-Only, not %s: %s", config.ensemble, error)
         return None
-
-
-def _distinct_objects(best: Candidate | None, rankings: Rankings) -> list[Candidate]:
-    """List each object once: the ensemble's choice, then the rest of both lists by confidence."""
-    if best is None:
-        return []
-    firsts = [*rankings.h2f[:1], *rankings.w2f[:1]]
-    agreed = sum(best.box.iou(first.box) >= _SAME_OBJECT_IOU for first in firsts) == 2
-    listed = [replace(best, line=Line.BOTH) if agreed and best.line else best]
-    for candidate in sorted([*rankings.h2f, *rankings.w2f], key=lambda c: -c.confidence):
-        if all(candidate.box.iou(other.box) < _SAME_OBJECT_IOU for other in listed):
-            listed.append(candidate)
-    return listed

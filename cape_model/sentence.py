@@ -50,6 +50,11 @@ class Sentence:
     """Why the transcript is no request for an object, if it is none."""
 
 
+def words_of(text: str) -> list[str]:
+    """Split a text into words, without case or punctuation."""
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
+
+
 def parse(text: str) -> Sentence:
     """Find the first object that the text names or points out."""
     if len(text) > MAX_TRANSCRIPT_CHARACTERS:

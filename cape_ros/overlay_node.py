@@ -9,6 +9,7 @@ from sensor_msgs.msg import Image
 
 import cape_ros.msg as msg
 from cape_model.data.camera import Frame, nanoseconds
+from cape_model.data.messages import answer_from
 from cape_model.drawing import draw_answer
 from cape_model.gesture.heatmaps import viewing_heatmap
 from cape_model.gesture.keypoints import Line
@@ -64,7 +65,7 @@ class OverlayNode(CapeNode):
 
     def _draw_overlay(self, job: tuple[Frame, Any]) -> None:
         frame, message = job
-        picture = draw_answer(frame.pixels(), conversion.answer_from(message))
+        picture = draw_answer(frame.pixels(), answer_from(message))
         self._publish(self._overlay, picture, "rgb8", frame)
 
     def _draw_heatmaps(self, keyframe: Keyframe) -> None:

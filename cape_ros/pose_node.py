@@ -43,10 +43,8 @@ class PoseNode(CapeNode):
 
     def _on_image(self, image: Any) -> None:
         frame = Frame(image)
-        time = self._gate.admit(frame.stamp / 1e9, self.now())
+        time = self._gate.admit(frame, self.now())
         if time is not None:
-            if frame.stamp == 0:  # An answer names its frame by the stamp.
-                image.header.stamp = conversion.to_time(time)
             self._worker.put((frame, time))
 
     def _analyse(self, job: tuple[Frame, float]) -> None:

@@ -21,7 +21,8 @@ class ReferentNode(CapeNode):
 
     NAME = "referent_node"
     SETTINGS = (
-        "transcript_topic", "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.",
+        "transcript_topic", "checkpoint",
+        "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.",
     )  # fmt: skip
 
     def __init__(self) -> None:

@@ -6,6 +6,15 @@ image_topic: "camera/color/image_raw"
 # What was said: `std_msgs/String`, or a recogniser's own type.
 transcript_topic: "speech/transcript"
 
+# Depth aligned to the colour image: raw or `compressedDepth`.
+depth_topic: ""
+
+# The colour camera's `CameraInfo`. If empty, `camera_info` beside the image.
+camera_info_topic: ""
+
+# A training run's folder or hub id. It replaces the pretrained detector.
+checkpoint: ""
+
 # `auto` (CUDA, else the CPU), `cpu`, `cuda` or `cuda:N`.
 device: "auto"
 
@@ -33,12 +42,16 @@ timeline:
   max_wait: 1.0
   # Keyframes lag if the newest is this many seconds older than the transcript.
   max_lag: 0.3
-  # The cap on buffered frames, in each node.
+  # Seconds by which a depth image's stamp may differ from the colour image's.
+  max_depth_offset: 0.5
+  # The cap on each buffer of frames.
   buffer_megabytes: 256
 
 detector:
   # A DETR model: a hub id or a folder.
   model: "facebook/detr-resnet-50"
+  # Which of a checkpoint's networks run: `both`, `h2f` or `w2f`.
+  lines: "both"
   # The text model that matches nouns to classes: a hub id or a folder.
   embedding_model: "sentence-transformers/all-MiniLM-L6-v2"
   # The short side of the detector's input. Less is faster and misses more.
@@ -55,6 +68,8 @@ scorer:
 answer:
   # Below this confidence the status is `NOT_FOUND`.
   min_confidence: 0.1
+  # Below this confidence the status is `AMBIGUOUS`.
+  resolved_confidence: 0.4
   # The answer is `AMBIGUOUS` if another box has this share of its confidence.
   ambiguity_ratio: 0.7
   # How many other candidates an answer lists.

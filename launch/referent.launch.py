@@ -11,6 +11,7 @@ from launch_ros.substitutions import FindPackageShare
 SETTINGS = {
     "image_topic": "The camera: Image or CompressedImage.",
     "transcript_topic": "What was said.",
+    "checkpoint": "A training run's folder or hub id.",
     "ensemble": "confidence_only, clip_top1, clip_top2, clip_fusion or cape.",
     "device": "auto, cpu, cuda or cuda:N.",
 }

@@ -1,46 +1,53 @@
 """`cape eval`: the paper's tables for a manifest."""
 
-import json
 import logging
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cape_model.cli import options
-from cape_model.data.manifest import Reference, read_manifest
+from cape_model.cli import options, results
+from cape_model.data.manifest import Reference
+from cape_model.data.references import load_test_references
 from cape_model.errors import CapeError
-from cape_model.evaluation.references import Keypoints, answer_references
-from cape_model.evaluation.summary import format_summary, summarise
+from cape_model.evaluation.published import YOUREFIT_TABLE_1
+from cape_model.evaluation.references import Keypoints, answer_references, shuffle_gestures
+from cape_model.evaluation.summary import summarise
 from cape_model.resolver import Resolver
 
 _log = logging.getLogger(__name__)
 
 
 def evaluate(
-    manifest: Annotated[Path, typer.Argument(help="JSON Lines: image, sentence and box.")],
+    manifest: Annotated[Path, typer.Argument(help="A manifest, or a YouRefIt folder.")],
     keypoints: Annotated[
-        Keypoints, typer.Option(help="From the photo, from the manifest, or not at all.")
+        Keypoints,
+        typer.Option(help="From the photo, the row, another row (a control), or nowhere."),
     ] = Keypoints.ESTIMATED,
-    predictions: Annotated[Path | None, typer.Option(help="Save one answer a line.")] = None,
+    predictions: results.Predictions = None,
+    report: results.Report = None,
     as_json: options.Json = False,
     config: options.ConfigFile = None,
+    checkpoint: options.Checkpoint = None,
     ensemble: options.Ensemble = None,
     device: options.Device = None,
 ) -> None:
     """Score the answers to a manifest of labelled photos."""
-    settings = options.configure(config, ensemble=ensemble, device=device)
-    options.check_output(predictions, manifest, config)
-    references = read_manifest(manifest)
-    if keypoints == Keypoints.ANNOTATED:
+    settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
+    results.check_outputs(predictions, report, manifest, config)
+    references = load_test_references(manifest)
+    if keypoints in (Keypoints.ANNOTATED, Keypoints.SHUFFLED):
         _check_keypoints(manifest, references)
+    if keypoints == Keypoints.SHUFFLED:
+        references = shuffle_gestures(references)
 
     resolver = Resolver(settings)
-    cases = list(answer_references(resolver, options.progress(references, "Answering"), keypoints))
-    if predictions:
-        options.write_json_lines(predictions, (case.answer.to_json() for case in cases))
+    rows = options.progress(references, "Answering", len(references))
+    cases = list(answer_references(resolver, rows, keypoints, with_pictures=bool(report)))
     summary = summarise(cases)
-    print(json.dumps(summary) if as_json else format_summary(summary))
+    if manifest.is_dir():
+        summary["published"] = YOUREFIT_TABLE_1
+    results.deliver(cases, summary, f"cape eval {manifest}", predictions, report, as_json=as_json)
 
 
 def _check_keypoints(manifest: Path, references: list[Reference]) -> None:

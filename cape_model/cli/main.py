@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from cape_model.cli import evaluate, resolve
+from cape_model.cli import compare, evaluate, import_coco, replay, resolve, synth, train
 from cape_model.errors import CapeError
 
 app = typer.Typer(
@@ -16,6 +16,11 @@ app = typer.Typer(
 )
 app.command("resolve")(resolve.resolve)
 app.command("eval")(evaluate.evaluate)
+app.command("replay")(replay.replay)
+app.command("compare")(compare.compare)
+app.command("import-coco")(import_coco.import_coco)
+app.command("train")(train.train)
+app.command("synth")(synth.synth)
 
 
 def main() -> None:

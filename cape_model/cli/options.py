@@ -1,6 +1,5 @@
 """The options and the output that subcommands share."""
 
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -16,7 +15,7 @@ from cape_model.errors import CapeError
 def _setting(name: str) -> Any:
     field = Config.model_fields[name]
     text = str(field.description).replace("`", "")
-    return typer.Option(f"--{name}", help=text, show_default=str(field.default))
+    return typer.Option(f"--{name}", help=text, show_default=str(field.default) or False)
 
 
 ConfigFile = Annotated[
@@ -24,6 +23,7 @@ ConfigFile = Annotated[
 ]
 Device = Annotated[str | None, _setting("device")]
 Ensemble = Annotated[str | None, _setting("ensemble")]
+Checkpoint = Annotated[str | None, _setting("checkpoint")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 Item = TypeVar("Item")
@@ -44,11 +44,6 @@ def check_output(path: Path | None, *inputs: Path | None) -> None:
         raise CapeError(f"{path}: the folder {path.parent} does not exist")
     if any(source and source.resolve() == path.resolve() for source in inputs):
         raise CapeError(f"{path}: would overwrite an input")
-
-
-def write_json_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    """Write one object a line."""
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:

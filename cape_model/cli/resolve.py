@@ -24,11 +24,12 @@ def resolve(
     as_json: options.Json = False,
     draw: Annotated[Path | None, typer.Option(help="Save the photo with the answer on it.")] = None,
     config: options.ConfigFile = None,
+    checkpoint: options.Checkpoint = None,
     ensemble: options.Ensemble = None,
     device: options.Device = None,
 ) -> None:
     """Find the object that the person in a photo means."""
-    settings = options.configure(config, ensemble=ensemble, device=device)
+    settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
     options.check_output(draw, image)
     if draw and Image.registered_extensions().get(draw.suffix.lower()) not in Image.SAVE:
         raise CapeError(f"{draw}: the name must end in an image format, such as .png")

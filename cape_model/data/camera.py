@@ -1,6 +1,5 @@
 """Decodes `sensor_msgs` images, whether rclpy or a bag reader made the message."""
 
-import io
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,13 +51,19 @@ class Frame:
     def nbytes(self) -> int:
         return len(self.message.data)
 
+    def ensure_stamp(self, seconds: float) -> None:
+        """Stamp the message if the camera did not: an answer names its frame by the stamp."""
+        if self.stamp == 0:
+            stamp = self.message.header.stamp
+            stamp.sec, stamp.nanosec = divmod(round(seconds * 1e6) * 1000, 1_000_000_000)
+
     def pixels(self) -> Pixels:
         """Decode to RGB, or raise `CapeError`."""
         message = self.message
         if is_depth(message):
             raise CapeError("this is a depth image, not a colour image")
         if is_compressed(message):
-            return decode_image(io.BytesIO(message.data), upright=False)
+            return decode_image(message.data)
         encoding = _OPENCV_NAMES.get(message.encoding, message.encoding)
         samples = unpack(message)
         if to_cvtype(encoding)[1] == Format.GENERIC:

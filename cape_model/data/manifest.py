@@ -1,7 +1,8 @@
 """Manifests: JSON Lines files that list images, sentences and their true boxes."""
 
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -31,18 +32,14 @@ class Row(BaseModel):
     """The file and the line, for messages."""
 
 
-class Reference(Row):
-    """One sentence about one image."""
+class Labelled(Row):
+    """A true box, and perhaps the gesture that points at it."""
 
-    image: Path
-    sentence: str
     box: LabelledBox | None
-    target: str | None = None
     eye: Point | None = None
     elbow: Point | None = None
     wrist: Point | None = None
     fingertip: Point | None = None
-    group: str | int | None = None
 
     @property
     def true_box(self) -> Box | None:
@@ -57,18 +54,31 @@ class Reference(Row):
         return Gesture(eye=self.eye, elbow=self.elbow, wrist=self.wrist, fingertip=self.fingertip)
 
 
+class Reference(Labelled):
+    """One sentence about one image."""
+
+    image: Path
+    sentence: str
+    target: str | None = None
+    group: str | int | None = None
+
+
 AnyRow = TypeVar("AnyRow", bound=Row)
 
 
-def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield the place and the object of each line that is not blank."""
+def read_text(path: Path) -> str:
+    """Read a UTF-8 file, with or without a byte-order mark."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise CapeError(f"{path}: not UTF-8 text; save it as UTF-8") from error
     except OSError as error:
         raise CapeError(f"{path}: {first_line(error)}") from error
-    for number, line in enumerate(text.split("\n"), start=1):
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the place and the object of each line that is not blank."""
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
         if not line.strip():
             continue
         where = f"{path}, line {number}"
@@ -95,12 +105,31 @@ def read_rows(path: Path, kind: type[AnyRow]) -> list[AnyRow]:
     return rows
 
 
-def read_manifest(path: Path) -> list[Reference]:
-    """Read a manifest, with its image paths resolved and each image known to exist."""
+def read_manifest(path: Path, *, check_images: bool = True) -> list[Reference]:
+    """Read a manifest, with its image paths resolved."""
     references = []
     for row in read_rows(path, Reference):
         image = path.parent / str(row.image).replace("\\", "/")
-        if not image.is_file():
+        if check_images and not image.is_file():
             raise CapeError(f"{row.where}: no image at {image}")
         references.append(row.model_copy(update={"image": image}))
     return references
+
+
+def write_manifest(path: Path, references: Iterable[Reference], *, labelled_by: str) -> None:
+    """Write a manifest, with image paths relative to it."""
+
+    def row(reference: Reference) -> dict[str, Any]:
+        image = os.path.relpath(reference.image.resolve(), path.resolve().parent)
+        fields = reference.model_dump(
+            exclude={"where", "image", "sentence", "box"}, exclude_none=True
+        )
+        first = {"image": image, "sentence": reference.sentence, "box": reference.box}
+        return {**first, **fields, "labelled_by": labelled_by}
+
+    write_json_lines(path, map(row, references))
+
+
+def write_json_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    """Write one object a line."""
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from cape_model.ensemble import Rankings
+from cape_model.geometry import Box
 from cape_model.gesture.keypoints import Gesture
 from cape_model.images import Pixels
 from cape_model.sentence import Sentence
@@ -18,12 +19,16 @@ class Detection:
     rankings: Rankings
     unknown_noun: bool = False
     """The sentence names something that the detector has no word for."""
+    considered: tuple[Box, ...] = ()
+    """Every box proposed, where the rankings list only the best."""
 
 
 class Detector(Protocol[Look]):
     """Works in two steps, so that the first can run while the person is still speaking."""
 
     name: str
+    is_calibrated: bool
+    """Whether a confidence is the chance of being right, so that a low one can be acted on."""
 
     def look(self, image: Pixels, gesture: Gesture | None) -> Look:
         """Do all that needs no words."""

@@ -37,6 +37,8 @@ class PretrainedLook:
 class PretrainedDetector:
     """Ranks a hub detector's boxes."""
 
+    is_calibrated = True
+
     def __init__(self, config: DetectorConfig, device: torch.device) -> None:
         self.name = config.model
         self._detr = Detr(config.model, config.image_size, device)
@@ -78,7 +80,11 @@ class PretrainedDetector:
                 for index in kept[line][:_LIST_LENGTH]
             ]
 
-        return Detection(Rankings(ranking(Line.H2F), ranking(Line.W2F)), unknown_noun)
+        return Detection(
+            Rankings(ranking(Line.H2F), ranking(Line.W2F)),
+            unknown_noun,
+            tuple(map(Box._make, boxes.tolist())),
+        )
 
     def _class_weights(self, sentence: Sentence) -> tuple[Array, bool]:
         """With no noun or an unknown one, any class will do but the pointer's own."""

@@ -17,7 +17,8 @@ class Outcome:
 
     truth: Box | None
     predicted: Box | None
-    image_size: Size
+    image_size: Size | None
+    """None if the answer had no image. It then counts in no size class."""
     clip_score: float | None = None
 
     @property
@@ -27,7 +28,7 @@ class Outcome:
     @property
     def size_class(self) -> str | None:
         """By the true box."""
-        if self.truth is None:
+        if self.truth is None or self.image_size is None:
             return None
         share = self.truth.area / (self.image_size[0] * self.image_size[1])
         return "small" if share < _SMALL else "medium" if share < _MEDIUM else "large"
@@ -35,7 +36,7 @@ class Outcome:
     @property
     def centre_distance(self) -> float | None:
         """The L1 distance of the centres, in image widths and heights."""
-        if self.truth is None or self.predicted is None:
+        if self.truth is None or self.predicted is None or self.image_size is None:
             return None
         axes = zip(self.truth.centre, self.predicted.centre, self.image_size, strict=True)
         return sum(abs(true - predicted) / extent for true, predicted, extent in axes)

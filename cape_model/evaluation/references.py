@@ -1,16 +1,19 @@
 """Runs the pipeline over the references of a manifest."""
 
 import enum
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+
+import numpy as np
 
 from cape_model.answer import Answer
 from cape_model.data.manifest import Reference
 from cape_model.errors import CapeError
+from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import Outcome
+from cape_model.evaluation.report import thumbnail
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.images import Pixels, read_image, size_of
+from cape_model.images import Pixels, read_image, read_image_size, size_of
 from cape_model.resolver import Resolver
 
 
@@ -19,25 +22,22 @@ class Keypoints(str, enum.Enum):
 
     ESTIMATED = "estimated"
     ANNOTATED = "annotated"
+    SHUFFLED = "shuffled"
     NONE = "none"
 
 
-@dataclass(frozen=True)
-class Case:
-    """A reference, and how it was answered."""
-
-    answer: Answer
-    outcome: Outcome
-
-
 def answer_references(
-    resolver: Resolver, references: Iterable[Reference], keypoints: Keypoints
+    resolver: Resolver,
+    references: Iterable[Reference],
+    keypoints: Keypoints,
+    *,
+    with_pictures: bool,
 ) -> Iterator[Case]:
     """Answer each reference, in order."""
     with closing(GestureEstimator(resolver.config)) as estimator:
         for reference in references:
             image = _image_of(reference)
-            gesture = reference.gesture if keypoints == Keypoints.ANNOTATED else None
+            gesture = None if keypoints == Keypoints.NONE else reference.gesture
             if keypoints == Keypoints.ESTIMATED:
                 gesture = estimator.estimate(image)
             answer = resolver.resolve(image, reference.sentence, gesture)
@@ -47,7 +47,19 @@ def answer_references(
                 image_size=size_of(image),
                 clip_score=clip_score(resolver, image, answer),
             )
-            yield Case(answer, outcome)
+            picture = thumbnail(image) if with_pictures else None
+            yield Case(name=reference.image.name, answer=answer, outcome=outcome, picture=picture)
+
+
+def shuffle_gestures(references: Sequence[Reference]) -> list[Reference]:
+    """Give each row the gesture of the row half the list away, stretched to its own image."""
+    half, shuffled = len(references) // 2, []
+    for reference, donor in zip(references, [*references[half:], *references[:half]], strict=True):
+        scale = np.divide(read_image_size(reference.image), read_image_size(donor.image))
+        points = {name: getattr(donor, name) for name in ("eye", "elbow", "wrist", "fingertip")}
+        moved = {name: point and tuple((point * scale).tolist()) for name, point in points.items()}
+        shuffled.append(reference.model_copy(update=moved))
+    return shuffled
 
 
 def clip_score(resolver: Resolver, image: Pixels, answer: Answer) -> float | None:

@@ -19,25 +19,34 @@ def ray_heat(origin: Point, through: Point, x: Array, y: Array, sigma: float = S
 
 
 def ray_heatmap(
-    gesture: Gesture, line: Line, image_size: Size, heatmap_size: Size | None = None
+    gesture: Gesture, line: Line, image_size: Size, size: Size | None = None, sigma: float = SIGMA
 ) -> Array:
     """Draw one line's heatmap, of shape (height, width), at the image's size or at another."""
-    width, height = heatmap_size or image_size
-    scale_x, scale_y = width / image_size[0], height / image_size[1]
-    origin, tip = gesture.origin(line), gesture.fingertip
-    return ray_heat(
-        (origin[0] * scale_x, origin[1] * scale_y),
-        (tip[0] * scale_x, tip[1] * scale_y),
-        np.arange(width, dtype=np.float32)[None, :],
-        np.arange(height, dtype=np.float32)[:, None],
-    )
+    return ray_heat(*_on_grid(gesture, line, image_size, size or image_size), sigma)
+
+
+def cone_heatmap(
+    gesture: Gesture, line: Line, image_size: Size, size: Size, degrees: float
+) -> Array:
+    """Draw the paper's ablation: 1 within a cone that opens by `degrees` in all, and 0 outside."""
+    origin, tip, x, y = _on_grid(gesture, line, image_size, size)
+    dx, dy, x, y = tip[0] - origin[0], tip[1] - origin[1], x - origin[0], y - origin[1]
+    off_axis = np.degrees(np.arctan2(np.abs(x * dy - y * dx), x * dx + y * dy))
+    return (off_axis <= degrees / 2).astype(np.float32)
+
+
+def _on_grid(
+    gesture: Gesture, line: Line, image_size: Size, size: Size
+) -> tuple[Point, Point, Array, Array]:
+    scale_x, scale_y = size[0] / image_size[0], size[1] / image_size[1]
+    origin, tip = ((x * scale_x, y * scale_y) for x, y in (gesture.origin(line), gesture.fingertip))
+    columns, rows = (np.arange(extent, dtype=np.float32) for extent in size)
+    return origin, tip, columns[None, :], rows[:, None]
 
 
 def viewing_heatmap(gesture: Gesture | None, line: Line, image_size: Size) -> NDArray[np.uint8]:
     """Return a grey picture of the ray as a network of short side 800 sees it; black for none."""
-    width, height = image_size
     if gesture is None:
-        return np.zeros((height, width), np.uint8)
-    x, y = np.arange(width, dtype=np.float32)[None, :], np.arange(height, dtype=np.float32)[:, None]
-    heat = ray_heat(gesture.origin(line), gesture.fingertip, x, y, SIGMA * min(image_size) / 800)
+        return np.zeros(image_size[::-1], np.uint8)
+    heat = ray_heatmap(gesture, line, image_size, sigma=SIGMA * min(image_size) / 800)
     return np.rint(255 * heat).astype(np.uint8)

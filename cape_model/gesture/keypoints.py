@@ -1,7 +1,9 @@
 """A pointing gesture and its two lines."""
 
 import enum
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from cape_model.geometry import Point
@@ -37,6 +39,23 @@ class Gesture:
     def origin(self, line: Line) -> Point:
         """Return where a line starts. Both lines run on through the fingertip."""
         return {Line.H2F: self.eye, Line.W2F: self.wrist}[line]
+
+    @property
+    def reach(self) -> float:
+        """Pixels from the eye to the fingertip, and at least one."""
+        return max(math.dist(self.eye, self.fingertip), 1.0)
+
+    def segment(self, line: Line, beyond: float) -> tuple[Point, Point]:
+        """Return a line's origin, and its point that is `beyond` pixels past the fingertip."""
+        origin, (x, y) = self.origin(line), self.fingertip
+        stretch = beyond / max(math.dist(origin, self.fingertip), 1e-6)
+        return origin, (x + (x - origin[0]) * stretch, y + (y - origin[1]) * stretch)
+
+    def mapped(self, move: Callable[[float, float], Point]) -> "Gesture":
+        """Return a copy with `move` applied to every keypoint."""
+        eye, wrist, fingertip = (move(*point) for point in (self.eye, self.wrist, self.fingertip))
+        elbow = self.elbow and move(*self.elbow)
+        return replace(self, eye=eye, elbow=elbow, wrist=wrist, fingertip=fingertip)
 
     def to_json(self) -> dict[str, Any]:
         """Return plain values for `json.dumps`."""

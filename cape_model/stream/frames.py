@@ -1,6 +1,7 @@
 """Recent frames, up to a cap in bytes."""
 
 from collections import deque
+from collections.abc import Iterator
 
 from cape_model.data.camera import Frame
 
@@ -23,6 +24,9 @@ class FrameBuffer:
             self.nbytes > self.megabytes * 2**20 or abs(time - self._frames[0][0]) > _MAX_AGE
         ):
             self.nbytes -= self._frames.popleft()[1].nbytes
+
+    def __iter__(self) -> Iterator[Frame]:
+        return (frame for _, frame in self._frames)
 
     def stamped(self, stamp: int) -> Frame | None:
         """Return the newest frame with this stamp."""

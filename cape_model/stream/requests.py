@@ -11,9 +11,11 @@ from cape_model.answer import Answer, Status
 from cape_model.config import TimelineConfig
 from cape_model.data.transcripts import Transcript
 from cape_model.errors import CapeError, first_line
+from cape_model.images import size_of
 from cape_model.limits import MAX_WAITING_TRANSCRIPTS
 from cape_model.resolver import Resolver
 from cape_model.sentence import parse
+from cape_model.stream.depth import DepthChoice, DepthStream
 from cape_model.stream.timeline import Moment, Timeline
 
 _log = logging.getLogger(__name__)
@@ -28,6 +30,8 @@ class Request:
     moment: Moment | None = None
     settled: Answer | None = None
     """The answer, where it takes no model to give it."""
+    depth: DepthChoice | None = None
+    """None if no depth was asked for."""
     received: float = field(default_factory=time.monotonic)
     """For measuring latency, which simulated time cannot."""
 
@@ -44,7 +48,8 @@ class RequestQueue:
     point cannot take the place of the one that was meant.
     """
 
-    def __init__(self, config: TimelineConfig, *, live: bool) -> None:
+    def __init__(self, config: TimelineConfig, *, live: bool, with_depth: bool = False) -> None:
+        self.depth = DepthStream(config) if with_depth else None
         self._grace = 1.0 if live else math.inf
         self.timeline = Timeline(config)
         self._waiting: deque[Request] = deque()
@@ -75,11 +80,16 @@ class RequestQueue:
             return False
         return self.timeline.should_wait(request.transcript, now)
 
+    def depth_for(self, moment: Moment) -> DepthChoice | None:
+        """Choose the depth frame that goes with a moment."""
+        held = moment.held and (moment.held[0] - moment.time, moment.held[1] - moment.time)
+        return self.depth.choose(moment.frame, held) if self.depth else None
+
     def _with_moment(self, request: Request) -> Request:
         if request.settled:
             return request
         if moment := self.timeline.claim(request.transcript):
-            return replace(request, moment=moment)
+            return replace(request, moment=moment, depth=self.depth_for(moment))
         max_age = self.timeline.config.max_age
         return request.settle(Status.NO_IMAGE, f"no camera frame from the last {max_age:g} s")
 
@@ -91,7 +101,13 @@ def answer_request(resolver: Resolver, request: Request) -> Answer:
     assert request.moment
     text = request.transcript.text
     try:
-        return resolver.resolve(request.moment.frame.pixels(), text, request.moment.gesture)
+        image, gesture = request.moment.frame.pixels(), request.moment.gesture
+        try:
+            view, lack = request.depth.view(size_of(image)) if request.depth else None, ""
+        except CapeError as error:
+            view, lack = None, f"no position: {error}"
+        answer = resolver.resolve(image, text, gesture, depth=view)
+        return replace(answer, detail="; ".join(filter(None, [answer.detail, lack])))
     except Exception as error:
         _log.error("Could not answer %r", text, exc_info=not isinstance(error, CapeError))
         detail = f"{type(error).__name__}: {first_line(error)}"

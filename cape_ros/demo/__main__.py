@@ -17,6 +17,7 @@ from cape_model.cli.resolve import describe
 from cape_model.config import load_config, override
 from cape_model.data.bag import Bag, is_bag
 from cape_model.data.camera import Frame
+from cape_model.data.messages import answer_from
 from cape_model.errors import CapeError
 from cape_model.images import read_image
 from cape_ros import conversion
@@ -128,7 +129,7 @@ class _Reporter:
             print(
                 f'/referent_box #{message.id} "{message.transcript}"'
                 f" (frame {stamp:.2f}, answered in {message.latency:.1f} s)\n"
-                f"  {describe(conversion.answer_from(message))}",
+                f"  {describe(answer_from(message))}",
                 flush=True,
             )
         for overlay in self._client.overlays[self._saved :]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cape_model import Gesture, Line
-from cape_model.gesture.heatmaps import ray_heatmap
+from cape_model.gesture.heatmaps import cone_heatmap, ray_heatmap
 
 GESTURE = Gesture(eye=(100, 100), wrist=(200, 50), fingertip=(200, 100))
 
@@ -36,3 +36,10 @@ def test_keypoints_that_coincide_give_a_spot():
     heatmap = ray_heatmap(Gesture(eye=(9, 5), wrist=(9, 5), fingertip=(9, 5)), Line.W2F, (20, 10))
     assert np.isfinite(heatmap).all()
     assert np.unravel_index(heatmap.argmax(), heatmap.shape) == (5, 9)
+
+
+@pytest.mark.parametrize(("degrees", "lit"), [(15, [1, 1, 0, 0, 0]), (30, [1, 1, 1, 0, 0])])
+def test_a_cone_opens_by_its_angle(degrees, lit):
+    heatmap = cone_heatmap(GESTURE, Line.H2F, (400, 300), (400, 300), degrees)
+    # 0, 7.1, 14.0 and 16.7 degrees off the line, and behind the eye.
+    assert list(heatmap[[100, 125, 50, 160, 100], [300, 300, 300, 300, 50]]) == lit

@@ -1,16 +1,22 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 
 from cape_model.config import PoseConfig
+from cape_model.data.camera import Frame
 from cape_model.stream.gate import FrameGate
+from tests.builders import header
 
 NOW = 1.7e9
 
 
 def admit(pairs):
     gate = FrameGate(PoseConfig())
-    return [gate.admit(stamp, arrival) for stamp, arrival in pairs]
+    return [
+        gate.admit(Frame(SimpleNamespace(header=header(stamp))), arrival)
+        for stamp, arrival in pairs
+    ]
 
 
 @pytest.mark.parametrize(("rate", "every"), [(30, 3), (10, 1), (5, 1), (60, 6)])
@@ -18,7 +24,7 @@ def test_thinning_follows_the_stamps_however_frames_arrive(rate, every):
     jitter = random.Random(0)
     stamps = [NOW + index / rate for index in range(120)]
     times = admit((stamp, stamp + jitter.uniform(0.02, 0.03)) for stamp in stamps)
-    assert [time for time in times if time] == stamps[::every]
+    assert [time for time in times if time] == pytest.approx(stamps[::every], abs=1e-5)
 
 
 @pytest.mark.parametrize("offset", [-NOW + 5, -3600, -1.5, 2, 3600])

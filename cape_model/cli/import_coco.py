@@ -1,0 +1,24 @@
+"""`cape import-coco`: corrected boxes back into a manifest."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cape_model.cli import options
+from cape_model.data.manifest import write_manifest
+from cape_model.replay.export import import_corrections
+
+
+def import_coco(
+    corrected: Annotated[Path, typer.Argument(help="COCO JSON from CVAT or Label Studio.")],
+    manifest: Annotated[Path, typer.Option(help="The manifest that `replay --export` wrote.")],
+    output: Annotated[Path, typer.Option(help="The manifest to write.")],
+) -> None:
+    """Join corrected boxes with the sentences and keypoints of an export."""
+    options.check_output(output, corrected, manifest)
+    references = import_corrections(corrected, manifest)
+    write_manifest(
+        output, references, labelled_by=f"box from {corrected.name}; keypoints model-labelled"
+    )
+    print(f"{output}: {len(references)} references")

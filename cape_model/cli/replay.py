@@ -1,0 +1,155 @@
+"""`cape replay`: a recording through the pipeline."""
+
+import heapq
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cape_model.cli import options, results
+from cape_model.cli.resolve import describe
+from cape_model.config import Config
+from cape_model.data.bag import Bag
+from cape_model.data.manifest import read_rows
+from cape_model.errors import CapeError
+from cape_model.evaluation.cases import Case
+from cape_model.evaluation.metrics import Outcome
+from cape_model.evaluation.references import clip_score
+from cape_model.evaluation.report import thumbnail
+from cape_model.evaluation.summary import summarise
+from cape_model.replay import player
+from cape_model.replay.export import Export
+from cape_model.replay.labels import Label, as_transcripts, match_labels
+from cape_model.replay.output import AnswerBag
+from cape_model.replay.recorded import recorded_answers
+from cape_model.replay.recordings import Recording, open_recording
+from cape_model.resolver import Resolver
+
+_log = logging.getLogger(__name__)
+
+_Topic = Annotated[str | None, typer.Option(help="Needed only where the bag has several.")]
+_TOPICS = ("image_topic", "transcript_topic", "depth_topic", "camera_info_topic")
+
+
+def replay(
+    bag: Annotated[Path, typer.Argument(help="A bag's folder, one storage file, or a video.")],
+    labels: Annotated[Path | None, typer.Option(help="JSON Lines: time, sentence, box.")] = None,
+    predictions: results.Predictions = None,
+    report: results.Report = None,
+    output: Annotated[Path | None, typer.Option(help="A new bag of answers and overlays.")] = None,
+    export: Annotated[Path | None, typer.Option(help="A new folder of frames to correct.")] = None,
+    recorded: Annotated[
+        bool, typer.Option("--recorded", help="Score the bag's own answers, and run no models.")
+    ] = False,
+    as_json: options.Json = False,
+    image_topic: _Topic = None,
+    transcript_topic: _Topic = None,
+    depth_topic: Annotated[str | None, typer.Option(help="Likewise; 'none' for 2D only.")] = None,
+    camera_info_topic: _Topic = None,
+    answer_topic: _Topic = None,
+    config: options.ConfigFile = None,
+    checkpoint: options.Checkpoint = None,
+    ensemble: options.Ensemble = None,
+    device: options.Device = None,
+) -> None:
+    """Answer the transcripts of a recording as the nodes would, and score them."""
+    settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
+    results.check_outputs(predictions, report, bag, labels, config)
+    for folder in filter(None, (output, export)):
+        if folder.exists():
+            raise CapeError(f"{folder}: exists already; name a new folder")
+    known = read_rows(labels, Label) if labels else []
+    given = (image_topic, transcript_topic, depth_topic, camera_info_topic, answer_topic)
+    named = {
+        key: getattr(settings, key)
+        for key in _TOPICS
+        if getattr(settings, key) != getattr(Config(), key)
+    }
+    named |= {
+        key: topic for key, topic in zip((*_TOPICS, "answer_topic"), given, strict=True) if topic
+    }
+
+    resolver = None
+    if recorded:
+        opened = Bag(bag)
+        start = opened.start / 1e9
+        answers = list(
+            recorded_answers(opened, named, with_frames=bool(report or export or output))
+        )
+    else:
+        recording = open_recording(bag, named)
+        if "transcript" not in recording.roles and not known:
+            raise CapeError(f"{bag}: holds no transcripts; give their times and text with --labels")
+        start, resolver = recording.start, Resolver(settings)
+
+    cases, scores, heard = [], [], []
+    with ExitStack() as stack:
+        sinks: list[AnswerBag | Export] = []
+        if output:
+            sinks.append(stack.enter_context(closing(AnswerBag(output, start))))
+        if export:
+            sinks.append(stack.enter_context(closing(Export(export, bag.resolve().stem))))
+        for replayed in _play(recording, resolver, known) if resolver else answers:
+            for sink in sinks:
+                sink.add(replayed)
+            case, score = _case(replayed, start, resolver, with_picture=bool(report))
+            cases.append(case)
+            scores.append(score)
+            heard.append((replayed.request.transcript.time - start, replayed.answer.sentence))
+
+    matched = match_labels(known, heard)
+    cases = [
+        _labelled(c, matched[i], scores[i]) if i in matched else c for i, c in enumerate(cases)
+    ]
+    unmatched = [
+        f"{label.where} ({label.time:g} s)" for label in known if label not in matched.values()
+    ]
+    if unmatched:
+        _log.warning("%d labels match no transcript; the first is %s", len(unmatched), unmatched[0])
+    if not as_json:
+        for case in cases:
+            print(f"{case.name} {case.answer.sentence!r}: {describe(case.answer).splitlines()[0]}")
+        print()
+    summary = {**summarise(cases), "unmatched_labels": unmatched}
+    results.deliver(cases, summary, f"cape replay {bag}", predictions, report, as_json=as_json)
+
+
+def _play(
+    recording: Recording, resolver: Resolver, labels: Sequence[Label]
+) -> Iterator[player.Replayed]:
+    events: Iterable[player.Event] = options.progress(
+        recording.events(), "Replaying", recording.length
+    )
+    if "transcript" not in recording.roles:
+        _log.info("The recording has no transcripts, so the labels stand in for them")
+        events = heapq.merge(events, as_transcripts(labels, recording.start), key=lambda e: e.time)
+    return player.replay(events, resolver, with_depth="depth" in recording.roles)
+
+
+def _case(
+    replayed: player.Replayed, start: float, resolver: Resolver | None, *, with_picture: bool
+) -> tuple[Case, float | None]:
+    """Keep what scoring needs and let the frame go, so that memory does not grow with the bag."""
+    moment, answer = replayed.request.moment, replayed.answer
+    image = moment.frame.pixels() if moment and answer.image_size else None
+    case = Case(
+        name=f"{replayed.request.transcript.time - start:.2f} s",
+        answer=answer,
+        latency=replayed.wait + replayed.work,
+        other_points=replayed.other_points,
+        picture=thumbnail(image) if with_picture and image is not None else None,
+    )
+    return case, clip_score(resolver, image, answer) if resolver and image is not None else None
+
+
+def _labelled(case: Case, label: Label, score: float | None) -> Case:
+    answer = case.answer
+    predicted = answer.referent.box if answer.referent else None
+    outcome = Outcome(
+        truth=label.true_box, predicted=predicted, image_size=answer.image_size, clip_score=score
+    )
+    return replace(case, outcome=outcome, true_position=label.position)

@@ -1,0 +1,54 @@
+"""`cape train`."""
+
+import enum
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cape_model.cli import options
+from cape_model.gesture.keypoints import LINES, Line
+
+
+class Lines(str, enum.Enum):
+    """Which of the dual detectors."""
+
+    BOTH = "both"
+    H2F = "h2f"
+    W2F = "w2f"
+
+
+def train(
+    recipe: Annotated[str, typer.Option(help="paper, small, or a YAML file.")],
+    data: Annotated[Path, typer.Option(help="A manifest or a YouRefIt folder.")],
+    output: Annotated[Path, typer.Option(help="The run's folder. A run that it holds goes on.")],
+    max_steps: Annotated[int | None, typer.Option(min=1, help="Stop after this step.")] = None,
+    line: Annotated[Lines, typer.Option(help="Which of the dual detectors.")] = Lines.BOTH,
+    seed: Annotated[int | None, typer.Option(min=0, show_default="the recipe's")] = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the recipe."),
+    ] = None,
+    device: options.Device = None,
+) -> None:
+    """Train a model. Under torchrun, use `torchrun ... -m cape_model train`."""
+    from cape_model.training.dual import train_dual
+    from cape_model.training.engine import make_accelerator
+    from cape_model.training.recipe import load_recipe
+
+    given = {"schedule.max_steps": max_steps, "schedule.seed": seed}
+    named = [f"{name}={value}" for name, value in given.items() if value is not None]
+    loaded = load_recipe(recipe, [*(changes or []), *named])
+    accelerator = make_accelerator(loaded.schedule, options.configure(None, device=device).device)
+    if not accelerator.is_main_process:
+        logging.getLogger("cape_model").setLevel(logging.ERROR)
+
+    lines = LINES if line == Lines.BOTH else (Line[line.name],)
+    # With no heatmap, or the merged one, the paper trains one network.
+    train_dual(
+        loaded, data, output, lines if loaded.network.heatmap == "own" else lines[:1], accelerator
+    )
+    if accelerator.is_main_process:
+        print(output)
+    accelerator.end_training()

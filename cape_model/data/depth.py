@@ -1,0 +1,68 @@
+"""Decodes depth images and camera info."""
+
+import struct
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+
+from cape_model.data.camera import is_compressed, unpack
+from cape_model.errors import CapeError
+from cape_model.geometry import Array, Point, Size
+from cape_model.limits import check_image_size
+
+CAMERA_INFO_TYPES = ("sensor_msgs/msg/CameraInfo",)
+
+_PNG = b"\x89PNG\r\n\x1a\n"
+_HEADER = struct.Struct("<iff")  # compressedDepth's: the format, and two quantisation constants.
+
+
+@dataclass(frozen=True)
+class Intrinsics:
+    """A pinhole camera, in shares of the image, so that it holds at any resolution."""
+
+    focal: Point
+    centre: Point
+
+    @staticmethod
+    def of(camera_info: Any) -> "Intrinsics | None":
+        """Read a `CameraInfo`. That of an uncalibrated camera is all zeros, and gives None."""
+        k = camera_info.k if hasattr(camera_info, "k") else camera_info.K  # ROS 1's name.
+        width, height = camera_info.width, camera_info.height
+        if not (k[0] > 0 and k[4] > 0 and width and height):
+            return None
+        return Intrinsics((k[0] / width, k[4] / height), (k[2] / width, k[5] / height))
+
+    def unproject(self, pixel: Point, depth: float, image_size: Size) -> Array:
+        """Return the point in the optical frame: x to the right, y down, z forward."""
+        x, y = (np.divide(pixel, image_size) - self.centre) / self.focal * depth
+        return np.array([x, y, depth])
+
+
+def decode_depth(message: Any) -> Array:
+    """Return metres, with NaN where the camera measured nothing."""
+    if is_compressed(message):
+        metres = _decompress(message)
+    elif message.encoding in ("16UC1", "mono16"):
+        metres = unpack(message) / np.float32(1000)
+    elif message.encoding == "32FC1":
+        metres = unpack(message)
+    else:
+        raise CapeError(f"encoding '{message.encoding}' is not a depth encoding: 16UC1 or 32FC1")
+    return np.where(np.isfinite(metres) & (metres > 0), metres, np.nan)
+
+
+def _decompress(message: Any) -> Array:
+    data = bytes(message.data)
+    png = data if data.startswith(_PNG) else data[_HEADER.size :]
+    if not png.startswith(_PNG) or len(png) < 24:
+        raise CapeError(f"'{message.format}' holds no PNG; RVL and JPEG depth cannot be read")
+    check_image_size(*struct.unpack_from(">II", png, 16))
+    samples = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)
+    if samples is None or samples.dtype != np.uint16 or samples.ndim != 2:
+        raise CapeError("the compressed depth image is no whole 16-bit PNG")
+    if not message.format.startswith("32FC1"):
+        return samples / np.float32(1000)
+    _, scale, offset = _HEADER.unpack_from(data)  # Floats are stored as quantised inverse depth.
+    return scale / (np.where(samples == 0, np.nan, samples) - offset)

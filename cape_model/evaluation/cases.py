@@ -1,0 +1,95 @@
+"""An answer beside its truth, and the stage at which it went wrong."""
+
+import enum
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cape_model.answer import Answer, Status, Triple
+from cape_model.evaluation.metrics import Outcome
+from cape_model.geometry import Box, angle_between, pairwise_iou
+from cape_model.gesture.keypoints import LINES, Gesture
+
+RIGHT_IOU = 0.5
+_RAY_TOLERANCE = 10.0  # Degrees by which both lines must miss the true box to count as wrong.
+
+
+class Stage(str, enum.Enum):
+    """Where a wrong answer is put down to. The first that applies counts."""
+
+    NO_PERSON = "no person"
+    WRONG_MOMENT = "wrong moment"
+    WRONG_RAY = "wrong ray"
+    NO_CANDIDATE = "no candidate"
+    WRONG_CHOICE = "wrong choice"
+    NOT_RUN = "not run"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """One sentence of an evaluation."""
+
+    name: str
+    """The image, or the time in the recording."""
+    answer: Answer
+    outcome: Outcome | None = None
+    """None if there is no label."""
+    true_position: Triple | None = None
+    latency: float | None = None
+    other_points: tuple[Gesture, ...] = ()
+    picture: bytes | None = None
+    """The frame as a small JPEG, for the report."""
+
+    @property
+    def is_right(self) -> bool | None:
+        """Right is a box at IoU 0.5, or no box where there is no referent."""
+        if self.outcome is None:
+            return None
+        if self.outcome.truth is None:
+            return self.answer.referent is None
+        return self.outcome.iou >= RIGHT_IOU
+
+    @property
+    def position_error(self) -> float | None:
+        """In metres."""
+        position = self.answer.referent and self.answer.referent.position
+        return math.dist(position, self.true_position) if position and self.true_position else None
+
+    @property
+    def stage(self) -> Stage | None:
+        """None unless the answer is wrong."""
+        if self.outcome is None or self.is_right:
+            return None
+        answer, truth = self.answer, self.outcome.truth
+        if answer.status in (Status.REJECTED, Status.ERROR):
+            return Stage.NOT_RUN
+        if truth is None:
+            return Stage.WRONG_CHOICE
+        if answer.gesture is None or not _points_at(answer.gesture, truth):
+            if answer.status == Status.NO_IMAGE or any(
+                _points_at(g, truth) for g in self.other_points
+            ):
+                return Stage.WRONG_MOMENT
+            return Stage.WRONG_RAY if answer.gesture else Stage.NO_PERSON
+        boxes = answer.considered or [candidate.box for candidate in answer.alternatives]
+        found = (pairwise_iou([truth], boxes) >= RIGHT_IOU).any()
+        return Stage.WRONG_CHOICE if found else Stage.NO_CANDIDATE
+
+    def to_json(self) -> dict[str, Any]:
+        """Return a line of `--predictions`: the answer, and how it fared. No timings, so that
+        two runs give the same file."""
+        row = {**self.answer.to_json(), "name": self.name}
+        if self.outcome:
+            row |= {"true_box": self.outcome.truth, "iou": round(self.outcome.iou, 4)}
+            row |= {"right": self.is_right, "stage": self.stage and self.stage.value}
+        return row
+
+
+def _points_at(gesture: Gesture, box: Box) -> bool:
+    grid = np.stack(np.meshgrid(np.linspace(*box[::2], 9), np.linspace(*box[1::2], 9)), axis=-1)
+    origins = [np.array(gesture.origin(line)) for line in LINES]
+    return any(
+        angle_between(grid - o, gesture.fingertip - o).min() <= _RAY_TOLERANCE for o in origins
+    )

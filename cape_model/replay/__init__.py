@@ -1,0 +1,1 @@
+"""`cape replay`: a recording through the pipeline of the nodes, with no ROS."""

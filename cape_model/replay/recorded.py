@@ -1,0 +1,39 @@
+"""The answers that a bag holds already."""
+
+from collections.abc import Iterator
+
+from cape_model.data.bag import Bag
+from cape_model.data.camera import Frame, nanoseconds
+from cape_model.data.messages import ANSWER_TYPE, answer_from
+from cape_model.data.transcripts import Transcript
+from cape_model.errors import CapeError
+from cape_model.replay.player import Replayed
+from cape_model.stream.requests import Request
+from cape_model.stream.timeline import Moment
+
+_SAME_CLOCK = 60.0  # Seconds; a larger gap means that the nodes' clock was not the recorder's.
+
+
+def recorded_answers(bag: Bag, named: dict[str, str], *, with_frames: bool) -> Iterator[Replayed]:
+    """Yield each `ReferentBox`, with its camera frame if asked for and the bag holds it."""
+    found = bag.of_types([ANSWER_TYPE])
+    topic = bag.choose("answer", "answer_topic", [ANSWER_TYPE], found, named.get("answer_topic"))
+    if topic is None:
+        raise CapeError(f"{bag.path}: no recorded answers; {bag.describe_topics()}")
+    answers = [(record.time / 1e9, record.message()) for record in bag.records([topic])]
+
+    frames = {}
+    if with_frames and bag.image_topics(depth=False):
+        stamps = {nanoseconds(message.header.stamp) for _, message in answers}
+        for record in bag.records([bag.camera_topic(named.get("image_topic"))]):
+            if (frame := Frame(record.message())).stamp in stamps:
+                frames[frame.stamp] = frame
+
+    for time, message in answers:
+        heard = nanoseconds(message.transcript_stamp) / 1e9
+        if abs(time - heard) > _SAME_CLOCK + message.latency:
+            heard = time - message.latency
+        kept = frames.get(nanoseconds(message.header.stamp))
+        moment = Moment(kept, kept.stamp / 1e9) if kept else None
+        request = Request(message.id, Transcript(message.transcript, heard), moment)
+        yield Replayed(request, answer_from(message), wait=0, work=message.latency)

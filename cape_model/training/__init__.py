@@ -1,0 +1,1 @@
+"""`cape train`: one engine, and a task for each kind of model."""

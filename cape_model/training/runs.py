@@ -1,0 +1,49 @@
+"""Keeps a run from going on in, or writing over, the folder of another."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from cape_model import checkpoint
+from cape_model.config import settings
+from cape_model.errors import CapeError
+
+_FREE_TO_CHANGE = (
+    "max_steps",
+    "epochs",
+    "workers",
+    "precision",
+    "checkpoint_every",
+    "validate_every",
+)
+
+
+def identify(recipe: BaseModel, data: Any) -> dict[str, Any]:
+    """Describe a run by its recipe and a digest of its data."""
+    digest = hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()
+    return {"data": digest, **{name: value for name, value, _ in settings(recipe)}}
+
+
+def check_folder(run: Path, kind: str, identity: dict[str, Any]) -> bool:
+    """Return whether the run is new. Raises if the folder holds a different one."""
+    if not (run / checkpoint.DESCRIPTION).exists():
+        return True
+    stored = checkpoint.read_description(run, kind).get("training", {})
+    for name, value in identity.items():
+        if (
+            stored.get(name, value) != value
+            and name.removeprefix("schedule.") not in _FREE_TO_CHANGE
+        ):
+            change = "other data" if name == "data" else f"{name} {stored[name]}, not {value}"
+            raise CapeError(f"{run}: holds a run with {change}; choose another --output")
+    return False
+
+
+def check_resumable(folder: Path) -> None:
+    """Refuse weights that came without their training state, rather than train over them."""
+    published = (folder / checkpoint.WEIGHTS).exists() and not any(folder.glob("*tfevents*"))
+    if published and not (folder / checkpoint.TRAINING_STATE).exists():
+        raise CapeError(f"{folder}: holds weights but no training state; choose another --output")
