@@ -14,6 +14,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Keyframe.msg
   msg/Pointing.msg
   msg/ReferentBox.msg
+  srv/ResolveReferent.srv
   DEPENDENCIES ${message_packages}
 )
 include(cmake/venv_includes.cmake)

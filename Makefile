@@ -1,8 +1,10 @@
 # Each target does all of its own set-up.
-.PHONY: demo test lint setup build docs clean
+.PHONY: demo test soak lint setup build docs clean
 
 RUN := scripts/in-workspace.sh
 INSTALLED := .venv/.installed
+colcon = mkdir -p $2 && $(RUN) colcon --log-base $2/log build $1 --build-base $2/build \
+	--install-base $2/install > $2/colcon.log 2>&1 || { cat $2/colcon.log; exit 1; }
 
 # The shell reads these from its environment, so that what a user typed stays text.
 override INPUT := $(value INPUT)
@@ -14,7 +16,12 @@ demo: build  # [INPUT=bag, photo, video or webcam number] [SENTENCE=...] [CONFIG
 	@$(RUN) python -m cape_ros.demo --input="$$INPUT" --sentence="$$SENTENCE" --config="$$CONFIG"
 
 test: build  # [ARGS=for pytest]
-	$(RUN) pytest $(ARGS)
+	@echo "Building the tests' own message packages" >&2
+	@$(call colcon,--base-paths tests/ros/foreign_interfaces,.build/foreign)
+	$(RUN) bash -c 'source .build/foreign/install/local_setup.bash && pytest "$$@"' - $(ARGS)
+
+soak: build  # [MINUTES=20]
+	$(RUN) python -m cape_ros.demo.soak --minutes=$(or $(MINUTES),20)
 
 lint: setup
 	.venv/bin/ruff check .
@@ -29,11 +36,8 @@ $(INSTALLED): pyproject.toml scripts/setup.sh requirements/lock.txt requirements
 
 # The nodes run the installed copy, so this comes before anything that starts them.
 build: setup
-	@mkdir -p .build
 	@echo "Building the ROS package (the first time takes a minute)" >&2
-	@$(RUN) colcon --log-base .build/log build --paths . \
-		--build-base .build/build --install-base .build/install \
-		> .build/colcon.log 2>&1 || { cat .build/colcon.log; exit 1; }
+	@$(call colcon,--paths .,.build)
 
 docs: setup  # Rewrites what is generated from cape_model/config.py.
 	.venv/bin/python scripts/write_reference.py

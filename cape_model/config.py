@@ -12,6 +12,8 @@ from cape_model.errors import CapeError, describe_invalid, first_line, suggestio
 
 Strategy = Literal["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "cape"]
 
+Downloads = Literal["if_missing", "always", "never"]
+
 DEFAULT_CLIP = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
 
 
@@ -30,6 +32,9 @@ class PoseConfig(Section):
     rate: float = Field(default=10.0, ge=1, le=60, description="Frames analysed per second.")
     threshold: float = Field(
         default=0.5, ge=0, le=1, description="The score from which an arm counts as pointing."
+    )
+    max_people: int = Field(
+        default=3, ge=1, le=10, description="How many people are looked for. Each one costs time."
     )
     hold_time: float = Field(
         default=0.3, ge=0, le=5, description="Seconds that an arm must be out and steady."
@@ -66,6 +71,12 @@ class TimelineConfig(Section):
         le=10,
         description="Keyframes lag if the newest is this many seconds older than the transcript.",
     )
+    mute_tail: float = Field(
+        default=1.0,
+        ge=0,
+        le=10,
+        description="Seconds for which muting outlasts the robot's speech.",
+    )
     max_depth_offset: float = Field(
         default=0.5,
         ge=0,
@@ -81,7 +92,8 @@ class DetectorConfig(Section):
     """The detector. All but `lines` are for the pretrained one."""
 
     model: str = Field(
-        default="facebook/detr-resnet-50", description="A DETR model: a hub id or a folder."
+        default="facebook/detr-resnet-50",
+        description="A DETR, Grounding DINO or OWLv2: a hub id or a folder.",
     )
     lines: Literal["both", "h2f", "w2f"] = Field(
         default="both", description="Which of a checkpoint's networks run: `both`, `h2f` or `w2f`."
@@ -90,11 +102,14 @@ class DetectorConfig(Section):
         default="sentence-transformers/all-MiniLM-L6-v2",
         description="The text model that matches nouns to classes: a hub id or a folder.",
     )
+    zoom: bool = Field(
+        default=True, description="Whether DETR looks again along a distant point in a large image."
+    )
     image_size: int = Field(
         default=800,
         ge=64,
         le=2048,
-        description="The short side of the detector's input. Less is faster and misses more.",
+        description="The short side of DETR's input. Less is faster and misses more.",
     )
 
 
@@ -123,16 +138,17 @@ class AnswerConfig(Section):
     """When an answer is `NOT_FOUND` or `AMBIGUOUS`."""
 
     min_confidence: float = Field(
-        default=0.1, ge=0, le=1, description="Below this confidence the status is `NOT_FOUND`."
+        default=0.02, ge=0, le=1, description="Below this confidence the status is `NOT_FOUND`."
     )
     resolved_confidence: float = Field(
-        default=0.4, ge=0, le=1, description="Below this confidence the status is `AMBIGUOUS`."
+        default=0.5, ge=0, le=1, description="Below this confidence the status is `AMBIGUOUS`."
     )
     ambiguity_ratio: float = Field(
         default=0.7,
         ge=0,
         le=1,
-        description="The answer is `AMBIGUOUS` if another box has this share of its confidence.",
+        description="The answer is `AMBIGUOUS` if another box has this share of its confidence;"
+        " half of it if nobody points.",
     )
     max_alternatives: int = Field(
         default=4, ge=1, le=100, description="How many other candidates an answer lists."

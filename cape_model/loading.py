@@ -1,12 +1,18 @@
 """Putting models on a device."""
 
-from collections.abc import Iterator
+import gc
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import torch
 import transformers
+from huggingface_hub import constants
 
+from cape_model.config import Downloads
 from cape_model.errors import CapeError, first_line
+
+Model = TypeVar("Model")
 
 
 def choose_device(setting: str) -> torch.device:
@@ -19,6 +25,30 @@ def choose_device(setting: str) -> torch.device:
             f"device '{setting}' is not available: PyTorch sees {torch.cuda.device_count()} GPUs"
         )
     return device
+
+
+def cache_first(load: Callable[[], Model], downloads: Downloads) -> Model:
+    """Load from the hub's cache, and go online only if that fails.
+
+    Otherwise each start asks the hub about each file, and with no network waits for it to time out.
+    """
+    if downloads == "always":
+        return load()
+    was_offline, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
+    try:
+        return load()
+    except CapeError:
+        if was_offline or downloads == "never":
+            raise
+    finally:
+        constants.HF_HUB_OFFLINE = was_offline
+    return load()
+
+
+def return_memory() -> None:
+    """Give the GPU memory of deleted models back to the system."""
+    gc.collect()
+    torch.cuda.empty_cache()
 
 
 @contextmanager

@@ -4,9 +4,11 @@ import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from cape_model import verdicts
 from cape_model.answer import Answer, Missing, Status
-from cape_model.config import DEFAULT_CLIP, Config, Strategy
+from cape_model.config import DEFAULT_CLIP, Config, Downloads, Strategy
 from cape_model.detectors.base import Detection, Detector
 from cape_model.ensemble import Rankings, choose
 from cape_model.errors import CapeError
@@ -30,15 +32,22 @@ class Resolver:
     ensemble is Confidence-Only, and each answer says so.
     """
 
-    def __init__(self, config: Config | None = None) -> None:
+    def __init__(
+        self, config: Config | None = None, *, downloads: Downloads = "if_missing"
+    ) -> None:
         # PyTorch is imported here, so that the pose and overlay nodes never load it.
-        from cape_model.loading import choose_device
+        from cape_model.loading import cache_first, choose_device
 
         self.config = config or Config()
         device = choose_device(self.config.device)
         self.device = str(device)
-        self._detector = _load_detector(self.config, device)
-        self.scorer = _load_scorer(self.config, device)
+        self._detector = cache_first(lambda: _load_detector(self.config, device), downloads)
+        self.scorer = _load_scorer(self.config, device, downloads)
+
+    def warm_up(self) -> None:
+        """Run the models once, since the first run takes longer than any other."""
+        gesture = Gesture(eye=(100, 100), wrist=(200, 200), fingertip=(220, 220))
+        self.resolve(np.zeros((480, 640, 3), np.uint8), "that cup", gesture)
 
     def resolve(
         self,
@@ -129,14 +138,15 @@ def _load_detector(config: Config, device: "torch.device") -> Detector[Any]:
     return PretrainedDetector(config.detector, device)
 
 
-def _load_scorer(config: Config, device: "torch.device") -> Scorer | None:
+def _load_scorer(config: Config, device: "torch.device", downloads: Downloads) -> Scorer | None:
     named = config.scorer.model != DEFAULT_CLIP
     if config.ensemble == "confidence_only" and not named:
         return None
+    from cape_model.loading import cache_first
     from cape_model.scorers.clip import ClipScorer
 
     try:
-        return ClipScorer(config.scorer.model, device)
+        return cache_first(lambda: ClipScorer(config.scorer.model, device), downloads)
     except CapeError as error:
         if named:
             raise

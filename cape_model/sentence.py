@@ -1,42 +1,14 @@
-"""Finds what an English sentence asks for."""
+"""Finds what an English sentence asks for: the noun, and what sets it apart from its like."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
 
+from cape_model import lexicon
 from cape_model.limits import MAX_TRANSCRIPT_CHARACTERS
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_DEICTICS = _words("that this these those there here it them one ones thing things object item")
-_DETERMINERS = _words("the a an my your his her our their some that this these those another")
-# After the noun, these end its phrase: "the mug | next to the laptop".
-_LINKS = _words("""
-    on in at under underneath beneath below above over behind beside besides near next by between
-    inside outside against across along around atop onto into to from with without of for off up
-    down back out and or but then so which who where is are was were has have sitting standing
-    lying laying hanging located placed left right front top bottom middle away closest nearest
-""")
-_FILLERS = _words("""
-    i me we us you he she they s m d ll re ve t am be been do does don did can could would will
-    shall should may might must please kindly just now again too also very really quickly
-    bring give get fetch grab take pick hand pass put move carry hold lift show find look see go
-    come throw toss open close turn clean wipe want need like mean let help tell use what when how
-    hey hi hello ok okay yes yeah no not oh um uh er well robot thanks thank sorry stop wait bye
-    goodbye good great mind possible if able stuff thats theres
-""")
-# Fillers and links that are nouns, or part of one, straight after a determiner or an adjective.
-_ALSO_NOUNS = _words("can robot top hand pick back")
-_QUALITIES = _words("""
-    red orange yellow green blue purple pink brown black white grey gray silver gold golden dark
-    light big bigger biggest large larger largest small smaller smallest little tiny tall short
-    long other first second third last same
-""")
 _SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*|<[^>]*>")  # "[BLANK_AUDIO]", "(coughs)"
-_CLAUSE_MARKS = ",.;:!?"
+_TOKEN = re.compile(r"[^\W_]+|[,.;:!?]")
 
 
 @dataclass(frozen=True)
@@ -45,14 +17,24 @@ class Sentence:
 
     text: str
     noun: tuple[str, ...] = ()
-    """The words that name the target, head last: ("red", "mug"). Empty for "that one"."""
+    """The words that name the target, head last: ("coffee", "mug"). Empty for "that one"."""
+    colours: tuple[str, ...] = ()
+    extreme: str = ""
+    """Among its like, the target is the most: left, right, middle, big, small; or the other."""
+    relation: str = ""
+    """To the anchor: on, under, next to, left of or right of."""
+    anchor: tuple[str, ...] = ()
     refusal: str = ""
     """Why the transcript is no request for an object, if it is none."""
 
 
 def words_of(text: str) -> list[str]:
     """Split a text into words, without case or punctuation."""
-    return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
+    return [token for token in _tokens(text) if token not in lexicon.MARKS]
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(_SOUND.sub(" ", unicodedata.normalize("NFKC", text).casefold()))
 
 
 def parse(text: str) -> Sentence:
@@ -60,31 +42,70 @@ def parse(text: str) -> Sentence:
     if len(text) > MAX_TRANSCRIPT_CHARACTERS:
         limit = f"{len(text)} characters is over the limit of {MAX_TRANSCRIPT_CHARACTERS}"
         return Sentence(text[:MAX_TRANSCRIPT_CHARACTERS], refusal=limit)
-    spoken = _SOUND.sub(" ", unicodedata.normalize("NFKC", text).casefold())
-    tokens = re.findall(rf"[^\W_]+|[{_CLAUSE_MARKS}]", spoken)
-    if all(token in _CLAUSE_MARKS for token in tokens):
+    if not (words := words_of(text)):
         return Sentence(text, refusal="the transcript holds no words")
-    noun = _first_noun_phrase(tokens)
-    if not noun and _DEICTICS.isdisjoint(tokens):
+    tokens = _tokens(lexicon.IDIOMS.sub(" ", " ".join(_tokens(text))))
+    noun, modifiers, end = _noun_phrase(tokens)
+    colours = tuple(dict.fromkeys(lexicon.COLOURS[w] for w in modifiers if w in lexicon.COLOURS))
+    extreme = next((lexicon.EXTREMES[w] for w in modifiers if w in lexicon.EXTREMES), "")
+    is_pointed_out = not lexicon.DEICTICS.isdisjoint(tokens) or colours or extreme
+    if not (noun or is_pointed_out) or lexicon.SMALL_TALK.fullmatch(" ".join(words)):
         return Sentence(text, refusal="the sentence refers to no object")
-    return Sentence(text, noun)
+
+    rest = " ".join(tokens[end:])
+    relation, anchor = "", tuple[str, ...]()
+    if side := lexicon.SIDE.match(rest):
+        extreme = lexicon.EXTREMES[side["side"]]
+    elif found := lexicon.RELATION.match(rest):
+        anchor = _noun_phrase(rest[found.end() :].split())[0]
+        relation = str(found.lastgroup).replace("_", " ") if anchor else ""
+    return Sentence(text, noun, colours, extreme, relation, anchor)
 
 
-def _first_noun_phrase(tokens: list[str]) -> tuple[str, ...]:
-    phrase: list[str] = []
-    for previous, token in zip(["", *tokens], tokens, strict=False):
-        in_phrase = previous in _DETERMINERS or bool(phrase)
-        if in_phrase and token in ("one", "ones", "thing", "things", "object", "item"):
-            return ()  # "That red one on the table" does not ask for the table.
-        if token in _ALSO_NOUNS and (previous in _DETERMINERS or (phrase and token == "can")):
-            phrase.append(token)
-        elif token in _CLAUSE_MARKS or token in _LINKS | _FILLERS | _DETERMINERS | _DEICTICS:
-            if phrase and not _QUALITIES.issuperset(phrase[-1:]):
-                break
-            if phrase == ["orange"] or phrase[-1:] == ["light"]:
-                break
-            if previous in _DETERMINERS & _DEICTICS and token in ("on", "in", "under", "next"):
-                return ()  # "That on the table".
-        else:
-            phrase.append(token)
-    return tuple(phrase)
+def _noun_phrase(tokens: list[str]) -> tuple[tuple[str, ...], list[str], int]:
+    """Return the first noun phrase's nouns, its modifiers, and where it ends."""
+    noun: list[str] = []
+    modifiers: list[str] = []
+    end = len(tokens)
+    for index, token in enumerate(tokens):
+        previous, following = tokens[index - 1] if index else "", [*tokens, ""][index + 1]
+        is_open = bool(noun or modifiers) or previous in lexicon.DETERMINERS
+        if is_open and token in lexicon.PRONOUNS:  # "That red one on the table" is no table.
+            return (), modifiers, index + 1
+        if token in lexicon.MODIFIERS and not (noun and token in lexicon.SIDES):
+            if (
+                is_open
+                or token not in lexicon.SIDES
+                or not _ends_noun(following)
+                or len(tokens) == 1
+            ):
+                modifiers.append(token)
+        elif _is_noun(token, previous, following, is_open=is_open):
+            noun.append(token)
+        elif noun and lexicon.CONTAINERS.issuperset(noun) and token == "of":
+            noun.clear()  # "A pair of scissors".
+        elif noun and (token != "s" or _ends_noun(following)):
+            end = index
+            break
+        elif token == "s":
+            noun.clear()  # "Anna's cup".
+        elif token in lexicon.PLACES and (modifiers or previous in lexicon.DEMONSTRATIVES):
+            end = index  # "The orange on the plate", "that on the shelf".
+            break
+    if not noun and modifiers[-1:] and modifiers[-1] in lexicon.ALSO_MODIFIERS:
+        noun.append(modifiers.pop())
+    return tuple(noun), modifiers, end
+
+
+def _ends_noun(token: str) -> bool:
+    return not token or token in lexicon.FUNCTION_WORDS
+
+
+def _is_noun(token: str, previous: str, following: str, *, is_open: bool) -> bool:
+    if token in lexicon.ALSO_NOUNS:  # "The can", but not "that cup, can you".
+        return (
+            is_open and following not in ("you", "i", "me", "it") and previous not in lexicon.MARKS
+        )
+    if token in lexicon.PARTICIPLES:  # "A standing fan", but "the shirt hanging on the door".
+        return False if _ends_noun(following) else is_open
+    return token not in lexicon.FUNCTION_WORDS and token not in lexicon.ABSTRACT

@@ -35,7 +35,7 @@ def conclude(
     calibrated: bool,
 ) -> Answer:
     """Fill in an answer's status, candidates and detail."""
-    status, reason = _judge(ranked, limits, calibrated)
+    status, reason = _judge(ranked, limits, calibrated, pointed=draft.gesture is not None)
     found = int(status != Status.NOT_FOUND)
     is_unsure = not ranked or ranked[0].confidence < limits.resolved_confidence
     leaving = ""
@@ -55,7 +55,7 @@ def conclude(
 
 
 def _judge(
-    ranked: Sequence[Candidate], limits: AnswerConfig, calibrated: bool
+    ranked: Sequence[Candidate], limits: AnswerConfig, calibrated: bool, *, pointed: bool
 ) -> tuple[Status, str]:
     if not ranked:
         return Status.NOT_FOUND, ""
@@ -63,7 +63,9 @@ def _judge(
     # Not the choice's own confidence: the scorer may have preferred a less confident box.
     if calibrated and max(candidate.confidence for candidate in ranked) < limits.min_confidence:
         return Status.NOT_FOUND, "found nothing that fits"
-    if others and others[0].confidence >= limits.ambiguity_ratio * best.confidence:
+    # That the detector is surer of one cup than of another says little about which was meant.
+    ratio = limits.ambiguity_ratio if pointed else limits.ambiguity_ratio / 2
+    if others and others[0].confidence >= ratio * best.confidence:
         return Status.AMBIGUOUS, f"another box ({others[0].label}) fits about as well"
     if calibrated and best.confidence < limits.resolved_confidence:
         return Status.AMBIGUOUS, "the best guess is unsure"

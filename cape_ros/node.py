@@ -1,6 +1,5 @@
 """What the three nodes share: configuration, life cycle, logging and a clean exit."""
 
-import gc
 import logging
 import signal
 import sys
@@ -11,6 +10,7 @@ from typing import Any, ClassVar
 import rclpy
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile
@@ -68,7 +68,6 @@ class CapeNode(LifecycleNode):
         self.while_active.close()
         self.while_configured.close()
         self._is_configured = False
-        gc.collect()
 
     def on_configure(self, state: LifecycleState) -> TransitionCallbackReturn:
         result = self._attempt(self.load, undo=self.release)
@@ -156,8 +155,10 @@ def run(node_class: type[CapeNode]) -> None:
         for transition in (node.trigger_configure, node.trigger_activate):
             if transition() != TransitionCallbackReturn.SUCCESS:
                 sys.exit(1)
+        executor = SingleThreadedExecutor()
+        executor.add_node(node)
         while rclpy.ok():
-            rclpy.spin_once(node, timeout_sec=0.5)  # Python sees a signal only between waits.
+            executor.spin_once(timeout_sec=0.5)  # Python sees a signal only between waits.
     except CapeError as error:
         _log.error("%s", error)
         sys.exit(1)

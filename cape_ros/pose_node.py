@@ -1,5 +1,6 @@
 """Reads the camera, and publishes who points where."""
 
+import time
 from typing import Any
 
 import cape_ros.msg as msg
@@ -8,6 +9,7 @@ from cape_model.errors import CapeError
 from cape_model.stream.gate import FrameGate
 from cape_model.stream.keyframes import Keyframer
 from cape_ros import conversion, topics
+from cape_ros.diagnostics import Diagnostics
 from cape_ros.node import CapeNode, run
 from cape_ros.subscriber import MatchingSubscriber
 from cape_ros.worker import Worker
@@ -23,6 +25,7 @@ class PoseNode(CapeNode):
         super().__init__()
         self._keyframes = self.create_publisher(msg.Keyframe, topics.KEYFRAMES, topics.KEYFRAME_QOS)
         self._pointing = self.create_publisher(msg.Pointing, topics.POINTING, topics.VIEW_QOS)
+        self._problem, self._seconds = "", 0.0
 
     def load(self) -> None:
         self._gate = FrameGate(self.config.pose)
@@ -37,24 +40,30 @@ class PoseNode(CapeNode):
         self.while_active.callback(self._worker.stop)
         topic = self.config.image_topic
         # image_transport publishes the compressed stream under the raw one's name.
-        MatchingSubscriber(
+        camera = MatchingSubscriber(
             self, [topic, f"{topic}/compressed"], IMAGE_TYPES, self._on_image, depth=2
         )
 
+        Diagnostics(self, {"image": camera}, self._health)
+
+    def _health(self) -> tuple[dict[str, str], list[str]]:
+        return {"pose time (s)": f"{self._seconds:.3f}"}, list(filter(None, [self._problem]))
+
     def _on_image(self, image: Any) -> None:
         frame = Frame(image)
-        time = self._gate.admit(frame, self.now())
-        if time is not None:
-            self._worker.put((frame, time))
+        if (taken := self._gate.admit(frame, self.now())) is not None:
+            self._worker.put((frame, taken))
 
     def _analyse(self, job: tuple[Frame, float]) -> None:
-        frame, time = job
+        started = time.monotonic()
         try:
-            keyframe = self._keyframer.process(frame, time)
+            keyframe = self._keyframer.process(*job)
         except CapeError as error:
-            self.get_logger().warning(f"Skipped a camera frame: {error}", throttle_duration_sec=5)
+            self._problem = f"Skipped a camera frame: {error}"
+            self.get_logger().warning(self._problem, throttle_duration_sec=5)
             return
-        message = conversion.keyframe_message(keyframe, frame.message.header)
+        self._problem, self._seconds = "", time.monotonic() - started
+        message = conversion.keyframe_message(keyframe, job[0].message.header)
         self._keyframes.publish(message)
         self._pointing.publish(message.pointing)
 

@@ -1,27 +1,39 @@
-"""Answers each transcript on `referent_box`."""
+"""Answers each transcript on `referent_box`, and each call of `resolve_referent`."""
 
 import math
+import os
 import time
 from typing import Any
 
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+from std_msgs.msg import Bool
+
 import cape_ros.msg as msg
+import cape_ros.srv as srv
 from cape_model.answer import Status
-from cape_model.data.transcripts import TRANSCRIPT_TYPES, TranscriptReader
+from cape_model.data.camera import IMAGE_TYPES, Frame
+from cape_model.data.depth import CAMERA_INFO_TYPES, camera_info_topic_of
+from cape_model.data.transcripts import TRANSCRIPT_TYPES, Transcript, TranscriptReader
 from cape_model.limits import MAX_WAITING_TRANSCRIPTS
 from cape_model.resolver import Resolver
-from cape_model.stream.requests import Request, RequestQueue, answer_request
+from cape_model.stream.answerer import Answerer
+from cape_model.stream.depth import DepthStream
+from cape_model.stream.requests import Request, RequestQueue
 from cape_ros import conversion, topics
+from cape_ros.diagnostics import Diagnostics
 from cape_ros.node import CapeNode, run
+from cape_ros.outputs import StandardOutputs
 from cape_ros.subscriber import MatchingSubscriber
 from cape_ros.worker import Worker
 
 
 class ReferentNode(CapeNode):
-    """Callbacks pair transcripts with moments; a worker thread runs the models."""
+    """Callbacks pair sentences with moments; a worker thread runs the models."""
 
     NAME = "referent_node"
     SETTINGS = (
-        "transcript_topic", "checkpoint",
+        "image_topic", "transcript_topic", "depth_topic", "camera_info_topic", "checkpoint",
         "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.",
     )  # fmt: skip
 
@@ -30,24 +42,44 @@ class ReferentNode(CapeNode):
         self._answers = self.create_publisher(
             msg.ReferentBox, topics.REFERENT_BOX, topics.SENTENCE_QOS
         )
+        self._outputs = StandardOutputs(self)
         self._queue = RequestQueue(self.config.timeline, live=True)
+        self._callers: dict[int, Future] = {}
+        self._last: Any = None
+        self._is_serving = False
+        # Reentrant, so that other callbacks go on while a call awaits its answer.
+        group = ReentrantCallbackGroup()
+        self.create_service(
+            srv.ResolveReferent, topics.RESOLVE_REFERENT, self._on_call, callback_group=group
+        )
 
     def load(self) -> None:
-        self._resolver = Resolver(self.config)
-        self.while_configured.callback(delattr, self, "_resolver")
+        self._answerer = Answerer(Resolver(self.config))
+        self.while_configured.callback(self._unload)
+        self._answerer.resolver.warm_up()
+        self._queue.depth = DepthStream(self.config.timeline) if self.config.depth_topic else None
         self.apply_config()
 
+    def _unload(self) -> None:
+        from cape_model.loading import return_memory
+
+        self._answerer.close()
+        del self._answerer
+        return_memory()
+
     def apply_config(self) -> None:
-        self._resolver.config = self.config
-        self._queue.timeline.config = self.config.timeline
+        self._answerer.resolver.config = self.config
+        self._queue.configure(self.config.timeline)
 
     def start(self) -> None:
         # The queue refuses transcripts before this fills, so the worker never drops one.
         self._worker = Worker(self._answer, capacity=MAX_WAITING_TRANSCRIPTS)
         self.while_active.callback(self._turn_away_the_rest)
         self.listen(msg.Keyframe, topics.KEYFRAMES, self._on_keyframe, topics.KEYFRAME_QOS)
+        self.listen(Bool, topics.MUTE, self._on_mute, topics.VIEW_QOS)
+        inputs = self._subscribe_to_depth()
         self._reader = TranscriptReader()
-        MatchingSubscriber(
+        inputs["transcript"] = MatchingSubscriber(
             self,
             [self.config.transcript_topic],
             TRANSCRIPT_TYPES,
@@ -55,17 +87,51 @@ class ReferentNode(CapeNode):
             depth=topics.SENTENCE_QOS.depth,
             sporadic=True,
         )
+        self._is_serving = True
         self.every(0.1, self._dispatch)
-        topic = self.resolve_topic_name(self.config.transcript_topic)
-        self.get_logger().info(f"Ready on {self._resolver.device}, listening to {topic}")
+        Diagnostics(self, inputs, self._health)
+        self.get_logger().info(f"Ready on {self._answerer.resolver.device}")
+
+    def _subscribe_to_depth(self) -> dict[str, MatchingSubscriber]:
+        if (stream := self._queue.depth) is None:
+            return {}
+        names = [self.config.depth_topic, f"{self.config.depth_topic}/compressedDepth"]
+        info = self.config.camera_info_topic or camera_info_topic_of(self.config.image_topic)
+
+        def on_depth(image: Any) -> None:
+            stream.add(Frame(image), self.now())
+
+        return {
+            "depth": MatchingSubscriber(self, names, IMAGE_TYPES, on_depth, depth=2),
+            "camera info": MatchingSubscriber(
+                self, [info], CAMERA_INFO_TYPES, stream.add_camera_info, depth=1
+            ),
+        }
 
     def _on_keyframe(self, message: Any) -> None:
         self._queue.timeline.add(conversion.keyframe_from(message))
         self._dispatch()
 
+    def _on_mute(self, message: Bool) -> None:
+        self._queue.mute.switch(self.now(), on=message.data)
+
     def _on_transcript(self, message: Any) -> None:
-        transcript = self._reader.read(message, self.now())
-        if transcript and (refused := self._queue.submit(transcript, self._worker.unfinished)):
+        if transcript := self._reader.read(message, self.now()):
+            self._submit(self._queue.hear(transcript))
+
+    async def _on_call(self, call: Any, response: Any) -> Any:
+        frame = Frame(call.image) if call.image.width or len(call.image.data) else None
+        request = self._queue.ask(Transcript(call.sentence, self.now()), frame, call.follows)
+        answered = self._callers[request.id] = Future(executor=self.executor)
+        if self._is_serving:
+            self._submit(request)
+        else:
+            self._answer(request.settle(Status.ERROR, "the node is not active"))
+        response.answer = await answered
+        return response
+
+    def _submit(self, request: Request) -> None:
+        if refused := self._queue.submit(request, self._worker.unfinished):
             self._answer(refused)
         self._dispatch()
 
@@ -74,17 +140,43 @@ class ReferentNode(CapeNode):
             self._worker.put(request)
 
     def _answer(self, request: Request) -> None:
-        answer = answer_request(self._resolver, request)
-        latency = time.monotonic() - request.received
-        self._answers.publish(conversion.answer_message(request, answer, latency))
+        request, answer = (
+            (request, request.settled) if request.settled else self._answerer.answer(request)
+        )
+        message = conversion.answer_message(request, answer, time.monotonic() - request.received)
+        self._last = message
+        if caller := self._callers.pop(request.id, None):
+            caller.set_result(message)
+        else:
+            self._answers.publish(message)
+            self._outputs.publish(message)
 
     def _turn_away_the_rest(self) -> None:
+        self._is_serving = False
         for request in [*self._worker.stop(), *self._queue.due(math.inf)]:
             self._answer(
                 request.settle(Status.ERROR, "the node was stopped before it could answer")
             )
 
+    def _health(self) -> tuple[dict[str, str], list[str]]:
+        resolver, last, problems = self._answerer.resolver, self._last, []
+        if resolver.lacks_scorer:
+            problems.append("CLIP is not available, so the ensemble is Confidence-Only")
+        if not self._queue.timeline.has_frame(self.now()):
+            problems.append("No recent keyframe from the pose node")
+        if last and last.status == Status.ERROR:
+            problems.append(f"The last answer was an error: {last.detail}")
+        values = {
+            "device": resolver.device,
+            "last latency (s)": f"{last.latency:.3f}" if last else "",
+            "waiting": str(self._worker.unfinished),
+            "muted": str(self._queue.mute.covers(self.now())).lower(),
+        }
+        return values, problems
+
 
 def main() -> None:
     """Run the node."""
+    # PyTorch's idle threads otherwise spin, and take the cores that the pose node needs.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     run(ReferentNode)

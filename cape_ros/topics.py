@@ -1,9 +1,14 @@
-"""The names and the QoS of the topics that the nodes publish."""
+"""The names and the QoS of our own topics."""
 
 from rclpy.qos import QoSProfile
 
 REFERENT_BOX = "referent_box"
 REFERENT_OVERLAY = "referent_overlay"
+REFERENT_POINT = "referent_point"
+REFERENT_MARKERS = "referent_markers"
+REFERENT_DETECTIONS = "referent_detections"
+RESOLVE_REFERENT = "resolve_referent"
+MUTE = "mute_transcripts"
 POINTING = "pointing"
 KEYFRAMES = "referent_keyframes"
 HEATMAP_H2F = "heatmap_h2f"

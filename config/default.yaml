@@ -26,6 +26,8 @@ pose:
   rate: 10.0
   # The score from which an arm counts as pointing.
   threshold: 0.5
+  # How many people are looked for. Each one costs time.
+  max_people: 3
   # Seconds that an arm must be out and steady.
   hold_time: 0.3
   # How far a steady wrist may drift, in arm lengths.
@@ -42,19 +44,23 @@ timeline:
   max_wait: 1.0
   # Keyframes lag if the newest is this many seconds older than the transcript.
   max_lag: 0.3
+  # Seconds for which muting outlasts the robot's speech.
+  mute_tail: 1.0
   # Seconds by which a depth image's stamp may differ from the colour image's.
   max_depth_offset: 0.5
   # The cap on each buffer of frames.
   buffer_megabytes: 256
 
 detector:
-  # A DETR model: a hub id or a folder.
+  # A DETR, Grounding DINO or OWLv2: a hub id or a folder.
   model: "facebook/detr-resnet-50"
   # Which of a checkpoint's networks run: `both`, `h2f` or `w2f`.
   lines: "both"
   # The text model that matches nouns to classes: a hub id or a folder.
   embedding_model: "sentence-transformers/all-MiniLM-L6-v2"
-  # The short side of the detector's input. Less is faster and misses more.
+  # Whether DETR looks again along a distant point in a large image.
+  zoom: true
+  # The short side of DETR's input. Less is faster and misses more.
   image_size: 800
 
 scorer:
@@ -67,10 +73,11 @@ scorer:
 
 answer:
   # Below this confidence the status is `NOT_FOUND`.
-  min_confidence: 0.1
+  min_confidence: 0.02
   # Below this confidence the status is `AMBIGUOUS`.
-  resolved_confidence: 0.4
-  # The answer is `AMBIGUOUS` if another box has this share of its confidence.
+  resolved_confidence: 0.5
+  # The answer is `AMBIGUOUS` if another box has this share of its confidence; half of it if nobody
+  # points.
   ambiguity_ratio: 0.7
   # How many other candidates an answer lists.
   max_alternatives: 4

@@ -11,6 +11,8 @@ from launch_ros.substitutions import FindPackageShare
 SETTINGS = {
     "image_topic": "The camera: Image or CompressedImage.",
     "transcript_topic": "What was said.",
+    "depth_topic": "Depth aligned to the colour image, for 3D positions.",
+    "camera_info_topic": "The colour camera's CameraInfo.",
     "checkpoint": "A training run's folder or hub id.",
     "ensemble": "confidence_only, clip_top1, clip_top2, clip_fusion or cape.",
     "device": "auto, cpu, cuda or cuda:N.",
@@ -33,7 +35,10 @@ def nodes(context: LaunchContext) -> list[Node]:
             namespace=LaunchConfiguration("namespace"),
             parameters=[parameters],
             output="screen",
-            # Without the referent node nothing would answer, so its failure ends the launch.
+            # The others start again if they die. The referent node's failure to load a model
+            # would only repeat, so it ends the launch.
+            respawn=executable != "referent_node",
+            respawn_delay=2.0,
             on_exit=Shutdown() if executable == "referent_node" else None,
         )
         for executable in ("pose_node", "referent_node", "overlay_node")

@@ -1,38 +1,77 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cape_model.sentence import parse
+from tests.builders import read_rows
+from tests.conftest import ROOT
 
 
 @pytest.mark.parametrize(
-    ("text", "noun"),
+    ("text", "meaning"),
     [
-        ("that one", ""),
-        ("Bring me that.", ""),
-        ("that red one on the table", ""),
-        ("give me that on the shelf", ""),
-        ("bring me that bottle", "bottle"),
-        (" Bring me THAT Bottle! ", "bottle"),
-        ("could you bring me the red mug next to the laptop, please", "red mug"),
-        ("Hey robot, I'd like that cup on the floor", "cup"),
-        ("look under that cup", "cup"),
-        ("that bottle of milk", "bottle"),
-        ("can you get me that soda can", "soda can"),
-        ("hand me the orange on the plate", "orange"),
-        ("the left bottle", "bottle"),
-        ("this is a black and white pillow", "black white pillow"),
-        ("[coughs] that book", "book"),
+        ("that one", {}),
+        ("Bring me that.", {}),
+        ("put this there", {}),
+        (" Bring me THAT Bottle! ", {"noun": "bottle"}),
+        ("[coughs] that book", {"noun": "book"}),
+        ("look under that cup", {"noun": "cup"}),
+        ("that bottle of milk", {"noun": "bottle"}),
+        ("a pair of scissors", {"noun": "scissors"}),
+        ("can you get me that soda can", {"noun": "soda can"}),
+        ("that cup, can you get it", {"noun": "cup"}),
+        ("Anna's cup right there", {"noun": "cup"}),
+        ("put the cup there and the book here", {"noun": "cup"}),
+        ("this is a black and white pillow", {"noun": "pillow", "colours": "black white"}),
+        ("the orange mug", {"noun": "mug", "colours": "orange"}),
+        ("the left bottle", {"noun": "bottle", "extreme": "left"}),
+        ("that one on the right", {"extreme": "right"}),
+        ("no, the other one", {"extreme": "other"}),
+        ("the orange on the plate", {"noun": "orange", "relation": "on", "anchor": "plate"}),
+        (
+            "that gray one under the desk",
+            {"colours": "grey", "relation": "under", "anchor": "desk"},
+        ),
+        ("the pen to the left of a book", {"noun": "pen", "relation": "left of", "anchor": "book"}),
+        (
+            "could you bring me the red mug next to the laptop, please",
+            {"noun": "mug", "colours": "red", "relation": "next to", "anchor": "laptop"},
+        ),
     ],
 )
-def test_finds_the_target(text, noun):
-    sentence = parse(text)
-    assert (" ".join(sentence.noun), sentence.refusal) == (noun, "")
+def test_finds_the_target(text, meaning):
+    parts = {key: value for key, value in vars(parse(text)).items() if value and key != "text"}
+    assert {k: v if isinstance(v, str) else " ".join(v) for k, v in parts.items()} == meaning
 
 
-@pytest.mark.parametrize("text", ["", "  \n", "[BLANK_AUDIO]", "(door closes)", "...", "thanks"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", "  \n", "[BLANK_AUDIO]", "(door closes)", "...", "🙏"),
+        *(
+            "thanks",
+            "Stop!",
+            "what time is it",
+            "That's great, thank you.",
+            "come here",
+            "hi there",
+        ),
+    ],
+)
 def test_refuses_what_asks_for_nothing(text):
     assert parse(text).refusal
+
+
+def test_the_head_noun_of_real_sentences(data):
+    rows = [row for row in read_rows(data / "yourefit/references.jsonl") if row["split"] == "test"]
+    lines = (ROOT / "tests/head_nouns.txt").read_text().splitlines()
+    heads = [word for line in lines if not line.startswith("#") for word in line.split()]
+    sample = zip(random.Random(0).sample(rows, 200), heads, strict=True)
+    right = sum(parse(row["sentence"]).noun[-1:] == (head,) for row, head in sample)
+    print(f"{right} of 200")
+    assert right >= 190
 
 
 def test_the_length_limit_is_exact():
@@ -42,6 +81,28 @@ def test_the_length_limit_is_exact():
     assert len(too_long.text) == 1000
 
 
-@given(st.text())
-def test_any_text_is_kept_as_it_came(text):
+WORDS = [
+    "the",
+    "that",
+    "one",
+    "red",
+    "left",
+    "of",
+    "on",
+    "s",
+    ",",
+    "can",
+    "orange",
+    "cup",
+    "hanging",
+    "pair",
+    "right",
+    "next",
+    "to",
+    "you",
+]
+
+
+@given(st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join))
+def test_any_text_parses_and_is_kept_as_it_came(text):
     assert parse(text).text == text[:1000]

@@ -5,7 +5,17 @@ import sys
 
 import typer
 
-from cape_model.cli import compare, evaluate, import_coco, replay, resolve, synth, train
+from cape_model.cli import (
+    compare,
+    evaluate,
+    import_coco,
+    pointing,
+    replay,
+    resolve,
+    setup,
+    synth,
+    train,
+)
 from cape_model.errors import CapeError
 
 app = typer.Typer(
@@ -21,6 +31,14 @@ app.command("compare")(compare.compare)
 app.command("import-coco")(import_coco.import_coco)
 app.command("train")(train.train)
 app.command("synth")(synth.synth)
+app.command("download")(setup.download)
+app.command("doctor")(setup.doctor)
+bench = typer.Typer(help="Measure a part of the system.", no_args_is_help=True)
+bench.command("pointing")(pointing.bench)
+app.add_typer(bench, name="bench")
+fit = typer.Typer(help="Refit the few numbers that are shipped.", no_args_is_help=True)
+fit.command("pointing")(pointing.fit)
+app.add_typer(fit, name="fit")
 
 
 def main() -> None:

@@ -64,7 +64,10 @@ class Bag:
         self.topics = {t: kind for p in contents for t, kind in p.types.items() if t in self.counts}
         self.encodings = {t: encoding for p in contents for t, encoding in p.encodings.items()}
         if not self.topics:
-            raise CapeError(f"{path}: holds no messages")
+            empty = (
+                ", ".join(sorted({topic for part in contents for topic in part.types})) or "none"
+            )
+            raise CapeError(f"{path}: holds no messages; its topics are {empty}")
         if not (encodings := {self.encodings[topic] for topic in self.topics}) & {"cdr", "ros1"}:
             raise CapeError(
                 f"{path}: not a ROS bag: its messages are {', '.join(sorted(encodings))}"

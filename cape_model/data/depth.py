@@ -40,6 +40,12 @@ class Intrinsics:
         return np.array([x, y, depth])
 
 
+def camera_info_topic_of(image_topic: str) -> str:
+    """Return where ROS cameras publish their `CameraInfo`: beside the image."""
+    namespace, slash, _ = image_topic.removesuffix("/compressed").rpartition("/")
+    return f"{namespace}{slash}camera_info"
+
+
 def decode_depth(message: Any) -> Array:
     """Return metres, with NaN where the camera measured nothing."""
     if is_compressed(message):

@@ -46,6 +46,7 @@ def pointing_fields(
     fields: Fields = {"header": header, "is_pointing": gesture is not None}
     if gesture:
         fields |= {"confidence": gesture.confidence, "arm": _ARMS.index(gesture.arm)}
+        fields["person_id"] = gesture.person_id
         fields |= {key: xyz_fields(getattr(gesture, key) or [math.nan] * 2) for key in _KEYPOINTS}
     if held:
         fields |= {"held_from": time_fields(held[0]), "held_until": time_fields(held[1])}
@@ -100,6 +101,7 @@ def gesture_from(message: Any) -> Gesture | None:
         return None
     points = {name: getattr(message, name) for name in _KEYPOINTS}
     known: Fields = {name: (p.x, p.y) for name, p in points.items() if not math.isnan(p.x)}
+    known["person_id"] = message.person_id
     return Gesture(arm=_ARMS[message.arm], confidence=message.confidence, **known)
 
 

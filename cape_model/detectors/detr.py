@@ -7,7 +7,6 @@ import torch
 from torchvision.ops import box_convert, clip_boxes_to_image
 from transformers import AutoImageProcessor, AutoModelForObjectDetection
 
-from cape_model.errors import CapeError
 from cape_model.geometry import Array, Size, box_areas
 from cape_model.images import Pixels, shrink, size_of
 from cape_model.loading import loading
@@ -42,9 +41,6 @@ class Detr:
         with loading("detector", model):
             self._model = AutoModelForObjectDetection.from_pretrained(model).to(device).eval()
             self._processor = AutoImageProcessor.from_pretrained(model)
-        if self._model.config.model_type != "detr":
-            kind = self._model.config.model_type
-            raise CapeError(f"the detector model '{model}' is a {kind}, not a DETR")
         names: dict[int, str] = self._model.config.id2label
         unused = _NEVER_ANNOTATED if len(names) == _COCO_IDS else set()
         self._class_ids = [index for index in sorted(names) if names[index] not in unused]

@@ -1,100 +1,106 @@
-"""The detector that needs no training: DETR's boxes, weighed by the words and by each line."""
+"""The detector that needs no training: a hub model's boxes, weighed by the words and the point."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
-from torchvision.ops import nms
+from transformers import AutoConfig
 
+from cape_model import qualifiers
 from cape_model.answer import Candidate
 from cape_model.config import DetectorConfig
+from cape_model.detectors import open_vocabulary, ranker
 from cape_model.detectors.base import Detection
-from cape_model.detectors.detr import Detr, Proposals
-from cape_model.detectors.vocabulary import Vocabulary
+from cape_model.detectors.closed_vocabulary import ClosedVocabularyFinder
+from cape_model.detectors.finders import Finder, Found
 from cape_model.ensemble import Rankings
+from cape_model.errors import CapeError
 from cape_model.geometry import Array, Box
-from cape_model.gesture.aim import aim_scores
 from cape_model.gesture.keypoints import LINES, Gesture, Line
 from cape_model.images import Pixels
+from cape_model.loading import loading
 from cape_model.sentence import Sentence
 
-_SAME_OBJECT_IOU = 0.4
 _LIST_LENGTH = 20
-_TEMPER = 0.5  # DETR is too sure that an unusual cup is no cup; this lets the gesture speak for it.
-_NOISE_FLOOR = 2e-3  # Any box has about this much of any class.
-_AIM_FLOOR = 2e-4  # What a box far from both lines keeps, for when the arm was no point at all.
-_NONE_OF_THEM = {True: 3e-3, False: 1.0}  # With and without a gesture: the weight of "not here".
+_NEGLIGIBLE = 1e-3
 
 
 @dataclass(frozen=True)
 class PretrainedLook:
-    """An image's boxes, and how each lies on each line."""
+    """An image, its gesture, and what the hub model made of it."""
 
-    proposals: Proposals
-    aim: dict[Line, Array] | None
+    image: Pixels
+    gesture: Gesture | None
+    seen: Any
 
 
 class PretrainedDetector:
-    """Ranks a hub detector's boxes."""
-
-    is_calibrated = True
+    """Ranks the boxes of DETR, Grounding DINO or OWLv2."""
 
     def __init__(self, config: DetectorConfig, device: torch.device) -> None:
         self.name = config.model
-        self._detr = Detr(config.model, config.image_size, device)
-        self._vocabulary = Vocabulary(config.embedding_model, self._detr.classes, device)
-        self._is_thing = np.array([name != "person" for name in self._detr.classes], dtype=float)
+        with loading("detector", config.model):
+            kind = AutoConfig.from_pretrained(config.model).model_type
+        self.is_calibrated = kind == "detr"  # The ranker was fitted to DETR's scores.
+        self._finder: Finder[Any]
+        if kind == "detr":
+            self._finder = ClosedVocabularyFinder(config, device)
+        elif kind in open_vocabulary.MODEL_TYPES:
+            self._finder = open_vocabulary.OpenVocabularyFinder(config.model, device)
+        else:
+            raise CapeError(f"'{config.model}' is a {kind}, and no DETR, Grounding DINO or OWLv2")
 
     def look(self, image: Pixels, gesture: Gesture | None) -> PretrainedLook:
-        """Find the boxes and hold them against the gesture."""
-        proposals = self._detr.propose(image)
-        aim = aim_scores(gesture, proposals.boxes_xyxy) if gesture else None
-        return PretrainedLook(proposals, aim)
+        """Find the boxes, as far as the hub model can without words."""
+        return PretrainedLook(image, gesture, self._finder.look(image, gesture))
 
     def rank(self, look: PretrainedLook, sentence: Sentence) -> Detection:
-        """Weigh each box by the words, and by each line in turn."""
-        class_weights, unknown_noun = self._class_weights(sentence)
-        by_class = look.proposals.probabilities * class_weights
-        fit = by_class.sum(axis=1)
-        boxes = look.proposals.boxes_xyxy
+        """Give each box its chance, and make each line's list."""
+        found, gesture = self._finder.find(look.seen, sentence), look.gesture
+        boxes = found.boxes_xyxy
+        by_line = dict.fromkeys(LINES, np.ones(len(boxes)))
+        if gesture:
+            by_line = ranker.pointing_weights(gesture, boxes)
+        aim = np.maximum(*by_line.values())
+        weights = ranker.box_weights(found.fit, aim) * _qualities(look.image, found, sentence)
 
-        belief = np.where(fit < _NOISE_FLOOR, 0, fit**_TEMPER)
-        weights = {
-            line: belief * (look.aim[line] + _AIM_FLOOR if look.aim else 1) for line in LINES
-        }
-        kept = {line: _distinct(boxes, weights[line]) for line in LINES}
-        # One denominator for both lines, so that the line which hits better is the more confident.
-        total = max(weights[line][kept[line]].sum() for line in LINES)
-        total += _NONE_OF_THEM[look.aim is not None]
+        kind = ranker.kind_of_request(named=found.is_named, pointed=bool(gesture))
+        chances = ranker.confidences(kind, ranker.object_shares(boxes, weights), found.fit, aim)
 
         def ranking(line: Line) -> list[Candidate]:
-            return [
+            candidates = [
                 Candidate(
                     box=Box(*boxes[index].tolist()),
-                    label=self._detr.classes[by_class[index].argmax()],
-                    confidence=float(weights[line][index] / total),
-                    line=line if look.aim else Line.NONE,
-                    detector_score=float(fit[index]),
-                    pointing_score=float(look.aim[line][index]) if look.aim else None,
+                    label=found.labels[index],
+                    confidence=chance * float(by_line[line][index] / aim[index]),
+                    line=line if gesture else Line.NONE,
+                    detector_score=float(found.fit[index]),
+                    pointing_score=float(np.tanh(by_line[line][index])) if gesture else None,
                 )
-                for index in kept[line][:_LIST_LENGTH]
+                for index, chance in chances.items()
+                if chance > _NEGLIGIBLE
             ]
+            return sorted(candidates, key=lambda candidate: -candidate.confidence)[:_LIST_LENGTH]
 
         return Detection(
             Rankings(ranking(Line.H2F), ranking(Line.W2F)),
-            unknown_noun,
-            tuple(map(Box._make, boxes.tolist())),
+            unknown_noun=bool(sentence.noun) and not found.is_named,
+            considered=tuple(map(Box._make, boxes.tolist())),
         )
 
-    def _class_weights(self, sentence: Sentence) -> tuple[Array, bool]:
-        """With no noun or an unknown one, any class will do but the pointer's own."""
-        if not sentence.noun:
-            return self._is_thing, False
-        match = self._vocabulary.match(sentence)
-        anything = (1 - match.certainty) ** 2 * self._is_thing
-        return np.maximum(match.certainty * match.class_weights, anything), match.certainty < 0.5
 
-
-def _distinct(boxes_xyxy: Array, weights: Array) -> list[int]:
-    """Index the best box of each object, the heaviest first."""
-    return nms(torch.from_numpy(boxes_xyxy), torch.from_numpy(weights), _SAME_OBJECT_IOU).tolist()
+def _qualities(image: Pixels, found: Found, sentence: Sentence) -> Array:
+    """Weigh the boxes by all that the sentence says besides the noun."""
+    boxes, factors = found.boxes_xyxy, np.ones(len(found.boxes_xyxy))
+    if sentence.colours:
+        factors *= qualifiers.colour_factors(image, boxes, sentence.colours)
+    if sentence.relation and found.anchor_fit is not None:
+        factors *= qualifiers.relation_factors(boxes, found.anchor_fit, sentence.relation)
+    # "The left one" is left of its like, and without a noun there is no telling what that is.
+    if sentence.extreme not in ("", "other") and found.is_named:
+        presence = found.fit * factors
+        factors *= qualifiers.extreme_factors(
+            boxes, presence / presence.max(initial=1e-9), sentence.extreme
+        )
+    return factors

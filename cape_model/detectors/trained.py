@@ -15,6 +15,7 @@ from cape_model.ensemble import Rankings
 from cape_model.geometry import Box, Size
 from cape_model.gesture.keypoints import Gesture, Line
 from cape_model.images import Pixels, size_of
+from cape_model.memo import LastImage
 from cape_model.network.inputs import heatmap_tensor, image_tensor
 from cape_model.network.model import Predictions, Seen
 from cape_model.network.store import load_networks
@@ -43,7 +44,7 @@ class TrainedDetector:
         self.name = name
         networks, self._tokenizer = load_networks(checkpoint.locate(name), lines)
         self._networks = {line: network.to(device) for line, network in networks.items()}
-        self._device = device
+        self._device, self._last = device, LastImage[dict[nn.Module, list[Tensor]]]()
         if len(networks) < len(lines):
             _log.warning("%s holds only the %s network", name, next(iter(networks)).name)
 
@@ -52,12 +53,13 @@ class TrainedDetector:
         """Run the image and heatmap encoders."""
         config = next(iter(self._networks.values())).config
         size = network_size(size_of(image), config.image_size)
-        pixels = [image_tensor(image, size).to(self._device)]
-        features: dict[nn.Module, list[Tensor]] = {}
+        # Features that no heatmap went into serve the other line, and the next gesture, too.
+        features = {} if config.injects("input") else self._last.get(image, lambda _: {})
         tokens = {}
         for line, network in self._networks.items():
             heat = [heatmap_tensor(config, gesture, line, size_of(image), size).to(self._device)]
             if network.image_encoder not in features:
+                pixels = [image_tensor(image, size).to(self._device)]
                 features[network.image_encoder] = network.image_features(pixels, heat)
             tokens[line] = network.look(features[network.image_encoder], heat)
         return TrainedLook(tokens, size_of(image), gesture is not None)

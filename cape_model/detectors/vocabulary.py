@@ -1,30 +1,18 @@
-"""Matches the noun of a sentence to a detector's classes, so that "mug" finds a cup."""
+"""Matches a noun to a model's classes by meaning, so that "mug" finds a cup."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from cape_model.geometry import Array, ramp
+from cape_model.geometry import Array
 from cape_model.loading import loading
-from cape_model.sentence import Sentence
 
 # Cosines of all-MiniLM-L6-v2. Among the nouns of YouRefIt's training sentences, synonyms lie above
-# the second ("mug" and "cup": 0.71) and unrelated words below the first ("pen" and "knife": 0.47).
-_UNRELATED, _SYNONYM = 0.5, 0.68
+# the first ("mug" and "cup": 0.71) and mere neighbours below it ("pillow" and "bed": 0.54).
+_SYNONYM, _SAME_NAME = 0.6, 0.85
 _TEMPERATURE = 0.05
-
-
-@dataclass(frozen=True)
-class NounMatch:
-    """How a noun relates to the classes."""
-
-    class_weights: Array
-    """1 for the nearest class, less for the others."""
-    certainty: float
-    """From 0, for a noun that is none of the classes, to 1."""
 
 
 class Vocabulary:
@@ -37,21 +25,20 @@ class Vocabulary:
         self._device = device
         self._classes = self._embed(classes)
 
-    def match(self, sentence: Sentence) -> NounMatch:
-        """Compare the head noun, alone and with the word before it ("hot dog"), to each class."""
-        alone, compound = self._embed([sentence.noun[-1], " ".join(sentence.noun[-2:])])
-        by_head, by_compound = self._classes @ alone, self._classes @ compound
-        # The compound counts only as a class's own name: a "laptop charger" is no laptop.
-        similarity = by_compound if by_compound.max() > 0.85 else by_head
-        best = float(similarity.max())
-        return NounMatch(
-            np.exp((similarity - best) / _TEMPERATURE), ramp(best, _UNRELATED, _SYNONYM)
-        )
+    def match(self, noun: Sequence[str]) -> Array | None:
+        """Weigh the classes: 1 for the nearest. None if the noun is none of them."""
+        if not noun:
+            return None
+        by_head, by_compound = self._embed([noun[-1], " ".join(noun[-2:])]) @ self._classes.T
+        # The compound counts only as a class's own name: "hot dog", but not "laptop charger".
+        similarity = by_compound if by_compound.max() > _SAME_NAME else by_head
+        if similarity.max() < _SYNONYM:
+            return None
+        return np.exp((similarity - similarity.max()) / _TEMPERATURE)
 
     @torch.inference_mode()
     def _embed(self, texts: Sequence[str]) -> Array:
         tokens = self._tokenizer(list(texts), padding=True, truncation=True, return_tensors="pt")
-        tokens = tokens.to(self._device)
-        states = self._model(**tokens).last_hidden_state
+        states = self._model(**tokens.to(self._device)).last_hidden_state
         pooled = (states * tokens["attention_mask"][..., None]).sum(dim=1)
         return torch.nn.functional.normalize(pooled, dim=-1).cpu().double().numpy()

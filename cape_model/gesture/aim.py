@@ -1,54 +1,91 @@
-"""How well each box lies on each pointing line.
+"""Where people's referents lie, given their keypoints: a small network, fitted on YouRefIt.
 
-The paper's ray is 25 pixels wide all along, which a network can learn to read loosely. Used as a
-weight it would be too strict: people miss by an angle, so by more pixels the farther they point.
-Here the weight falls with the angle, and slowly, so that the words can still overrule a bad aim.
-The numbers were chosen on the training scenes of YouRefIt (Chen et al. 2021; keypoints by Li et
-al. 2023), where the median miss is 3.5 degrees from the eye and 12.7 from the wrist.
+It sees only angles, and distances in units of the eye-to-fingertip length, and it is averaged with
+its mirror image. So it holds at any image size and for either arm. `cape fit pointing` refits it.
 """
 
-import itertools
-import math
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from cape_model.geometry import Array, angle_between
-from cape_model.gesture.keypoints import LINES, Gesture, Line
+from cape_model.geometry import Array
+from cape_model.gesture.keypoints import Gesture
 
-_SPREAD_DEGREES = {Line.H2F: 5.0, Line.W2F: 12.0}
-# The other line's say in a line's list. With none, whichever line happens to graze some box wins.
-_OTHER_LINE_POWER = 0.5
-_HALF_WEIGHT_DISTANCE = 3.0  # From the fingertip, in eye-to-fingertip lengths.
-_KEYPOINT_NOISE = 0.08  # In the same unit.
-_GRID = np.array(list(itertools.product((1 / 6, 1 / 2, 5 / 6), repeat=2)))
+FITTED = Path(__file__).with_name("aim.json")
 
 
-def aim_scores(gesture: Gesture, boxes_xyxy: Array) -> dict[Line, Array]:
-    """Score each box from 0 to 1 for each line.
+def aim_features(gesture: Gesture, boxes_xyxy: Array) -> Array:
+    """Return (2, boxes, features): the scene as it is, and mirrored."""
+    mirrored = gesture.mapped(lambda x, y: (-x, y))
+    mirrored_boxes = boxes_xyxy[:, [2, 1, 0, 3]] * [-1, 1, -1, 1]
+    return np.stack([_features(gesture, boxes_xyxy), _features(mirrored, mirrored_boxes)])
 
-    A box gets the mean over nine points in it, so a table does not win for being hard to miss.
-    """
-    low, high = boxes_xyxy[:, None, :2], boxes_xyxy[:, None, 2:]
-    points = low + _GRID * (high - low)
-    tip = np.array(gesture.fingertip)
-    reach = max(math.dist(gesture.eye, gesture.fingertip), 1.0)
 
-    on_line = {}
-    for line in LINES:
-        origin = np.array(gesture.origin(line))
-        # A hand that points at the camera is a few pixels long, and its direction mostly noise.
-        blur = math.degrees(
-            math.atan2(_KEYPOINT_NOISE * reach, float(np.linalg.norm(tip - origin)))
-        )
-        miss = angle_between(points - origin, tip - origin) / math.hypot(
-            _SPREAD_DEGREES[line], blur
-        )
-        on_line[line] = (1 + miss**2 / 3) ** -2  # Student's t with three degrees of freedom.
+def _features(gesture: Gesture, boxes_xyxy: Array) -> Array:
+    def place(x: Array | float, y: Array | float) -> Any:
+        """As a complex number, from the fingertip, in eye-to-fingertip lengths."""
+        return ((x - gesture.fingertip[0]) + 1j * (y - gesture.fingertip[1])) / gesture.reach
 
-    from_tip = (points - tip) / reach
-    beyond_tip = 0.5 + 0.5 * np.tanh(10 * from_tip @ (tip - gesture.eye) / reach + 1)
-    near = 1 / (1 + (from_tip**2).sum(axis=-1) / _HALF_WEIGHT_DISTANCE**2)
+    eye, wrist = place(*gesture.eye), place(*gesture.wrist)
+    elbow = place(*(gesture.elbow or gesture.wrist))
+    low, high = place(*boxes_xyxy[:, :2].T), place(*boxes_xyxy[:, 2:].T)
+    centre, half = (low + high) / 2, (high - low) / 2
+    has_elbow = float(gesture.elbow is not None)
+
+    columns: list[Array | float] = [has_elbow]
+    lines = ((eye, 0, 1.0), (wrist, 0, 1.0), (elbow, 0, has_elbow), (elbow, wrist, has_elbow))
+    for origin, through, known in lines:
+        length = abs(through - origin)
+        direction = (through - origin) / (length + 1e-3)
+        offset = (centre - origin) * np.conj(direction)
+        angle = np.arctan2(offset.imag, offset.real + 1e-6)
+        half_width = half.real * abs(np.imag(direction)) + half.imag * abs(np.real(direction))
+        miss = np.maximum(np.abs(offset.imag) - half_width, 0) / (np.abs(offset) + 0.05)
+        values = [
+            np.sin(angle) * 2,
+            np.log(np.abs(angle) + 0.03) + 1,
+            np.log(miss + 0.02) + 2,
+            length,
+        ]
+        columns += [known * value for value in values]
+    gap = np.hypot(
+        np.maximum(np.abs(centre.real) - half.real, 0),
+        np.maximum(np.abs(centre.imag) - half.imag, 0),
+    )
+    columns += [np.real(eye), np.imag(eye), 3 * np.imag(wrist * np.conj(eye))]
+    columns += [
+        np.tanh(-2 * np.real(centre * np.conj(eye))),
+        np.log(gap + 0.05),
+        np.log(np.abs(centre) + 0.05),
+    ]
+    columns += [np.log(np.abs(half) + 0.02) + 1.5, np.log((half.real + 0.01) / (half.imag + 0.01))]
+    # Which way is down matters too: things stand on tables and floors.
+    columns += [np.tanh(scale * axis) for scale in (1, 4) for axis in (centre.real, centre.imag)]
+    columns += [
+        2 * has_elbow * elbow.real,
+        2 * has_elbow * elbow.imag,
+        4 * wrist.real,
+        4 * wrist.imag,
+    ]
+    return np.stack(np.broadcast_arrays(*columns), axis=-1)
+
+
+@cache
+def _shipped() -> dict[str, Array]:
     return {
-        line: (on_line[line] * on_line[other] ** _OTHER_LINE_POWER * beyond_tip * near).mean(axis=1)
-        for line, other in (LINES, LINES[::-1])
+        name: np.array(values) for name, values in json.loads(FITTED.read_text())["weights"].items()
     }
+
+
+def aim_log_odds(
+    gesture: Gesture, boxes_xyxy: Array, weights: dict[str, Array] | None = None
+) -> Array:
+    """Return each box's log-odds of being the referent, against its being none of the boxes."""
+    weights = weights or _shipped()
+    hidden = np.tanh(
+        aim_features(gesture, boxes_xyxy) @ weights["hidden"].T + weights["hidden_bias"]
+    )
+    return (hidden @ weights["output"][0] + weights["output_bias"]).mean(axis=0)

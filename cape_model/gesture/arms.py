@@ -5,11 +5,11 @@ people point with a fist.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cape_model.geometry import Array, angle_between, ramp
+from cape_model.geometry import Array, Point, angle_between, ramp
 from cape_model.gesture.keypoints import Gesture, Side
 from cape_model.gesture.landmarks import Body, Hand
 
@@ -26,6 +26,10 @@ class Arm:
     gesture: Gesture
     length: float
     """In pixels, as it would be if the arm were seen from the side."""
+    neck: Point = (0.0, 0.0)
+    """Where the person is. Both arms of one person have the same."""
+    offset: Point = (0.0, 0.0)
+    """From the shoulder to the wrist, in arm lengths."""
 
 
 def arm_length(body: Body) -> float:
@@ -101,3 +105,9 @@ def fingertip_of(hand: Hand, wrist: Array) -> Array:
 def probability(log_odds: float) -> float:
     """The logistic function."""
     return 1 / (1 + math.exp(-log_odds))
+
+
+def with_evidence(gesture: Gesture, log_odds: float) -> Gesture:
+    """Return the gesture with more evidence added to its confidence."""
+    odds = gesture.confidence * math.exp(log_odds)
+    return replace(gesture, confidence=odds / (odds + 1 - gesture.confidence))

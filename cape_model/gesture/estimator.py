@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cape_model.config import Config
+from cape_model.config import Config, PoseConfig
 from cape_model.geometry import Array, Point
 from cape_model.gesture import arms
 from cape_model.gesture.arms import Arm
-from cape_model.gesture.keypoints import Gesture, Side
+from cape_model.gesture.keypoints import SIDES, Gesture, Side
 from cape_model.gesture.landmarks import Body, Hand, Landmarker
 from cape_model.images import Pixels, check_pixels
 
@@ -16,33 +16,36 @@ _MAX_WRIST_GAP = 0.2
 
 
 class GestureEstimator:
-    """Finds the pointing arm of the most prominent person. Use it from one thread at a time."""
+    """Finds the arm that points most clearly, of anyone. Use it from one thread at a time."""
 
     def __init__(self, config: Config | None = None) -> None:
-        self._threshold = (config or Config()).pose.threshold
+        self._config = (config or Config()).pose
         self._landmarker = Landmarker()
 
     def estimate(self, image: Pixels) -> Gesture | None:
         """Return the gesture in an RGB image, or None if nobody points."""
         check_pixels(image)
-        gestures = [arm.gesture for arm in find_arms(self._landmarker, image, self._threshold)]
+        gestures = [arm.gesture for arm in find_arms(self._landmarker, image, self._config)]
         best = max(gestures, key=lambda gesture: gesture.confidence, default=None)
-        return best if best and best.confidence >= self._threshold else None
+        return best if best and best.confidence >= self._config.threshold else None
 
     def close(self) -> None:
         """Free the models."""
         self._landmarker.close()
 
 
-def find_arms(landmarker: Landmarker, image: Pixels, threshold: float) -> list[Arm]:
-    """Score each visible arm. The hand model is spared where no hand could reach `threshold`."""
-    body = landmarker.body(image)
-    if body is None:
-        return []
+def find_arms(landmarker: Landmarker, image: Pixels, config: PoseConfig) -> list[Arm]:
+    """Score each visible arm of each person."""
+    bodies = landmarker.bodies(image, config.max_people)
+    return [arm for body in bodies for arm in _arms_of(landmarker, image, body, config.threshold)]
+
+
+def _arms_of(landmarker: Landmarker, image: Pixels, body: Body, threshold: float) -> list[Arm]:
+    """The hand model is spared where no hand could lift the score to `threshold`."""
     length = arms.arm_length(body)
+    neck = _point((body["left", "shoulder"].pixel + body["right", "shoulder"].pixel) / 2)
     found = []
-    side: Side
-    for side in ("left", "right"):
+    for side in SIDES:
         wrist = body[side, "wrist"]
         if wrist.visibility < arms.MIN_VISIBILITY:
             continue
@@ -60,7 +63,8 @@ def find_arms(landmarker: Landmarker, image: Pixels, threshold: float) -> list[A
             arm=side,
             confidence=arms.probability(evidence),
         )
-        found.append(Arm(gesture, length))
+        offset = _point((wrist.pixel - body[side, "shoulder"].pixel) / length)
+        found.append(Arm(gesture, length, neck, offset))
     return found
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from cape_model.geometry import Point
 
 Side = Literal["left", "right"]
+SIDES: tuple[Side, Side] = ("left", "right")
 
 
 class Line(enum.IntEnum):
@@ -35,6 +36,8 @@ class Gesture:
     """The person's own left or right."""
     confidence: float = 1.0
     """How much the pose looks like a point, from 0 to 1."""
+    person_id: int = 0
+    """Stays the same while a person stays in view. 0 in a single photo."""
 
     def origin(self, line: Line) -> Point:
         """Return where a line starts. Both lines run on through the fingertip."""

@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 from typing import Any
 
+import cv2
 import numpy as np
 from PIL import Image
 
-from cape_model.geometry import Array
-from cape_model.gesture.keypoints import Side
+from cape_model.geometry import Array, Size
+from cape_model.gesture.keypoints import SIDES, Side
 from cape_model.images import Pixels, shrink, size_of
 
 _POSE_INPUT = 960
 _HAND_INPUT = 256
 # MediaPipe's index of each left joint. The right one follows it.
 _JOINTS = {"shoulder": 11, "elbow": 13, "wrist": 15, "index": 19, "hip": 23, "knee": 25}
+_PAINT = (128, 128, 128)
 _EYES = [2, 5]
 
 
@@ -58,19 +60,38 @@ class Landmarker:
             static_image_mode=True, max_num_hands=2, min_detection_confidence=0.3
         )
 
-    def body(self, image: Pixels) -> Body | None:
-        """Find the most prominent person."""
-        found = self._pose.process(np.ascontiguousarray(shrink(image, _POSE_INPUT)))
+    def bodies(self, image: Pixels, limit: int) -> list[Body]:
+        """Find people, the most prominent first.
+
+        The model finds one person a call, by the face. So each is painted out before the next call.
+        """
+        small = np.array(shrink(image, _POSE_INPUT))
+        scale = small.shape[1] / image.shape[1]
+        found: list[Body] = []
+        while len(found) < limit and (body := self._body(small, size_of(image))):
+            shoulders = np.array([body[side, "shoulder"].pixel for side in SIDES])
+            head = max(float(np.linalg.norm(shoulders.mean(axis=0) - body.eye)), 1.0)
+            if any(np.linalg.norm(body.eye - other.eye) < head for other in found):
+                break
+            found.append(body)
+            hips = [body[side, "hip"].pixel for side in SIDES[::-1]]
+            trunk = np.clip(np.vstack([shoulders, hips]) * scale, -1e4, 1e4).astype(np.int32)
+            centre = np.clip(body.eye * scale, -1e4, 1e4).astype(int).tolist()
+            cv2.fillPoly(small, [trunk], _PAINT)
+            cv2.circle(small, centre, round(min(head * scale, 1e4)), _PAINT, cv2.FILLED)
+        return found
+
+    def _body(self, image: Pixels, full_size: Size) -> Body | None:
+        found = self._pose.process(image.copy())
         if not found.pose_landmarks:
             return None
-        pixels = _array(found.pose_landmarks)[:, :2] * size_of(image)
+        pixels = _array(found.pose_landmarks)[:, :2] * full_size
         metres = _array(found.pose_world_landmarks)
         visibility = [landmark.visibility for landmark in found.pose_landmarks.landmark]
-        sides: tuple[Side, Side] = ("left", "right")
         joints = {
             (side, name): Joint(pixels[left + step], metres[left + step], visibility[left + step])
             for name, left in _JOINTS.items()
-            for step, side in enumerate(sides)
+            for step, side in enumerate(SIDES)
         }
         return Body(pixels[_EYES].mean(axis=0), joints)
 

@@ -1,19 +1,23 @@
 """Tells a held point from an arm that is only passing."""
 
+import itertools
 import math
-from collections import deque
-from dataclasses import dataclass, replace
+from collections import defaultdict, deque
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from cape_model.config import PoseConfig
-from cape_model.gesture.arms import Arm
+from cape_model.geometry import Point
+from cape_model.gesture.arms import Arm, with_evidence
 from cape_model.gesture.keypoints import Gesture
+from cape_model.gesture.rest import RestPose
 
 _WINDOW = 5  # Frames over which the median is taken.
 _MAX_UNSEEN = 0.5  # Seconds for which an arm may go unfound without starting anew.
-_MAX_BLACKOUT = 2.0  # Seconds without any frame after which nothing is known of an arm.
+_MAX_BLACKOUT = 2.0  # Seconds after which a person who was not seen is forgotten.
+_MAX_STEP = 0.7  # Arm lengths that one person can move between two sightings.
 _HELD_SLACK = 1.5  # A point that is held may drift this much further than one that is forming.
 _EPSILON = 1e-3  # Seconds; three frames at 10 Hz are 0.3 s, whatever rounding says.
 
@@ -52,33 +56,57 @@ class _Dwell:
         return replace(self.recent[-1], confidence=confidence, **keypoints)
 
 
+@dataclass
+class _Person:
+    id: int
+    neck: Point
+    last_seen: float
+    dwells: dict[str | None, _Dwell] = field(default_factory=dict)
+    rests: dict[str | None, RestPose] = field(default_factory=lambda: defaultdict(RestPose))
+
+
 class HoldTracker:
-    """Follows both arms from frame to frame."""
+    """Follows everyone's arms from frame to frame."""
 
     def __init__(self, config: PoseConfig) -> None:
         self.config = config
-        self._dwells: dict[str | None, _Dwell] = {}
+        self._people: list[_Person] = []
+        self._ids = itertools.count(1)
 
     def update(self, time: float, arms: list[Arm]) -> Pointing:
-        """Take the arms of the next frame."""
-        states = [self._follow(time, arm) for arm in arms]
-        seen = {arm.gesture.arm for arm in arms}
-        self._dwells = {
-            side: dwell
-            for side, dwell in self._dwells.items()
-            if side in seen or time - dwell.last_seen <= _MAX_UNSEEN
-        }
+        """Take the arms of the next frame, and return the clearest point."""
+        self._people = [p for p in self._people if 0 <= time - p.last_seen <= _MAX_BLACKOUT]
+        states, unmatched = [], list(self._people)
+        for _, group in itertools.groupby(arms, key=lambda arm: arm.neck):
+            own = list(group)
+            person = self._recognise(own[0], unmatched)
+            person.neck, person.last_seen = own[0].neck, time
+            states += [self._follow(time, person, arm) for arm in own]
+        for person in self._people:
+            recent = {k: d for k, d in person.dwells.items() if time - d.last_seen <= _MAX_UNSEEN}
+            person.dwells = recent
         return max(
             states, key=lambda s: s.gesture.confidence if s.gesture else -1, default=Pointing()
         )
 
-    def _follow(self, time: float, arm: Arm) -> Pointing:
-        dwell = self._dwells.get(arm.gesture.arm)
-        if dwell and 0 <= time - dwell.last_seen <= _MAX_BLACKOUT and self._stays(dwell, arm):
+    def _recognise(self, arm: Arm, unmatched: list[_Person]) -> _Person:
+        nearest = min(unmatched, key=lambda person: math.dist(person.neck, arm.neck), default=None)
+        if nearest and math.dist(nearest.neck, arm.neck) <= _MAX_STEP * arm.length:
+            unmatched.remove(nearest)
+            return nearest
+        self._people.append(_Person(next(self._ids), arm.neck, 0))
+        return self._people[-1]
+
+    def _follow(self, time: float, person: _Person, arm: Arm) -> Pointing:
+        side = arm.gesture.arm
+        scored = with_evidence(arm.gesture, person.rests[side].evidence(time, arm))
+        arm = replace(arm, gesture=replace(scored, person_id=person.id))
+        dwell = person.dwells.get(side)
+        if dwell and self._stays(dwell, arm):
             dwell.recent.append(arm.gesture)
             dwell.last_seen = time
         else:
-            dwell = self._dwells[arm.gesture.arm] = _Dwell(time, arm)
+            dwell = person.dwells[side] = _Dwell(time, arm)
 
         gesture = dwell.median()
         if gesture.confidence < self.config.threshold:

@@ -15,9 +15,10 @@ from cape_model.errors import CapeError
 from cape_model.gesture.keypoints import Gesture
 from cape_model.replay.recordings import Event
 from cape_model.resolver import Resolver
+from cape_model.stream.answerer import Answerer
 from cape_model.stream.gate import FrameGate
 from cape_model.stream.keyframes import Keyframe, Keyframer
-from cape_model.stream.requests import Request, RequestQueue, answer_request
+from cape_model.stream.requests import Request, RequestQueue
 
 _log = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ class Replayed:
 def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> Iterator[Replayed]:
     """Yield each answer as soon as it is due."""
     config = resolver.config
-    gate, reader = FrameGate(config.pose), TranscriptReader()
+    gate, reader, answerer = FrameGate(config.pose), TranscriptReader(), Answerer(resolver)
     queue = RequestQueue(config.timeline, live=False, with_depth=with_depth)
     points: dict[float, Keyframe] = {}
     taken: deque[float] = deque(maxlen=64)
@@ -50,7 +51,7 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
 
     def answered(request: Request, now: float) -> Replayed:
         started = time.perf_counter()
-        answer = answer_request(resolver, request)
+        request, answer = answerer.answer(request)
         if request.moment and request.moment.held:
             taken.append(request.moment.held[0])
         others = [k.pointing.gesture for start, k in points.items() if start not in taken]
@@ -63,7 +64,7 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
             yield from (answered(request, now) for request in queue.due(now))
             if role == "transcript":
                 transcript = reader.read(message, now)
-                if transcript and (refused := queue.submit(transcript)):
+                if transcript and (refused := queue.submit(queue.hear(transcript))):
                     yield answered(refused, now)
             elif role == "image" and (at := gate.admit(Frame(message), now)) is not None:
                 try:

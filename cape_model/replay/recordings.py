@@ -10,7 +10,7 @@ import cv2
 
 from cape_model.data.bag import Bag, is_bag
 from cape_model.data.camera import IMAGE_TYPES
-from cape_model.data.depth import CAMERA_INFO_TYPES
+from cape_model.data.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 from cape_model.errors import CapeError
 
 _log = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ def _depth_topics(bag: Bag, camera: str, named: dict[str, str]) -> dict[Role, st
     if depth is None:
         return {}
     infos = bag.of_types(CAMERA_INFO_TYPES)
-    own = camera.removesuffix("/compressed").rpartition("/")[0] + "/camera_info"
+    own = camera_info_topic_of(camera)
     infos, setting = [own] if own in infos else infos, "camera_info_topic"
     info = bag.choose("camera info", setting, CAMERA_INFO_TYPES, infos, named.get(setting))
     return {"depth": depth, "camera_info": info}

@@ -35,7 +35,7 @@ class Keyframer:
         """Find the gesture in a frame. Raises `CapeError` if the frame cannot be decoded."""
         pixels = frame.pixels()
         self._tracker.config = self.config
-        arms = find_arms(self._landmarker, pixels, self.config.threshold)
+        arms = find_arms(self._landmarker, pixels, self.config)
         pointing = self._tracker.update(time, arms)
         if not self._image_is_due(time, pointing):
             return Keyframe(time, pointing, None, size_of(pixels))

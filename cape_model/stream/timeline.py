@@ -68,7 +68,10 @@ class Timeline:
         if not transcript.time <= now < transcript.time + self.config.max_wait:
             return False
         newest = self._newest
-        if newest is None or newest.time < transcript.time - self.config.max_lag:
+        if (
+            newest is None
+            or not -self.config.max_lag <= newest.time - transcript.time <= self.config.max_age
+        ):
             return True
         if self._overlapping(transcript):
             return False
@@ -84,9 +87,14 @@ class Timeline:
             held = point.start, point.end
             return Moment(point.keyframe.frame, keyframe.time, keyframe.pointing.gesture, held)
         newest = self._newest_image
-        if newest and newest.frame and self._is_recent(newest.time, transcript):
+        if newest and newest.frame and self.has_frame(transcript.time):
             return Moment(newest.frame, newest.time)
         return None
+
+    def has_frame(self, now: float) -> bool:
+        """Say whether a transcript would find a recent frame."""
+        newest = self._newest_image
+        return newest is not None and abs(now - newest.time) <= self.config.max_age
 
     def _is_recent(self, time: float, transcript: Transcript) -> bool:
         # A time far ahead is from before the clock jumped back.

@@ -30,10 +30,8 @@ class Client:
         self.frames_analysed = 0
         self.sentences_sent = 0
         self._check = check
-        self._publishers: dict[str, Any] = {}
-        self._speech = self.node.create_publisher(
-            String, config.transcript_topic, topics.SENTENCE_QOS
-        )
+        speech = self.node.create_publisher(String, config.transcript_topic, topics.SENTENCE_QOS)
+        self._publishers = {config.transcript_topic: speech}
         subscribe = self.node.create_subscription
         self._subscriptions = [
             subscribe(
@@ -68,7 +66,7 @@ class Client:
         keyframes = self.node.resolve_topic_name(topics.KEYFRAMES)
         self.wait(
             lambda: (
-                self._speech.get_subscription_count()
+                self._publishers[self.config.transcript_topic].get_subscription_count()
                 and self.node.count_subscribers(keyframes) >= 2
                 and all(self.node.count_publishers(s.topic_name) for s in self._subscriptions)
             ),
@@ -91,7 +89,7 @@ class Client:
     def say(self, sentence: str) -> None:
         """Publish a transcript."""
         self.sentences_sent += 1
-        self._speech.publish(String(data=sentence))
+        self.send(self.config.transcript_topic, String(data=sentence))
 
     def _count_frame(self, _: Any) -> None:
         self.frames_analysed += 1

@@ -1,10 +1,16 @@
+import json
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cape_model import Gesture, Line
-from cape_model.gesture.aim import aim_scores
+from cape_model.detectors.ranker import pointing_weights
+from cape_model.evaluation.same_scene import accuracy, read_choices
+from cape_model.gesture.aim import aim_log_odds
+from cape_model.training.fit_aim import fit_aim
 
 KEYPOINTS = np.array([[100.0, 100], [220, 220], [250, 250]])
 ON, OFF, BEHIND, TABLE = (
@@ -18,7 +24,7 @@ BOXES = np.array([ON, OFF, BEHIND, TABLE], dtype=float)
 
 def scores(keypoints, boxes=BOXES):
     eye, wrist, fingertip = map(tuple, keypoints)
-    return aim_scores(Gesture(eye=eye, wrist=wrist, fingertip=fingertip), boxes)
+    return pointing_weights(Gesture(eye=eye, wrist=wrist, fingertip=fingertip), boxes)
 
 
 @pytest.mark.parametrize("line", [Line.H2F, Line.W2F])
@@ -45,3 +51,24 @@ def test_size_place_and_mirroring_change_nothing(scale, shift):
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=3, max_size=3))
 def test_keypoints_that_coincide_give_finite_scores(keypoints):
     assert all(np.isfinite(found).all() for found in scores(keypoints).values())
+
+
+def test_the_hand_is_no_candidate_but_what_it_touches_is():
+    hand, touched = scores(KEYPOINTS, np.array([[215.0, 215, 255, 255], [240, 240, 300, 300]]))[
+        Line.H2F
+    ]
+    assert hand == 0 < touched
+
+
+def test_the_learned_model_beats_the_papers_rays(cape, data):
+    result = json.loads(cape("bench", "pointing", data / "yourefit/references.jsonl", "--json"))
+    assert result["cases"] == 1190
+    assert [result[name] for name in ("head", "wrist", "both")] == pytest.approx(
+        [54.5, 45.4, 56.8], abs=1
+    )
+    assert result["learned"] > result["both"] + 6
+
+
+def test_refitting_learns_from_the_training_rows(data):
+    choices = read_choices(data / "yourefit/references.jsonl", "train")
+    assert accuracy(choices[-300:], partial(aim_log_odds, weights=fit_aim(choices[:150]))) > 40

@@ -27,3 +27,16 @@ def test_the_fingertip_is_the_true_one_on_real_photos(estimator, data):
         gesture = estimator.estimate(read_image(row.image))
         hand = math.dist(row.wrist, row.fingertip)
         assert math.dist(gesture.fingertip, row.fingertip) < 0.2 * hand, row.image.name
+
+
+@pytest.mark.parametrize("bystander_first", [True, False])
+def test_the_one_who_points_is_chosen_among_several_people(estimator, data, bystander_first):
+    resting, pointing = (
+        read_image(data / f"pointing/images/hajduch_table_{n}.jpg")[::6, ::6]
+        for n in ("0302", "0304")
+    )
+    gesture = estimator.estimate(
+        np.hstack([resting, pointing] if bystander_first else [pointing, resting])
+    )
+    expected = (2194 / 6 + bystander_first * resting.shape[1], 1847 / 6)
+    assert math.dist(gesture.fingertip, expected) < 30

@@ -52,3 +52,30 @@ def test_a_blackout_or_a_jump_back_in_time_starts_anew(later):
 def test_the_arm_that_points_is_chosen():
     arms = [Arm(gesture_at(0, arm="left", confidence=0.6), 100), Arm(gesture_at(99), 100)]
     assert HoldTracker(PoseConfig()).update(0, arms).gesture.arm == "right"
+
+
+@pytest.mark.parametrize(
+    ("rest", "offset", "is_point"),
+    [
+        ((0, 0.8), (0.2, 0.95), True),
+        ((0.2, 0.95), (0.2, 0.95), False),
+        ((0, 0.8), (0.3, 0.5), False),
+    ],
+)
+def test_a_faint_point_counts_if_it_reaches_out_from_the_persons_own_rest(rest, offset, is_point):
+    tracker = HoldTracker(PoseConfig())
+    for tenth, (x, y) in enumerate([rest] * 20 + [offset] * 6):
+        arm = Arm(gesture_at(100 * x, 100 * y, confidence=0.2), 100, offset=(x, y))
+        state = tracker.update(tenth / 10, [arm])
+    assert (state.held_from is not None) == is_point
+
+
+def test_people_keep_their_ids_in_whichever_order_they_are_found():
+    tracker = HoldTracker(PoseConfig())
+    pointer, bystander = (
+        Arm(gesture_at(0), 100, (0, 0)),
+        Arm(gesture_at(500, confidence=0.1), 100, (500, 0)),
+    )
+    states = [tracker.update(n / 10, [bystander, pointer][:: (-1) ** n]) for n in range(5)]
+    assert {state.gesture.person_id for state in states} == {2}
+    assert states[-1].held_from == 0

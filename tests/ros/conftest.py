@@ -46,8 +46,8 @@ def start_nodes(ros, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def _module_nodes(start_nodes):
-    with start_nodes() as client:
+def _module_nodes(start_nodes, request):
+    with start_nodes(**getattr(request.module, "PARAMETERS", {})) as client:
         yield client
 
 

@@ -46,3 +46,23 @@ def camera(client, image, qos=None, show=players.show):
     finally:
         done.set()
         thread.join()
+
+
+def call(client, kind, name, **fields):
+    """Call a service, and return its response."""
+    service = client.node.create_client(kind, name)
+    client.wait(service.service_is_ready, name)
+    future = service.call_async(kind.Request(**fields))
+    client.wait(future.done, f"the response of {name}")
+    return future.result()
+
+
+def collect(client, kind, topic):
+    """Return a list that fills with a topic's messages."""
+    heard = []
+    subscription = client.node.create_subscription(kind, topic, heard.append, 100)
+    client.wait(
+        lambda: client.node.count_publishers(subscription.topic_name), f"a publisher of {topic}"
+    )
+    time.sleep(0.3)
+    return heard

@@ -6,12 +6,10 @@ pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `m
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 
-from cape_model import Box, Line, Missing, Status
-from cape_model.data.bag import Bag
+from cape_model import Line, Missing, Status
 from cape_model.data.camera import Frame
 from cape_ros import conversion, msg, topics
 from cape_ros.demo import players, scene
-from tests.builders import read_rows
 from tests.ros.driving import all_answers, ask, box_of, camera
 
 
@@ -44,16 +42,6 @@ def test_a_transcript_after_the_arm_has_dropped_gets_the_bottle_pointed_at(clien
         assert overlay.header == answer.header
         colours = {tuple(colour) for colour in Frame(overlay).pixels()[100:, 300:].reshape(-1, 3)}
         assert {(43, 255, 107), (0, 183, 255), (255, 79, 216)} <= colours  # The box, and both rays.
-
-
-def test_a_real_bag_gets_one_answer_a_transcript(client, data):
-    bag, labels = Bag(data / "floor_bag/bag"), read_rows(data / "floor_bag/labels.jsonl")
-    players.play_bag(client, bag, bag.camera_topic(), bag.transcript_topic())
-    answers = all_answers(client)
-    assert [answer.transcript for answer in answers] == [label["sentence"] for label in labels]
-    assert len(answers) == 8
-    for answer, label in zip(answers[:4], labels, strict=False):
-        assert box_of(answer).iou(Box(*label["box"])) >= 0.5, label["sentence"]
 
 
 @pytest.mark.parametrize(

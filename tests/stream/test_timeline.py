@@ -40,7 +40,7 @@ def play(frames, *transcripts, delay=0.0):
         if isinstance(event, Keyframe):
             queue.timeline.add(event)
         elif event:
-            assert queue.submit(event) is None
+            assert queue.submit(queue.hear(event)) is None
         released += [(request, now) for request in queue.due(now)]
     assert len(released) == len(transcripts)
     return released
@@ -155,7 +155,9 @@ def test_the_frames_stay_under_the_cap():
 
 def test_the_thirty_third_waiting_transcript_is_refused():
     queue = RequestQueue(TimelineConfig(), live=False)
-    outcomes = [queue.submit(Transcript("that cup", 1.0), in_progress=2) for _ in range(31)]
+    outcomes = [
+        queue.submit(queue.hear(Transcript("that cup", 1.0)), in_progress=2) for _ in range(31)
+    ]
     assert outcomes[:30] == [None] * 30
     assert (outcomes[30].id, outcomes[30].settled.status) == (31, Status.REJECTED)
     assert [request.id for request in queue.due(2.0)] == list(range(1, 31))

@@ -1,0 +1,41 @@
+"""`cape bench pointing` and `cape fit pointing`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cape_model.cli import options
+
+_File = Annotated[Path, typer.Argument(help="JSON Lines: split, scene, box and keypoints.")]
+
+
+def bench(file: _File, as_json: options.Json = False) -> None:
+    """Score the paper's rays and the learned model on the test split's same-scene choices."""
+    from cape_model.evaluation.same_scene import benchmark, read_choices
+
+    choices = read_choices(file, "test")
+    scores = benchmark(choices)
+    if as_json:
+        print(json.dumps({**scores, "cases": len(choices)}))
+    else:
+        print(f"Top-1 accuracy on {len(choices)} cases")
+        print("\n".join(f"{name:<8}{score:5.1f}%" for name, score in scores.items()))
+
+
+def fit(
+    file: _File,
+    output: Annotated[Path, typer.Option(help="The numbers, as in cape_model/gesture/aim.json.")],
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Fit the learned pointing model on the training split."""
+    from cape_model.evaluation.same_scene import read_choices
+    from cape_model.training.fit_aim import fit_aim
+
+    options.check_output(output, file)
+    choices = read_choices(file, "train")
+    weights = {name: values.tolist() for name, values in fit_aim(choices, seed).items()}
+    content = {"fitted_on": f"{len(choices)} training rows of {file.name}", "weights": weights}
+    output.write_text(json.dumps(content, separators=(",", ":")) + "\n")
+    print(output)

@@ -1,0 +1,108 @@
+"""`cape download` and `cape doctor`."""
+
+import importlib
+import importlib.metadata
+import os
+import sys
+from collections.abc import Callable
+from contextlib import closing
+
+import numpy as np
+import typer
+
+from cape_model.cli import options
+from cape_model.config import Config
+from cape_model.errors import CapeError, first_line
+from cape_model.gesture.estimator import GestureEstimator
+from cape_model.resolver import Resolver
+
+_OPENCVS = (
+    "opencv-python",
+    "opencv-python-headless",
+    "opencv-contrib-python",
+    "opencv-contrib-python-headless",
+)
+
+
+class _Advice(Exception):
+    """Something is absent that not every user needs."""
+
+
+def download(
+    config: options.ConfigFile = None,
+    checkpoint: options.Checkpoint = None,
+    ensemble: options.Ensemble = None,
+) -> None:
+    """Fetch or update the weights of a configuration, so that it starts with no network."""
+    settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device="cpu")
+    resolver = Resolver(settings, downloads="always")
+    print("The weights are in place" + (", except CLIP's." if resolver.lacks_scorer else "."))
+
+
+def doctor(
+    config: options.ConfigFile = None,
+    checkpoint: options.Checkpoint = None,
+    device: options.Device = None,
+) -> None:
+    """Check this installation, with no download. Exits with 1 if something would not run."""
+    settings = options.configure(config, checkpoint=checkpoint, device=device)
+    checks: dict[str, Callable[[], str]] = {
+        "Libraries": _libraries,
+        "Pose model": _pose,
+        "Detector": lambda: _detector(settings),
+        "ROS 2": _ros,
+    }
+    failed = False
+    for name, check in checks.items():
+        try:
+            print(f"ok    {name}: {check()}")
+        except _Advice as advice:
+            print(f"note  {name}: {advice}")
+        except Exception as error:  # A broken installation can raise anything.
+            failed = True
+            print(f"FAIL  {name}: {first_line(error)}")
+    raise typer.Exit(int(failed))
+
+
+def _libraries() -> str:
+    installed = {
+        d.name.lower().replace("_", "-"): d.version for d in importlib.metadata.distributions()
+    }
+    if not np.__version__.startswith("1."):
+        raise CapeError(f"NumPy is {np.__version__}; MediaPipe and cv_bridge need NumPy 1")
+    if len(opencvs := [name for name in _OPENCVS if name in installed]) > 1:
+        raise _Advice(f"{' and '.join(opencvs)} overwrite each other; keep opencv-contrib-python")
+    versions = (f"{name} {installed.get(name)}" for name in ("torch", "transformers", "mediapipe"))
+    return f"{sys.executable}, {', '.join(versions)}"
+
+
+def _pose() -> str:
+    with closing(GestureEstimator()) as estimator:
+        estimator.estimate(np.zeros((64, 64, 3), np.uint8))
+    return "runs"
+
+
+def _detector(config: Config) -> str:
+    try:
+        resolver = Resolver(config, downloads="never")
+    except CapeError as error:
+        raise CapeError(f"{error} (`cape download` fetches the weights)") from error
+    resolver.warm_up()
+    found = f"{config.checkpoint or config.detector.model} runs on {resolver.device}"
+    if resolver.lacks_scorer:
+        raise _Advice(f"{found}, without CLIP, so the ensemble is Confidence-Only")
+    return found
+
+
+def _ros() -> str:
+    remedies = {
+        "rclpy": "source ROS 2, and make the virtual environment with --system-site-packages",
+        "cv_bridge": "run rosdep install",
+        "cape_ros.msg": "run colcon build, and source the workspace",
+    }
+    for module, remedy in remedies.items():
+        try:
+            importlib.import_module(module)
+        except ImportError as error:
+            raise _Advice(f"no {module}, which only the nodes need: {remedy}") from error
+    return f"{os.environ.get('ROS_DISTRO', 'from wheels')}, with our messages built"

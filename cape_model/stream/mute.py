@@ -1,0 +1,24 @@
+"""Keeps the robot from answering its own voice."""
+
+from cape_model.config import TimelineConfig
+
+_LONGEST = 60.0  # Seconds; a speech synthesiser that dies in mid-sentence must not deafen us.
+
+
+class Mute:
+    """A switch with a tail, because a recogniser delivers its text after the speech."""
+
+    def __init__(self, config: TimelineConfig) -> None:
+        self.config = config
+        self._on = False
+        self._span = (0.0, 0.0)
+
+    def switch(self, now: float, *, on: bool) -> None:
+        """Take the switch's state, which may be repeated."""
+        if on or self._on:
+            self._span = now, now + (_LONGEST if on else self.config.mute_tail)
+        self._on = on
+
+    def covers(self, time: float) -> bool:
+        """Say whether a transcript that arrives at this time is taken for the robot's."""
+        return self._span[0] <= time < self._span[1]

@@ -1,0 +1,101 @@
+"""The real architectures at a tiny size with random weights, and real weights where they load."""
+
+import pytest
+import torch
+import transformers as hub
+
+from cape_model import Box, CapeError, Config, Missing, Resolver, load_config, read_image
+from cape_model.detectors.open_vocabulary import OpenVocabularyFinder
+from cape_model.sentence import parse
+from cape_ros.demo.scene import draw_scene
+from tests.conftest import ROOT
+
+LAYERS = {
+    "hidden_size": 32,
+    "intermediate_size": 32,
+    "num_hidden_layers": 1,
+    "num_attention_heads": 2,
+}
+
+
+def tiny_owl():
+    letters = [letter + end for letter in "abcdefghijklmnopqrstuvwxyz" for end in ("", "</w>")]
+    vocabulary = {
+        token: n for n, token in enumerate(["!", *letters, "<|startoftext|>", "<|endoftext|>"])
+    }
+    config = hub.Owlv2Config(
+        text_config={**LAYERS, "vocab_size": len(vocabulary), "max_position_embeddings": 32},
+        vision_config={**LAYERS, "image_size": 64, "patch_size": 16},
+        projection_dim=32,
+    )
+    images = hub.Owlv2ImageProcessor(size={"height": 64, "width": 64})
+    tokenizer = hub.CLIPTokenizer(vocabulary, [], pad_token="!")
+    model = hub.Owlv2ForObjectDetection(config)
+    for parameter in model.parameters():  # Its own initialisation saturates every sigmoid.
+        torch.nn.init.normal_(parameter, std=0.15)
+    return model, hub.Owlv2Processor(images, tokenizer)
+
+
+def tiny_dino():
+    stages = {"embed_dim": 8, "depths": [1] * 4, "num_heads": [1] * 4, "out_indices": [2, 3, 4]}
+    config = hub.GroundingDinoConfig(
+        backbone_config=hub.SwinConfig(**stages),
+        text_config=hub.BertConfig(**LAYERS),
+        **{"d_model": 64, "encoder_layers": 1, "decoder_layers": 2, "num_queries": 20},
+        **{"encoder_ffn_dim": 64, "decoder_ffn_dim": 64},
+    )
+    images = hub.GroundingDinoImageProcessor(size={"shortest_edge": 128, "longest_edge": 256})
+    tokenizer = hub.AutoTokenizer.from_pretrained(Config().detector.embedding_model)  # BERT's.
+    return hub.GroundingDinoForObjectDetection(config), hub.GroundingDinoProcessor(
+        images, tokenizer
+    )
+
+
+@pytest.fixture(
+    scope="module", params=[(tiny_owl, ["a photo of a stapler"]), (tiny_dino, "stapler .")]
+)
+def tiny(request, tmp_path_factory):
+    torch.manual_seed(0)
+    (model, processor), folder = request.param[0](), tmp_path_factory.mktemp("model")
+    model.save_pretrained(folder)
+    processor.save_pretrained(folder)
+    return folder, model.eval(), processor, request.param[1]
+
+
+@torch.no_grad()
+def test_our_boxes_are_those_of_the_librarys_own_post_processing(tiny):
+    folder, model, processor, prompt = tiny
+    image, finder = draw_scene(0), OpenVocabularyFinder(str(folder), torch.device("cpu"))
+    found = finder.find(finder.look(image, None), parse("that stapler"))
+    output = model(**processor(images=image, text=prompt, return_tensors="pt"))
+    [expected] = processor.post_process_grounded_object_detection(
+        output, threshold=-1, target_sizes=[image.shape[:2]]
+    )
+    boxes = [Box(*box).clipped((960, 540)) for box in expected["boxes"].tolist()]
+    assert len(found.boxes_xyxy) > 5
+    assert all(max(Box(*ours).iou(box) for box in boxes) > 0.99 for ours in found.boxes_xyxy)
+
+
+def test_any_noun_goes_through_to_cape(tiny, tiny_clip, estimator):
+    resolver = Resolver(Config(detector={"model": str(tiny[0])}, scorer={"model": str(tiny_clip)}))
+    image = draw_scene(0)
+    gesture = estimator.estimate(image)
+    answer = resolver.resolve(image, "the red stapler next to the lamp", gesture)
+    assert (answer.referent.label, answer.ensemble, answer.missing) == (
+        "stapler",
+        "cape",
+        Missing.DEPTH,
+    )
+    assert resolver.resolve(image, "that one", gesture).referent.label == "object"
+
+
+def test_the_shipped_configuration_with_real_weights(data):
+    try:
+        resolver = Resolver(load_config(ROOT / "config/open_vocabulary.yaml"))
+    except CapeError as error:
+        assert "cannot load the detector model" in str(error)
+        pytest.skip("Grounding DINO's weights cannot be had here")
+    answer = resolver.resolve(
+        read_image(data / "pointing/images/felix_floor_0224.jpg"), "the fruit"
+    )
+    assert answer.referent.box.iou(Box(305, 412, 382, 473)) > 0.5
