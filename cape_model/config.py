@@ -205,6 +205,12 @@ def settings(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, F
             yield prefix + name, value, field
 
 
+def named_topics(config: Config) -> dict[str, str]:
+    """Return the input topics that are not at their default, by setting."""
+    changed = config.model_dump(exclude_defaults=True)
+    return {name: topic for name, topic in changed.items() if name.endswith("_topic")}
+
+
 def needs_reload(name: str) -> bool:
     """Say whether a setting is read only when the models are loaded."""
     return "." not in name or name.startswith("detector.") or name == "scorer.model"

@@ -42,9 +42,10 @@ def examples(
     absent = [name for name in classes if name not in present]
     names = {tuple(round(edge, 1) for edge in box.clipped(size)): n for n, box in photo.objects}
 
-    def winner(fit: Array, aim: Array, right: Array) -> Example:
-        index, share = next(iter(ranker.object_shares(boxes, ranker.box_weights(fit, aim)).items()))
-        return ranker.clues(share, fit[index], aim[index]), bool(right[index])
+    def winner(kind: str, fit: Array, aim: Array, right: Array) -> Iterator[tuple[str, Example]]:
+        for index, share in ranker.object_shares(boxes, ranker.box_weights(fit, aim)).items():
+            yield kind, (ranker.clues(share, fit[index], aim[index]), bool(right[index]))
+            return
 
     for row in synthesise(photo, size, shapes, random, Counter(), areas=(5e-4, 0.25), per_object=3):
         assert row.gesture and row.box
@@ -52,13 +53,13 @@ def examples(
         gesture = row.gesture.mapped(lambda x, y, s=spread: tuple(random.normal((x, y), s)))
         aim = np.maximum(*ranker.pointing_weights(gesture, boxes).values())
         right = pairwise_iou(row.box, boxes)[0] >= 0.5
-        yield "gesture", winner(anything, aim, right)
+        yield from winner("gesture", anything, aim, right)
         name = names[tuple(row.box)]
         if random.random() < ABSENT_SHARE:
             name, right = str(random.choice(absent)), np.zeros_like(right)
         fit = probabilities[:, classes.index(name)]
-        yield "both", winner(fit, aim, right)
-        yield "words", winner(fit, np.ones_like(fit), right)
+        yield from winner("both", fit, aim, right)
+        yield from winner("words", fit, np.ones_like(fit), right)
 
 
 def fit(cases: list[Example]) -> Array:

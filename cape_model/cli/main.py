@@ -1,5 +1,6 @@
 """The entry point of `cape`."""
 
+import io
 import logging
 import sys
 
@@ -47,6 +48,10 @@ def main() -> None:
     handler.addFilter(logging.Filter("cape_model"))  # open_clip logs on the root logger.
     logging.basicConfig(format="cape: %(message)s", handlers=[handler])
     logging.getLogger("cape_model").setLevel(logging.INFO)
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # Sentences may hold what the terminal cannot show.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except CapeError as error:

@@ -12,7 +12,7 @@ import typer
 
 from cape_model.cli import options, results
 from cape_model.cli.resolve import describe
-from cape_model.config import Config
+from cape_model.config import named_topics
 from cape_model.data.bag import Bag
 from cape_model.data.manifest import read_rows
 from cape_model.errors import CapeError
@@ -64,11 +64,7 @@ def replay(
             raise CapeError(f"{folder}: exists already; name a new folder")
     known = read_rows(labels, Label) if labels else []
     given = (image_topic, transcript_topic, depth_topic, camera_info_topic, answer_topic)
-    named = {
-        key: getattr(settings, key)
-        for key in _TOPICS
-        if getattr(settings, key) != getattr(Config(), key)
-    }
+    named = named_topics(settings)
     named |= {
         key: topic for key, topic in zip((*_TOPICS, "answer_topic"), given, strict=True) if topic
     }

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, FiniteFloat, ValidationError
 
 from cape_model.data.manifest import read_text
 from cape_model.errors import CapeError, describe_invalid
@@ -27,7 +27,7 @@ class _Category(BaseModel):
 class _Annotation(BaseModel):
     image_id: _Id
     category_id: _Id
-    bbox: tuple[float, float, float, float]
+    bbox: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
     iscrowd: bool = False
 
 
@@ -56,7 +56,7 @@ def read_coco(path: Path, images: Path | None = None) -> list[BoxedImage]:
     except ValidationError as error:
         raise CapeError(f"{path}: not in COCO's format: {describe_invalid(error)}") from error
 
-    names = {str(category.id): category.name for category in content.categories}
+    names = {str(category.id): category.name.strip() for category in content.categories}
     known = {str(image.id) for image in content.images}
     objects = defaultdict(list)
     for index, annotation in enumerate(content.annotations):

@@ -20,7 +20,7 @@ _FIT_POWER = 0.5
 # The learned model alone expects what YouRefIt shows, near and sizeable referents, and passes over
 # a small cup across the room. The plain rays have no such habit, and the two do best together.
 _LEARNED_POWER = 0.25
-_FIT_FLOOR = 1e-4
+_NOISE = 2e-3  # Any box has up to this much of any class.
 _RAY_FLOOR = 2e-4  # What a box far from both lines keeps, for when the arm was no point at all.
 _SAME_OBJECT_IOU = 0.5
 _HAND_SIZE = 0.6  # The longest diagonal of a box on a hand, in eye-to-fingertip lengths.
@@ -52,7 +52,7 @@ def _on_the_hand(gesture: Gesture, boxes_xyxy: Array) -> Array:
 
 def box_weights(fit: Array, aim: Array) -> Array:
     """`fit` is the detector's probability that a box is what was named."""
-    return (fit + _FIT_FLOOR) ** _FIT_POWER * aim
+    return np.where(fit < _NOISE, 0, fit**_FIT_POWER * aim)
 
 
 def object_shares(boxes_xyxy: Array, weights: Array) -> dict[int, float]:
@@ -67,7 +67,7 @@ def object_shares(boxes_xyxy: Array, weights: Array) -> dict[int, float]:
 
 def clues(share: float, fit: float, aim: float) -> Array:
     """Describe the winner, in the order of `CLUES`."""
-    return np.array([1, *np.log([share, fit + _FIT_FLOOR, aim])])
+    return np.array([1, *np.log([share, fit, aim])])
 
 
 @cache

@@ -16,7 +16,7 @@ from cape_model.geometry import Box, Size
 from cape_model.gesture.keypoints import Gesture, Line
 from cape_model.images import Pixels, size_of
 from cape_model.memo import LastImage
-from cape_model.network.inputs import heatmap_tensor, image_tensor
+from cape_model.network.inputs import heatmap_tensor, image_tensor, network_text
 from cape_model.network.model import Predictions, Seen
 from cape_model.network.store import load_networks
 from cape_model.sentence import Sentence
@@ -69,7 +69,7 @@ class TrainedDetector:
         """Run the text encoder and the transformer."""
         ids = [
             torch.tensor(
-                self._tokenizer.encode(sentence.text.strip().lower()).ids, device=self._device
+                self._tokenizer.encode(network_text(sentence.text)).ids, device=self._device
             )
         ]
         features: dict[nn.Module, list[Tensor]] = {}

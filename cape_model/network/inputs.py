@@ -38,6 +38,11 @@ def heatmap_tensor(
     return torch.from_numpy(heat)[None]
 
 
+def network_text(sentence: str) -> str:
+    """Lower the case and even out the spaces, as in YouRefIt's sentences."""
+    return " ".join(sentence.lower().split())
+
+
 def pad_and_stack(tensors: Sequence[Tensor]) -> Tensor:
     """Stack tensors of different sizes, with zeros after the end of each axis."""
     shape = [max(extents) for extents in zip(*(tensor.shape for tensor in tensors), strict=True)]

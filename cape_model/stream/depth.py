@@ -1,5 +1,6 @@
 """Recent depth frames, kept undecoded until a sentence needs one."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,8 @@ from cape_model.errors import CapeError
 from cape_model.geometry import Size
 from cape_model.space import DepthView
 from cape_model.stream.frames import FrameBuffer
+
+_log = logging.getLogger(__name__)
 
 _MIN_INTERVAL = 0.09  # Seconds; the frames that are analysed come no closer either.
 
@@ -36,6 +39,7 @@ class DepthStream:
         self.config = config
         self._frames = FrameBuffer(config.buffer_megabytes)
         self._last_stamp = -float("inf")
+        self._has_warned = False
         self._intrinsics: Intrinsics | None = None
         self._lack_of_intrinsics = "no camera info has arrived"
 
@@ -72,4 +76,8 @@ class DepthStream:
         best = min(
             close, key=lambda pair: (not start - 0.02 <= pair[0] <= end + 0.02, abs(pair[0]))
         )
+        frames = best[1].message.header.frame_id, colour.message.header.frame_id
+        if all(frames) and frames[0] != frames[1] and not self._has_warned:
+            self._has_warned = True
+            _log.warning("Depth is in %s and colour in %s: positions need aligned depth", *frames)
         return DepthChoice(best[1], self._intrinsics)

@@ -18,7 +18,7 @@ from cape_model.gesture.keypoints import Gesture, Line
 from cape_model.images import read_image
 from cape_model.network.config import NetworkConfig
 from cape_model.network.encoders import TOKEN_SLOTS, Encoders
-from cape_model.network.inputs import heatmap_tensor, image_tensor
+from cape_model.network.inputs import heatmap_tensor, image_tensor, network_text
 from cape_model.sentence import parse
 from cape_model.training.cache import FeatureCache, file_key
 from cape_model.training.losses import Targets
@@ -146,7 +146,7 @@ class Sampler:
 
     @staticmethod
     def _sentence(reference: SizedReference, flip: bool) -> str:
-        sentence = reference.sentence.strip().lower()
+        sentence = network_text(reference.sentence)
         return mirror_words(sentence) if flip else sentence
 
 

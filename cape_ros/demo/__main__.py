@@ -14,7 +14,7 @@ from PIL import Image
 from rclpy.signals import SignalHandlerOptions
 
 from cape_model.cli.resolve import describe
-from cape_model.config import load_config, override
+from cape_model.config import load_config, named_topics, override
 from cape_model.data.bag import Bag, is_bag
 from cape_model.data.camera import Frame
 from cape_model.data.messages import answer_from
@@ -48,8 +48,9 @@ def _run(arguments: argparse.Namespace) -> None:
         f"demo_{os.getpid()}",
         {"image_topic": "image", "transcript_topic": "speech"},
     )
-    config = override(load_config(arguments.config), inputs)
-    play = _player(arguments.input, arguments.sentence)
+    given = load_config(arguments.config)
+    config = override(given, inputs)
+    play = _player(arguments.input, arguments.sentence, named_topics(given))
     arguments.output.mkdir(parents=True, exist_ok=True)
 
     with ExitStack() as stack:
@@ -69,7 +70,7 @@ def _run(arguments: argparse.Namespace) -> None:
         client.wait(lambda: len(client.overlays) >= with_image, "the last overlay", timeout=30)
 
 
-def _player(source: str, sentence: str) -> Callable[[Client], object]:
+def _player(source: str, sentence: str, named: dict[str, str]) -> Callable[[Client], object]:
     """Open the input now, so that a bad one is refused before the nodes start."""
     if not source:
         _note("The scene is drawn: a figure points at a bottle, drops its arm, and then speaks.")
@@ -81,7 +82,8 @@ def _player(source: str, sentence: str) -> Callable[[Client], object]:
         raise CapeError(f"{path}: no such file or folder")
     elif is_bag(path):
         bag = Bag(path)
-        camera, transcripts = bag.camera_topic(), bag.transcript_topic()
+        camera = bag.camera_topic(named.get("image_topic"))
+        transcripts = bag.transcript_topic(named.get("transcript_topic"))
         if transcripts is None:
             raise CapeError(f"{path}: holds no transcripts; {bag.describe_topics()}")
         return lambda client: players.play_bag(client, bag, camera, transcripts)

@@ -45,6 +45,11 @@ def test_a_coco_set_becomes_two_manifests(cape, data, tmp_path, real):
     ("content", "cause"),
     [
         ("{", "line 1: not valid JSON"),
+        (
+            '{"images": [], "annotations":'
+            ' [{"image_id": 1, "category_id": 1, "bbox": [NaN, 0, 1, 1]}]}',
+            "finite number",
+        ),
         (json.dumps({"images": []}), "'annotations' is missing"),
         (json.dumps({"images": [], "annotations": [], "categories": []}), "no object"),
     ],
