@@ -56,9 +56,9 @@ def extreme_factors(boxes_xyxy: Array, presence: Array, extreme: str) -> Array:
     `presence` is how surely each box is an object of the kind that is meant.
     """
     x = (boxes_xyxy[:, 0] + boxes_xyxy[:, 2]) / 2
-    middle = np.average(x, weights=presence**2 + 1e-9) if len(x) else 0
+    middle = float(np.average(x, weights=presence**2 + 1e-9)) if len(x) else 0.0
     area = box_areas(boxes_xyxy)
-    merits: dict[str, Array] = {"left": -x, "right": x, "middle": -abs(x - middle)}
+    merits: dict[str, Array] = {"left": -x, "right": x, "middle": -np.abs(x - middle)}
     merit = (merits | {"big": area, "small": -area})[extreme]
     margin = 0.2 * area if extreme in ("big", "small") else np.zeros_like(x)
     beaten_by = (merit > (merit + margin)[:, None]) & (pairwise_iou(boxes_xyxy, boxes_xyxy) < 0.3)

@@ -107,7 +107,7 @@ def tiny_recipe(tmp_path_factory):
         },
         "augmentation": {"flip": False},
         "learning_rates": dict.fromkeys(["image_encoder", "transformer", "new"], 2e-3),
-        "schedule": {"epochs": 1000, "batch_size": 2, "gradient_norm": 1},
+        "schedule": {"epochs": 1000, "batch_size": 2, "gradient_norm": 1, "precision": "no"},
     }
     (folder / "tiny.yaml").write_text(json.dumps(recipe))
     return folder / "tiny.yaml"
