@@ -11,7 +11,12 @@ from cape_model.data.manifest import Reference
 from cape_model.data.references import load_test_references
 from cape_model.errors import CapeError
 from cape_model.evaluation.published import YOUREFIT_TABLE_1
-from cape_model.evaluation.references import Keypoints, answer_references, shuffle_gestures
+from cape_model.evaluation.references import (
+    Keypoints,
+    answer_references,
+    check_images,
+    shuffle_gestures,
+)
 from cape_model.evaluation.summary import summarise
 from cape_model.resolver import Resolver
 
@@ -36,6 +41,7 @@ def evaluate(
     settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
     results.check_outputs(predictions, report, manifest, config)
     references = load_test_references(manifest)
+    check_images(references)
     if keypoints in (Keypoints.ANNOTATED, Keypoints.SHUFFLED):
         _check_keypoints(manifest, references)
     if keypoints == Keypoints.SHUFFLED:

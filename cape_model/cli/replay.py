@@ -31,7 +31,7 @@ from cape_model.resolver import Resolver
 
 _log = logging.getLogger(__name__)
 
-_Topic = Annotated[str | None, typer.Option(help="Needed only where the bag has several.")]
+_Topic = Annotated[str | None, typer.Option(help="Where the bag has several; or 'none'.")]
 _TOPICS = ("image_topic", "transcript_topic", "depth_topic", "camera_info_topic")
 
 
@@ -48,7 +48,7 @@ def replay(
     as_json: options.Json = False,
     image_topic: _Topic = None,
     transcript_topic: _Topic = None,
-    depth_topic: Annotated[str | None, typer.Option(help="Likewise; 'none' for 2D only.")] = None,
+    depth_topic: _Topic = None,
     camera_info_topic: _Topic = None,
     answer_topic: _Topic = None,
     config: options.ConfigFile = None,

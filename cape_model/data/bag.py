@@ -17,6 +17,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from cape_model.data.camera import IMAGE_TYPES, is_depth
 from cape_model.data.storage import STORAGE_BY_MAGIC, Storage
 from cape_model.data.transcripts import DEFINITIONS, TRANSCRIPT_TYPES
+from cape_model.data.typestore import typestore_with_our_messages
 from cape_model.errors import CapeError, first_line, suggestion
 
 _log = logging.getLogger(__name__)
@@ -73,8 +74,10 @@ class Bag:
                 f"{path}: not a ROS bag: its messages are {', '.join(sorted(encodings))}"
             )
         self.start = min(part.start for part in contents if part.start is not None)
-        self.typestore = get_typestore(
-            Stores.ROS2_JAZZY if "cdr" in encodings else Stores.ROS1_NOETIC
+        self.typestore = (
+            typestore_with_our_messages()
+            if "cdr" in encodings
+            else get_typestore(Stores.ROS1_NOETIC)
         )
         self._definitions = DEFINITIONS | {k: v for p in contents for k, v in p.definitions.items()}
 
@@ -143,7 +146,9 @@ class Bag:
     def choose(
         self, role: str, setting: str, types: Collection[str], found: list[str], named: str | None
     ) -> str | None:
-        """Return the topic that was named, else the only one found, else None."""
+        """Return the topic that was named, else the only one found, else None, as for "none"."""
+        if named == "none":
+            return None
         if named:
             spellings = [named, f"/{named}", named.lstrip("/"), f"/{named.lstrip('/')}/compressed"]
             topic = next((name for name in spellings if name in self.topics), None)

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import numpy as np
 
@@ -36,7 +36,8 @@ def answer_references(
     """Answer each reference, in order."""
     with closing(GestureEstimator(resolver.config)) as estimator:
         for reference in references:
-            image = _image_of(reference)
+            with _naming(reference):
+                image = read_image(reference.image)
             gesture = None if keypoints == Keypoints.NONE else reference.gesture
             if keypoints == Keypoints.ESTIMATED:
                 gesture = estimator.estimate(image)
@@ -70,13 +71,18 @@ def clip_score(resolver: Resolver, image: Pixels, answer: Answer) -> float | Non
     return cosines(image, answer.sentence, [answer.referent.box])[0]
 
 
-def _image_of(reference: Reference) -> Pixels:
+def check_images(references: Iterable[Reference]) -> None:
+    """Refuse a file that is no image, or a box outside its image, before any model has run."""
+    for reference in references:
+        with _naming(reference):
+            size = width, height = read_image_size(reference.image)
+            if reference.true_box and reference.true_box.clipped(size).area == 0:
+                raise CapeError(f"the box lies outside the {width}x{height} image")
+
+
+@contextmanager
+def _naming(reference: Reference) -> Iterator[None]:
     try:
-        image = read_image(reference.image)
+        yield
     except CapeError as error:
         raise CapeError(f"{reference.where}: {error}") from error
-    width, height = size_of(image)
-    box = reference.true_box
-    if box and (box.x_min >= width or box.y_min >= height or min(box.x_max, box.y_max) <= 0):
-        raise CapeError(f"{reference.where}: the box lies outside the {width}x{height} image")
-    return image

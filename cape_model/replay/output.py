@@ -4,12 +4,10 @@ from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
-from rosbags.interfaces import Nodetype
 from rosbags.rosbag2 import StoragePlugin, Writer
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
-from rosbags.typesys.store import Typestore
 
 from cape_model.data import messages
+from cape_model.data.typestore import build_message, typestore_with_our_messages
 from cape_model.drawing import draw_answer
 from cape_model.images import size_of
 from cape_model.replay.player import Replayed
@@ -18,33 +16,6 @@ _IMAGE = "sensor_msgs/msg/Image"
 _TEXT = "std_msgs/msg/String"
 # Version 8 of the metadata is the newest that Humble's rosbag2 can parse.
 _BAG_VERSION: Final = 8
-
-
-def typestore_with_our_messages() -> Typestore:
-    """Jazzy's types and ours, from the same `.msg` files that the ROS package is built from."""
-    store = get_typestore(Stores.EMPTY)
-    store.register(get_typestore(Stores.ROS2_JAZZY).fielddefs)
-    package = Path(__file__).resolve().parent.parent
-    # An installation has them in the package, and a checkout beside it.
-    for path in [*package.glob("msg/*.msg")] or package.parent.glob("msg/*.msg"):
-        store.register(get_types_from_msg(path.read_text(), f"cape_ros/msg/{path.stem}"))
-    return store
-
-
-def build_message(store: Typestore, kind: str, fields: messages.Fields) -> Any:
-    """Make a rosbags message. Fields that are left out are empty."""
-    values = {}
-    for name, (node, detail) in store.fielddefs[kind][1]:
-        shape: Any = detail
-        value = fields.get(name)
-        if node == Nodetype.NAME:
-            value = build_message(store, shape, value or {})
-        elif node == Nodetype.SEQUENCE and shape[0][0] == Nodetype.NAME:
-            value = [build_message(store, shape[0][1], item) for item in value or []]
-        elif value is None:
-            value = "" if shape[0] == "string" else 0
-        values[name] = value
-    return store.types[kind](**values)
 
 
 class AnswerBag:

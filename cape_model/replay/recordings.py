@@ -47,8 +47,7 @@ class BagRecording:
             "image": camera,
             "transcript": bag.transcript_topic(named.get("transcript_topic")),
         }
-        if named.get("depth_topic") != "none":
-            found |= _depth_topics(bag, camera, named)
+        found |= _depth_topics(bag, camera, named)
         self._bag = bag
         self._roles = {topic: role for role, topic in found.items() if topic}
         self.start, self.roles = bag.start / 1e9, set(self._roles.values())

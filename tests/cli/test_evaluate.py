@@ -58,3 +58,16 @@ def test_annotated_keypoints_must_exist(cape, tmp_path, row):
     manifest = write_rows(tmp_path / "set.jsonl", {**row, "eye": None})
     with pytest.raises(SystemExit, match="no row has all of 'eye'"):
         cape("eval", manifest, "--keypoints", "annotated")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"box": [2000, 0, 2100, 50]}, "outside the 960x540 image"),
+        ({"image": "set.jsonl"}, "not an image"),
+    ],
+)
+def test_a_bad_row_is_refused_before_any_model_loads(cape, tmp_path, row, change, cause):
+    manifest = write_rows(tmp_path / "set.jsonl", row, {**row, **change})
+    with pytest.raises(SystemExit, match=f"set.jsonl, line 2: .*{cause}"):
+        cape("eval", manifest, "--checkpoint", tmp_path)

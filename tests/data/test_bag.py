@@ -1,4 +1,6 @@
 import re
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -106,3 +108,12 @@ def test_what_is_no_bag_is_named(tmp_path):
         Bag(tmp_path)
     with pytest.raises(CapeError, match=r"notes\.mcap: not an mcap, sqlite3 or ROS 1 bag file"):
         Bag(tmp_path / "inner/notes.mcap")
+
+
+def test_our_answers_are_read_from_a_humble_bag_which_holds_no_definitions(tmp_path):
+    answer = (0, "/referent_box", "cape_ros/msg/ReferentBox", {"transcript": "that cup"})
+    path = write_bag(tmp_path / "bag", [answer], "sqlite3")
+    with closing(sqlite3.connect(path / "bag.db3")) as database:
+        database.execute("DROP TABLE message_definitions")
+    [record] = Bag(path).records(["/referent_box"])
+    assert record.message().transcript == "that cup"
