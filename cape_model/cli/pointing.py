@@ -35,7 +35,7 @@ def fit(
 
     options.check_output(output, file)
     choices = read_choices(file, "train")
-    weights = {name: values.tolist() for name, values in fit_aim(choices, seed).items()}
-    content = {"fitted_on": f"{len(choices)} training rows of {file.name}", "weights": weights}
+    layers = [layer.tolist() for layer in fit_aim(choices, seed)]
+    content = {"fitted_on": f"{len(choices)} training rows of {file.name}", "layers": layers}
     output.write_text(json.dumps(content, separators=(",", ":")) + "\n")
     print(output)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from cape_model.geometry import Array
 from cape_model.gesture.keypoints import Gesture
@@ -51,14 +52,16 @@ def _features(gesture: Gesture, boxes_xyxy: Array) -> Array:
             length,
         ]
         columns += [known * value for value in values]
-    gap = np.hypot(
-        np.maximum(np.abs(centre.real) - half.real, 0),
-        np.maximum(np.abs(centre.imag) - half.imag, 0),
-    )
+
+    def gap(point: complex) -> Array:
+        away = centre - point
+        outside = np.maximum(np.abs([away.real, away.imag]) - [half.real, half.imag], 0)
+        return np.log(np.hypot(*outside) + 0.05)
+
     columns += [np.real(eye), np.imag(eye), 3 * np.imag(wrist * np.conj(eye))]
     columns += [
         np.tanh(-2 * np.real(centre * np.conj(eye))),
-        np.log(gap + 0.05),
+        gap(0),
         np.log(np.abs(centre) + 0.05),
     ]
     columns += [np.log(np.abs(half) + 0.02) + 1.5, np.log((half.real + 0.01) / (half.imag + 0.01))]
@@ -70,22 +73,29 @@ def _features(gesture: Gesture, boxes_xyxy: Array) -> Array:
         4 * wrist.real,
         4 * wrist.imag,
     ]
+    # Nobody points at what their own body hides, and a near object is aimed at from the fingertip.
+    columns += [gap(point) + 1 for point in (eye, wrist, elbow, eye + 0.7j)]
+    for origin in (eye, wrist, elbow):
+        turn = -2 * centre * np.conj(origin) / (np.abs(centre) + 1e-3) / (abs(origin) + 1e-3)
+        columns += [turn.real, turn.imag]
+    from_eye = centre - eye
+    columns += map(np.tanh, (2 * low.imag, 2 * high.imag, 2 * from_eye.real, from_eye.imag))
     return np.stack(np.broadcast_arrays(*columns), axis=-1)
 
 
 @cache
-def _shipped() -> dict[str, Array]:
-    return {
-        name: np.array(values) for name, values in json.loads(FITTED.read_text())["weights"].items()
-    }
+def _shipped() -> list[Array]:
+    return [np.array(layer) for layer in json.loads(FITTED.read_text())["layers"]]
 
 
-def aim_log_odds(
-    gesture: Gesture, boxes_xyxy: Array, weights: dict[str, Array] | None = None
-) -> Array:
-    """Return each box's log-odds of being the referent, against its being none of the boxes."""
-    weights = weights or _shipped()
-    hidden = np.tanh(
-        aim_features(gesture, boxes_xyxy) @ weights["hidden"].T + weights["hidden_bias"]
-    )
-    return (hidden @ weights["output"][0] + weights["output_bias"]).mean(axis=0)
+def aim_log_odds(gesture: Gesture, boxes_xyxy: Array, layers: list[Array] | None = None) -> Array:
+    """Return each box's log-odds of being the referent, against its being none of the boxes.
+
+    A layer has a row for each unit: its weights, then its bias.
+    """
+    *hidden, last = layers or _shipped()
+    x = aim_features(gesture, boxes_xyxy)
+    for layer in hidden:
+        x = x @ layer[:, :-1].T + layer[:, -1]
+        x *= expit(x)
+    return (x @ last[0, :-1] + last[0, -1]).mean(axis=0)

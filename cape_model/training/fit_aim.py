@@ -6,41 +6,41 @@ from dataclasses import replace
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torchvision.ops import MLP
 
 from cape_model.evaluation.same_scene import Choice
 from cape_model.geometry import Array, pairwise_iou
 from cape_model.gesture.aim import aim_features
 
-_HIDDEN = 32
+_HIDDEN = [32, 16]
 _COPIES = 12  # Of each choice, each with noise of its own.
 _MAX_NOISE = 0.05  # In eye-to-fingertip lengths: about the error of estimated keypoints.
 _CANDIDATES = 20
 _STRAYS = 4
 _NO_ELBOW, _NO_REFERENT = 0.15, 0.1
-_EPOCHS, _BATCH = 20, 256
+_EPOCHS, _BATCH = 12, 256
 
 
-def fit_aim(choices: Sequence[Choice], seed: int = 0) -> dict[str, Array]:
+def fit_aim(choices: Sequence[Choice], seed: int = 0) -> list[Array]:
     """Train a softmax over each choice's candidates and "none of them", whose logit is 0."""
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
     examples = [_example(choice, copy, random) for choice in choices for copy in range(_COPIES)]
     features, is_there, truth = (torch.stack(part) for part in zip(*examples, strict=True))
-    hidden, output = nn.Linear(features.shape[-1], _HIDDEN), nn.Linear(_HIDDEN, 1)
-    optimizer = torch.optim.AdamW([*hidden.parameters(), *output.parameters()], weight_decay=0.02)
+    network = MLP(features.shape[-1], [*_HIDDEN, 1], activation_layer=nn.SiLU)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.15)
     steps = _EPOCHS * -(-len(truth) // _BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.02, total_steps=steps)
     for _ in range(_EPOCHS):
         for batch in torch.randperm(len(truth)).split(_BATCH):
-            logits = output(hidden(features[batch]).tanh())[..., 0].mean(dim=1)
+            logits = network(features[batch])[..., 0].mean(dim=1)
             logits = nn.functional.pad(logits.masked_fill(~is_there[batch], -torch.inf), (0, 1))
             optimizer.zero_grad()
             nn.functional.cross_entropy(logits, truth[batch]).backward()
             optimizer.step()
             schedule.step()
-    fitted = {"hidden": hidden.weight, "hidden_bias": hidden.bias}
-    fitted |= {"output": output.weight, "output_bias": output.bias}
-    return {name: tensor.detach().double().numpy().round(3) for name, tensor in fitted.items()}
+    layers = [torch.column_stack([m.weight, m.bias]) for m in network if isinstance(m, nn.Linear)]
+    return [layer.detach().double().numpy().round(2) for layer in layers]
 
 
 def _example(
