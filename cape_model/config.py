@@ -93,7 +93,11 @@ class DetectorConfig(Section):
 
     model: str = Field(
         default="facebook/detr-resnet-50",
-        description="A DETR, Grounding DINO or OWLv2: a hub id or a folder.",
+        description="A DETR, OWL-ViT, OWLv2 or Grounding DINO: a hub id or a folder.",
+    )
+    second_model: str = Field(
+        default="google/owlvit-base-patch32",
+        description="The OWL-ViT that gives a DETR a second opinion and any noun. Empty for none.",
     )
     lines: Literal["both", "h2f", "w2f"] = Field(
         default="both", description="Which of a checkpoint's networks run: `both`, `h2f` or `w2f`."
@@ -118,7 +122,8 @@ class ScorerConfig(Section):
 
     model: str = Field(
         default=DEFAULT_CLIP,
-        description="An open_clip model: a hub id or a folder. Only the default may fail to load.",
+        description="An open_clip model or a DBNet run: a hub id or a folder."
+        " Only the default may fail to load.",
     )
     runner_up_threshold: float = Field(
         default=0.95,
@@ -141,7 +146,7 @@ class AnswerConfig(Section):
         default=0.02, ge=0, le=1, description="Below this confidence the status is `NOT_FOUND`."
     )
     resolved_confidence: float = Field(
-        default=0.5, ge=0, le=1, description="Below this confidence the status is `AMBIGUOUS`."
+        default=0.7, ge=0, le=1, description="Below this confidence the status is `AMBIGUOUS`."
     )
     ambiguity_ratio: float = Field(
         default=0.7,
@@ -152,6 +157,28 @@ class AnswerConfig(Section):
     )
     max_alternatives: int = Field(
         default=4, ge=1, le=100, description="How many other candidates an answer lists."
+    )
+
+
+class SpeedConfig(Section):
+    """How the models run."""
+
+    runtime: Literal["auto", "eager"] = Field(
+        default="auto",
+        description="`auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU),"
+        " or `eager` (fp32 PyTorch).",
+    )
+    int8: bool = Field(
+        default=True, description="Whether most of DETR's ResNet runs in int8 on an x86 CPU."
+    )
+    threads: int = Field(
+        default=0,
+        ge=0,
+        le=1024,
+        description="CPU threads for a look. 0 leaves the pose node one core of three or more.",
+    )
+    look_ahead: bool = Field(
+        default=True, description="Whether the detector starts on a held point before the words."
     )
 
 
@@ -193,6 +220,7 @@ class Config(Section):
     detector: DetectorConfig = DetectorConfig()
     scorer: ScorerConfig = ScorerConfig()
     answer: AnswerConfig = AnswerConfig()
+    speed: SpeedConfig = SpeedConfig()
 
 
 def settings(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, FieldInfo]]:
@@ -213,7 +241,8 @@ def named_topics(config: Config) -> dict[str, str]:
 
 def needs_reload(name: str) -> bool:
     """Say whether a setting is read only when the models are loaded."""
-    return "." not in name or name.startswith("detector.") or name == "scorer.model"
+    fixed = ("detector.", "scorer.model", "speed.runtime", "speed.int8", "speed.threads")
+    return "." not in name or name.startswith(fixed)
 
 
 def bounds(field: FieldInfo) -> tuple[float, float] | None:

@@ -10,6 +10,8 @@ Point = tuple[float, float]
 Size = tuple[int, int]
 """Width, height."""
 
+SAME_OBJECT_IOU = 0.5
+
 
 class Box(NamedTuple):
     """An upright rectangle."""
@@ -44,6 +46,17 @@ def pairwise_iou(first_xyxy: ArrayLike, second_xyxy: ArrayLike) -> Array:
     high = np.minimum(first[..., 2:], second[..., 2:])
     shared = box_areas(np.concatenate([low, high], axis=-1))
     return shared / np.maximum(box_areas(first) + box_areas(second) - shared, 1e-12)
+
+
+def one_box_an_object(boxes_xyxy: ArrayLike) -> list[int]:
+    """Index the boxes that cover no object of an earlier box that is kept."""
+    same = pairwise_iou(boxes_xyxy, boxes_xyxy) >= SAME_OBJECT_IOU
+    kept, is_covered = [], np.zeros(len(same), dtype=bool)
+    for index, row in enumerate(same):
+        if not is_covered[index]:
+            kept.append(index)
+            is_covered |= row
+    return kept
 
 
 def box_areas(boxes_xyxy: Array) -> Array:

@@ -1,6 +1,7 @@
 """Putting models on a device."""
 
 import gc
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -8,7 +9,9 @@ from typing import TypeVar
 import torch
 import transformers
 from huggingface_hub import constants
+from torch import nn
 
+from cape_model import heap
 from cape_model.config import Downloads
 from cape_model.errors import CapeError, first_line
 
@@ -45,10 +48,19 @@ def cache_first(load: Callable[[], Model], downloads: Downloads) -> Model:
     return load()
 
 
+def weights_digest(module: nn.Module, setting: str = "") -> str:
+    """Name what is computed from a network, so that other weights cannot find it."""
+    digest = hashlib.sha256(setting.encode())
+    for _, tensor in sorted(module.state_dict().items()):
+        digest.update(tensor.cpu().contiguous().numpy().data)
+    return digest.hexdigest()[:16]
+
+
 def return_memory() -> None:
-    """Give the GPU memory of deleted models back to the system."""
+    """Give the memory of deleted models back to the system."""
     gc.collect()
     torch.cuda.empty_cache()
+    heap.trim()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """From an image, a gesture and a sentence to an answer."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from cape_model import verdicts
 from cape_model.answer import Answer, Missing, Status
 from cape_model.config import DEFAULT_CLIP, Config, Downloads, Strategy
-from cape_model.detectors.base import Detection, Detector
+from cape_model.detectors.base import Detection, Detector, Look
 from cape_model.ensemble import Rankings, choose
 from cape_model.errors import CapeError
 from cape_model.geometry import Box
@@ -20,7 +20,7 @@ from cape_model.sentence import Sentence, parse
 from cape_model.space import DepthView, place_in_space
 
 if TYPE_CHECKING:
-    import torch
+    from cape_model.runtime.base import Runtime
 
 _log = logging.getLogger(__name__)
 
@@ -36,18 +36,22 @@ class Resolver:
         self, config: Config | None = None, *, downloads: Downloads = "if_missing"
     ) -> None:
         # PyTorch is imported here, so that the pose and overlay nodes never load it.
-        from cape_model.loading import cache_first, choose_device
+        from cape_model.loading import cache_first, choose_device, return_memory
+        from cape_model.runtime.base import Runtime
 
         self.config = config or Config()
-        device = choose_device(self.config.device)
-        self.device = str(device)
-        self._detector = cache_first(lambda: _load_detector(self.config, device), downloads)
-        self.scorer = _load_scorer(self.config, device, downloads)
+        runtime = Runtime(choose_device(self.config.device), self.config.speed)
+        self.device = str(runtime.device)
+        self._detector = cache_first(lambda: _load_detector(self.config, runtime), downloads)
+        self.scorer = _load_scorer(self.config, runtime, downloads)
+        return_memory()
 
     def warm_up(self) -> None:
         """Run the models once, since the first run takes longer than any other."""
-        gesture = Gesture(eye=(100, 100), wrist=(200, 200), fingertip=(220, 220))
-        self.resolve(np.zeros((480, 640, 3), np.uint8), "that cup", gesture)
+        gesture = Gesture(eye=(100, 100), wrist=(300, 300), fingertip=(340, 340))
+        # A GPU records each shape of image anew, so it gets cameras' two commonest.
+        for shape in [(480, 640, 3)] if self.device == "cpu" else [(480, 640, 3), (720, 1280, 3)]:
+            self.resolve(np.zeros(shape, np.uint8), "that cup", gesture)
 
     def resolve(
         self,
@@ -59,12 +63,33 @@ class Resolver:
     ) -> Answer:
         """Find the referent in an RGB image. With no gesture, the words alone decide."""
         check_pixels(image)
+        return self._resolve(image, gesture, sentence, depth, lambda: self.look(image, gesture))
+
+    def look(self, image: Pixels, gesture: Gesture | None = None) -> Look[Any]:
+        """Do the part of `resolve` that needs no words, which is most of its time."""
+        check_pixels(image)
+        return Look(image, gesture, self._detector.look(image, gesture))
+
+    def resolve_look(
+        self, look: Look[Any], sentence: str, *, depth: DepthView | None = None
+    ) -> Answer:
+        """Do the rest of `resolve`. One look serves any number of sentences."""
+        return self._resolve(look.image, look.gesture, sentence, depth, lambda: look)
+
+    def _resolve(
+        self,
+        image: Pixels,
+        gesture: Gesture | None,
+        sentence: str,
+        depth: DepthView | None,
+        look: Callable[[], Look[Any]],
+    ) -> Answer:
         parsed = parse(sentence)
         if parsed.refusal:
             return Answer(status=Status.REJECTED, sentence=parsed.text, detail=parsed.refusal)
         detection = Detection(Rankings([], []))
         if gesture or parsed.noun:
-            detection = self._detector.rank(self._detector.look(image, gesture), parsed)
+            detection = self._detector.rank(look(), parsed)
         rankings = detection.rankings if gesture or not detection.unknown_noun else Rankings([], [])
         ray = depth.ray(gesture) if depth and gesture else None
         if depth:
@@ -74,9 +99,8 @@ class Resolver:
             assert self.scorer
             return self.scorer.score(image, parsed.text, boxes)
 
-        strategy: Strategy = (
-            self.config.ensemble if self.scorer and parsed.noun else "confidence_only"
-        )
+        is_scored = bool(self.scorer and parsed.noun and self.scorer.knows(parsed.text))
+        strategy: Strategy = self.config.ensemble if is_scored else "confidence_only"
         size = size_of(image)
         best = choose(strategy, rankings, score, size[0] * size[1], self.config.scorer)
         missing, notes = self._shortcomings(parsed, gesture, detection)
@@ -108,7 +132,7 @@ class Resolver:
         if not sentence.noun:
             wordless = "the sentence names no object"
         elif detection.unknown_noun:
-            wordless = f"the detector does not know '{' '.join(sentence.noun)}'"
+            wordless = f"the detector sees nothing that it would call '{' '.join(sentence.noun)}'"
         if wordless:
             missing |= Missing.WORDS
             notes.append(wordless + (", so the gesture decided" if gesture else ""))
@@ -118,6 +142,9 @@ class Resolver:
         if self.lacks_scorer:
             missing |= Missing.SCORER
             notes.append("CLIP is not available, so the ensemble is Confidence-Only")
+        elif self.scorer and sentence.noun and not self.scorer.knows(sentence.text):
+            missing |= Missing.SCORER
+            notes.append(f"the scorer was not trained on '{' '.join(sentence.noun)}'")
         return missing, notes
 
     @property
@@ -126,27 +153,27 @@ class Resolver:
         return self.scorer is None and self.config.ensemble != "confidence_only"
 
 
-def _load_detector(config: Config, device: "torch.device") -> Detector[Any]:
+def _load_detector(config: Config, runtime: "Runtime") -> Detector[Any]:
     if config.checkpoint:
         from cape_model.detectors.trained import TrainedDetector
 
         chosen = config.detector.lines
         lines = LINES if chosen == "both" else (Line[chosen.upper()],)
-        return TrainedDetector(config.checkpoint, lines, device)
+        return TrainedDetector(config.checkpoint, lines, runtime)
     from cape_model.detectors.pretrained import PretrainedDetector
 
-    return PretrainedDetector(config.detector, device)
+    return PretrainedDetector(config.detector, runtime)
 
 
-def _load_scorer(config: Config, device: "torch.device", downloads: Downloads) -> Scorer | None:
+def _load_scorer(config: Config, runtime: "Runtime", downloads: Downloads) -> Scorer | None:
     named = config.scorer.model != DEFAULT_CLIP
     if config.ensemble == "confidence_only" and not named:
         return None
     from cape_model.loading import cache_first
-    from cape_model.scorers.clip import ClipScorer
+    from cape_model.scorers.loader import load_scorer
 
     try:
-        return cache_first(lambda: ClipScorer(config.scorer.model, device), downloads)
+        return cache_first(lambda: load_scorer(config.scorer.model, runtime), downloads)
     except CapeError as error:
         if named:
             raise

@@ -7,10 +7,8 @@ from dataclasses import replace
 from cape_model.answer import Answer, Candidate, Missing, Status
 from cape_model.config import AnswerConfig
 from cape_model.ensemble import Rankings
-from cape_model.geometry import Size
+from cape_model.geometry import SAME_OBJECT_IOU, Size, one_box_an_object
 from cape_model.gesture.keypoints import Gesture, Line
-
-_SAME_OBJECT_IOU = 0.5
 
 
 def distinct_objects(best: Candidate | None, rankings: Rankings) -> list[Candidate]:
@@ -18,12 +16,10 @@ def distinct_objects(best: Candidate | None, rankings: Rankings) -> list[Candida
     if best is None:
         return []
     firsts = [*rankings.h2f[:1], *rankings.w2f[:1]]
-    agreed = sum(best.box.iou(first.box) >= _SAME_OBJECT_IOU for first in firsts) == 2
+    agreed = sum(best.box.iou(first.box) >= SAME_OBJECT_IOU for first in firsts) == 2
     listed = [replace(best, line=Line.BOTH) if agreed and best.line else best]
-    for candidate in sorted([*rankings.h2f, *rankings.w2f], key=lambda c: -c.confidence):
-        if all(candidate.box.iou(other.box) < _SAME_OBJECT_IOU for other in listed):
-            listed.append(candidate)
-    return listed
+    listed += sorted([*rankings.h2f, *rankings.w2f], key=lambda c: -c.confidence)
+    return [listed[index] for index in one_box_an_object([c.box for c in listed])]
 
 
 def conclude(

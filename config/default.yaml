@@ -52,8 +52,10 @@ timeline:
   buffer_megabytes: 256
 
 detector:
-  # A DETR, Grounding DINO or OWLv2: a hub id or a folder.
+  # A DETR, OWL-ViT, OWLv2 or Grounding DINO: a hub id or a folder.
   model: "facebook/detr-resnet-50"
+  # The OWL-ViT that gives a DETR a second opinion and any noun. Empty for none.
+  second_model: "google/owlvit-base-patch32"
   # Which of a checkpoint's networks run: `both`, `h2f` or `w2f`.
   lines: "both"
   # The text model that matches nouns to classes: a hub id or a folder.
@@ -64,7 +66,7 @@ detector:
   image_size: 800
 
 scorer:
-  # An open_clip model: a hub id or a folder. Only the default may fail to load.
+  # An open_clip model or a DBNet run: a hub id or a folder. Only the default may fail to load.
   model: "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
   # The confidence from which `clip_top2` considers a line's second box.
   runner_up_threshold: 0.95
@@ -75,9 +77,19 @@ answer:
   # Below this confidence the status is `NOT_FOUND`.
   min_confidence: 0.02
   # Below this confidence the status is `AMBIGUOUS`.
-  resolved_confidence: 0.5
+  resolved_confidence: 0.7
   # The answer is `AMBIGUOUS` if another box has this share of its confidence; half of it if nobody
   # points.
   ambiguity_ratio: 0.7
   # How many other candidates an answer lists.
   max_alternatives: 4
+
+speed:
+  # `auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU), or `eager` (fp32 PyTorch).
+  runtime: "auto"
+  # Whether most of DETR's ResNet runs in int8 on an x86 CPU.
+  int8: true
+  # CPU threads for a look. 0 leaves the pose node one core of three or more.
+  threads: 0
+  # Whether the detector starts on a held point before the words.
+  look_ahead: true

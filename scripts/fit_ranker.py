@@ -1,4 +1,4 @@
-"""Refits cape_model/detectors/ranker.json.
+"""Refits cape_model/detectors/ranker.json, and prints each kind of request's accuracy.
 
     python scripts/fit_ranker.py COCO.json GESTURES
 
@@ -9,57 +9,77 @@ import json
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from scipy.optimize import minimize
-from torch import Tensor
+from tqdm import tqdm
 
 from cape_model import Config, read_image
 from cape_model.data.coco import BoxedImage, read_coco
 from cape_model.data.gestures import real_shapes
 from cape_model.data.synth import synthesise
 from cape_model.detectors import ranker
-from cape_model.detectors.detr import Detr
+from cape_model.detectors.closed_vocabulary import ClosedVocabularyFinder
+from cape_model.detectors.finders import Found
+from cape_model.detectors.owl import Owl
+from cape_model.detectors.pretrained import BOXES
+from cape_model.detectors.second_opinion import SecondOpinionFinder
 from cape_model.geometry import Array, pairwise_iou
-from cape_model.images import read_image_size
-from cape_model.training.cache import FeatureCache, file_key
+from cape_model.images import size_of
+from cape_model.runtime.base import Runtime
+from cape_model.sentence import Sentence
 
 ABSENT_SHARE = 0.1  # Of named requests: how often people are taken to ask for what is not there.
 KEYPOINT_NOISE = 0.02
 Example = tuple[Array, bool]
 
 
-def examples(
-    photo: BoxedImage, table: Array, classes: list[str], shapes: Array, random: np.random.Generator
+class Finders:
+    """DETR, OWL-ViT, and the two together: one for each scale of scores."""
+
+    def __init__(self) -> None:
+        config, runtime = Config().detector, Runtime(torch.device("cpu"))
+        self.detr = ClosedVocabularyFinder(config, runtime)
+        self.owl = Owl(config.second_model, runtime)
+        self.both = SecondOpinionFinder(self.detr, self.owl)
+
+    def examples(
+        self, photo: BoxedImage, classes: set[str], shapes: Array, random: np.random.Generator
+    ) -> Iterator[tuple[str, Example]]:
+        """Yield the kind of request, the winner's clues, and whether it is right."""
+        image = read_image(photo.path)
+        seen, size = self.both.look(image, None), size_of(image)
+        looks = (self.detr, seen.proposals), (self.owl, seen.regions), (self.both, seen)
+        absent = sorted(classes - {name for name, _ in photo.objects})
+        names = {tuple(round(edge, 1) for edge in b.clipped(size)): n for n, b in photo.objects}
+        rows = synthesise(photo, size, shapes, random, Counter(), areas=(5e-4, 0.25), per_object=2)
+        for row in rows:
+            assert row.gesture and row.box
+            spread = KEYPOINT_NOISE * row.gesture.reach
+            gesture = row.gesture.mapped(lambda x, y, s=spread: tuple(random.normal((x, y), s)))
+            name, truth = names[tuple(row.box)], [row.box]
+            if random.random() < ABSENT_SHARE:
+                name, truth = str(random.choice(absent)), []
+            for finder, look in looks:
+                for noun, boxes in (((), [row.box]), (tuple(name.split()), truth)):
+                    found = finder.find(look, Sentence("", noun)).best(BOXES)
+                    aim = np.maximum(*ranker.pointing_weights(gesture, found.boxes_xyxy).values())
+                    yield from winner(found, aim, boxes, pointed=True)
+                    if found.is_named:
+                        yield from winner(found, np.ones_like(aim), boxes, pointed=False)
+
+
+def winner(
+    found: Found, aim: Array, truth: list, *, pointed: bool
 ) -> Iterator[tuple[str, Example]]:
-    """Yield the kind of request, the winner's clues, and whether it is right."""
-    boxes, probabilities, size = table[:, :4], table[:, 4:], read_image_size(photo.path)
-    anything = probabilities[:, [name != "person" for name in classes]].sum(axis=1)
-    present = {name for name, _ in photo.objects}
-    absent = [name for name in classes if name not in present]
-    names = {tuple(round(edge, 1) for edge in box.clipped(size)): n for n, box in photo.objects}
-
-    def winner(kind: str, fit: Array, aim: Array, right: Array) -> Iterator[tuple[str, Example]]:
-        for index, share in ranker.object_shares(boxes, ranker.box_weights(fit, aim)).items():
-            yield kind, (ranker.clues(share, fit[index], aim[index]), bool(right[index]))
-            return
-
-    for row in synthesise(photo, size, shapes, random, Counter(), areas=(5e-4, 0.25), per_object=3):
-        assert row.gesture and row.box
-        spread = KEYPOINT_NOISE * row.gesture.reach
-        gesture = row.gesture.mapped(lambda x, y, s=spread: tuple(random.normal((x, y), s)))
-        aim = np.maximum(*ranker.pointing_weights(gesture, boxes).values())
-        right = pairwise_iou(row.box, boxes)[0] >= 0.5
-        yield from winner("gesture", anything, aim, right)
-        name = names[tuple(row.box)]
-        if random.random() < ABSENT_SHARE:
-            name, right = str(random.choice(absent)), np.zeros_like(right)
-        fit = probabilities[:, classes.index(name)]
-        yield from winner("both", fit, aim, right)
-        yield from winner("words", fit, np.ones_like(fit), right)
+    """Yield the example of the heaviest box, if there is any."""
+    shares = ranker.object_shares(found.boxes_xyxy, ranker.box_weights(found, aim))
+    for index, share in list(shares.items())[:1]:
+        is_right = bool((pairwise_iou(truth, found.boxes_xyxy[index]) >= 0.5).any())
+        clues = ranker.clues(share, found.fit[index], aim[index])
+        yield ranker.kind_of_request(found, pointed=pointed), (clues, is_right)
 
 
 def fit(cases: list[Example]) -> Array:
@@ -74,28 +94,16 @@ def fit(cases: list[Example]) -> Array:
 
 def main(annotations: Path, gestures: Path) -> None:
     """Fit on all photos."""
-    config = Config().detector
-    detr = Detr(config.model, config.image_size, torch.device("cpu"))
-
-    def propose(path: Path) -> Tensor:
-        found = detr.propose(read_image(path))
-        return torch.from_numpy(np.hstack([found.boxes_xyxy, found.probabilities]))
-
-    photos = read_coco(annotations)
-    cache = FeatureCache(torch.nn.Module(), f"{config.model} {config.image_size}")
-    cache.fill({file_key(p.path): partial(propose, p.path) for p in photos}, "DETR")
-    shapes, random, cases = (
-        real_shapes(gestures, "train"),
-        np.random.default_rng(0),
-        defaultdict(list),
-    )
-    for photo in photos:
-        table = cache[file_key(photo.path)].double().numpy()
-        for kind, case in examples(photo, table, detr.classes, shapes, random):
+    finders, photos, shapes = Finders(), read_coco(annotations), real_shapes(gestures, "train")
+    classes = {name for photo in photos for name, _ in photo.objects}
+    random, cases = np.random.default_rng(0), defaultdict(list)
+    for photo in tqdm(photos):
+        for kind, case in finders.examples(photo, classes, shapes, random):
             cases[kind].append(case)
-    weights = {
-        kind: dict(zip(ranker.CLUES, fit(c).tolist(), strict=True)) for kind, c in cases.items()
-    }
+    weights = {}
+    for kind, own in sorted(cases.items()):
+        weights[kind] = dict(zip(ranker.CLUES, fit(own).tolist(), strict=True))
+        print(f"{kind}: {np.mean([right for _, right in own]):.1%} of {len(own)} are right")
     source = f"{len(photos)} COCO photos (Lin et al. 2014), with YouRefIt's training gestures moved"
     ranker.FITTED.write_text(json.dumps({"fitted_on": source, "weights": weights}, indent=1) + "\n")
 

@@ -38,4 +38,4 @@ else
   ros=(--requirement requirements/ros-wheels.txt)
 fi
 echo "Installing the Python packages into .venv (PyTorch is a download of some GB)" >&2
-.venv/bin/pip install --quiet --constraint requirements/lock.txt --editable '.[dev]' "${ros[@]}"
+.venv/bin/pip install --quiet --no-compile --constraint requirements/lock.txt --editable '.[dev]' "${ros[@]}"

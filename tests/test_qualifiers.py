@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from cape_model import Box, Status, read_image
+from cape_model.drawn_scene import BOTTLES, draw_scene
 from cape_model.follow_up import follow_up
 from cape_model.qualifiers import colour_factors, relation_factors
-from cape_ros.demo.scene import BOTTLES, draw_scene
 
 PAINTS = {
     "red": (200, 30, 30),

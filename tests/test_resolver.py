@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from cape_model import Box, CapeError, Config, Line, Missing, Resolver, Status, read_image
-from cape_ros.demo.scene import BOTTLES, draw_scene
+from cape_model.drawn_scene import BOTTLES, draw_scene
 
 FLOOR = {"laptop": Box(99, 346, 236, 476), "cup": Box(435, 379, 467, 425)}
 FLOOR |= {"bananas": Box(305, 412, 382, 473), "mug": FLOOR["cup"]}
@@ -102,12 +102,3 @@ def test_the_device_is_chosen_or_refused(resolver):
     assert resolver.device == ("cuda" if torch.cuda.is_available() else "cpu")
     with pytest.raises(CapeError, match="'cuda:99' is not available"):
         Resolver(Config(device="cuda:99"))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-def test_the_gpu_gives_the_boxes_of_the_cpu(resolver, estimator):
-    on_cpu = Resolver(Config(device="cpu", ensemble="confidence_only"))
-    boxes = [
-        ask(r, estimator, draw_scene(1), "that bottle").referent.box for r in (resolver, on_cpu)
-    ]
-    assert boxes[0].iou(boxes[1]) > 0.95

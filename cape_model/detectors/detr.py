@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import torch
-from torchvision.ops import box_convert, clip_boxes_to_image
-from transformers import AutoImageProcessor, AutoModelForObjectDetection
+from torch import Tensor, nn
+from transformers import AutoModelForObjectDetection
 
+from cape_model.detectors.finders import pixel_boxes
 from cape_model.geometry import Array, Size, box_areas
-from cape_model.images import Pixels, shrink, size_of
+from cape_model.images import Pixels, size_of
 from cape_model.loading import loading
+from cape_model.network.inputs import image_tensor
+from cape_model.runtime.base import Runtime
 
 # COCO's 91 ids include these, but no box in COCO has them, so its detectors never find them.
 _NEVER_ANNOTATED = {
@@ -34,35 +36,40 @@ def network_size(image_size: Size, short_side: int) -> Size:
     return max(round(image_size[0] * scale), 32), max(round(image_size[1] * scale), 32)
 
 
+class DetrNetwork(nn.Module):
+    """From pixels to class logits and relative boxes."""
+
+    def __init__(self, model: nn.Module) -> None:
+        super().__init__()
+        self.detr = model
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        output = self.detr(pixel_values=pixels)
+        return output.logits[0], output.pred_boxes[0]
+
+
 class Detr:
     """A DETR from the hub or a folder."""
 
-    def __init__(self, model: str, image_size: int, device: torch.device) -> None:
-        with loading("detector", model):
-            self._model = AutoModelForObjectDetection.from_pretrained(model).to(device).eval()
-            self._processor = AutoImageProcessor.from_pretrained(model)
-        names: dict[int, str] = self._model.config.id2label
+    def __init__(self, name: str, image_size: int, runtime: Runtime) -> None:
+        with loading("detector", name):
+            model = AutoModelForObjectDetection.from_pretrained(name)
+        model.loss_type = "ForObjectDetection"  # Else tracing it logs a warning about the loss.
+        names: dict[int, str] = model.config.id2label
         unused = _NEVER_ANNOTATED if len(names) == _COCO_IDS else set()
         self._class_ids = [index for index in sorted(names) if names[index] not in unused]
         self.classes = [names[index] for index in self._class_ids]
-        self._image_size = image_size
-        self._device = device
+        self._image_size, self._device = image_size, runtime.device
+        network = DetrNetwork(model)
+        resnet = next((n for n, part in network.named_modules() if hasattr(part, "layer4")), "")
+        self._network = runtime.image_network(network, quantisable=resnet)
 
     @torch.inference_mode()
     def propose(self, image: Pixels) -> Proposals:
         """Run the network. Boxes are in the pixels of `image`."""
-        width, height = size_of(image)
-        input_width, input_height = network_size((width, height), self._image_size)
-        inputs = self._processor(
-            images=np.ascontiguousarray(shrink(image, max(input_width, input_height))),
-            size={"height": input_height, "width": input_width},
-            input_data_format="channels_last",
-            return_tensors="pt",
-        )
-        output = self._model(pixel_values=inputs["pixel_values"].to(self._device))
-        relative = box_convert(output.pred_boxes[0].cpu(), "cxcywh", "xyxy")
-        boxes = relative * torch.tensor([width, height, width, height])
-        boxes_xyxy = clip_boxes_to_image(boxes, (height, width)).double().numpy()
-        probabilities = output.logits[0].softmax(-1)[:, self._class_ids].cpu().double().numpy()
+        size = network_size(size_of(image), self._image_size)
+        logits, relative = self._network(image_tensor(image, size, self._device)[None])
+        boxes_xyxy = pixel_boxes(relative, size_of(image))
+        probabilities = logits.cpu().double().softmax(-1)[:, self._class_ids].numpy()
         keep = box_areas(boxes_xyxy) > 0
         return Proposals(boxes_xyxy[keep], probabilities[keep])

@@ -1,71 +1,68 @@
 """The detector that needs no training: a hub model's boxes, weighed by the words and the point."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
 from transformers import AutoConfig
 
 from cape_model import qualifiers
 from cape_model.answer import Candidate
 from cape_model.config import DetectorConfig
-from cape_model.detectors import open_vocabulary, ranker
-from cape_model.detectors.base import Detection
+from cape_model.detectors import grounding_dino, owl, ranker
+from cape_model.detectors.base import Detection, Look
 from cape_model.detectors.closed_vocabulary import ClosedVocabularyFinder
 from cape_model.detectors.finders import Finder, Found
+from cape_model.detectors.second_opinion import SecondOpinionFinder
 from cape_model.ensemble import Rankings
 from cape_model.errors import CapeError
 from cape_model.geometry import Array, Box
 from cape_model.gesture.keypoints import LINES, Gesture, Line
 from cape_model.images import Pixels
 from cape_model.loading import loading
+from cape_model.runtime.base import Runtime
 from cape_model.sentence import Sentence
 
+BOXES = 200
 _LIST_LENGTH = 20
 _NEGLIGIBLE = 1e-3
 
 
-@dataclass(frozen=True)
-class PretrainedLook:
-    """An image, its gesture, and what the hub model made of it."""
-
-    image: Pixels
-    gesture: Gesture | None
-    seen: Any
-
-
 class PretrainedDetector:
-    """Ranks the boxes of DETR, Grounding DINO or OWLv2."""
+    """Ranks the boxes of DETR, OWL-ViT, OWLv2 or Grounding DINO."""
 
-    def __init__(self, config: DetectorConfig, device: torch.device) -> None:
+    def __init__(self, config: DetectorConfig, runtime: Runtime) -> None:
         self.name = config.model
         with loading("detector", config.model):
             kind = AutoConfig.from_pretrained(config.model).model_type
-        self.is_calibrated = kind == "detr"  # The ranker was fitted to DETR's scores.
-        self._finder: Finder[Any]
+        self.is_calibrated = kind in ("detr", "owlvit")  # The ranker was fitted to their scores.
+        self.finder: Finder[Any]
         if kind == "detr":
-            self._finder = ClosedVocabularyFinder(config, device)
-        elif kind in open_vocabulary.MODEL_TYPES:
-            self._finder = open_vocabulary.OpenVocabularyFinder(config.model, device)
+            self.finder = first = ClosedVocabularyFinder(config, runtime)
+            if config.second_model:
+                self.finder = SecondOpinionFinder(first, owl.Owl(config.second_model, runtime))
+                self.name += f" + {config.second_model}"
+        elif kind in owl.MODEL_TYPES:
+            self.finder = owl.Owl(config.model, runtime)
+        elif kind in grounding_dino.MODEL_TYPES:
+            self.finder = grounding_dino.GroundingDino(config.model, runtime.device)
         else:
-            raise CapeError(f"'{config.model}' is a {kind}, and no DETR, Grounding DINO or OWLv2")
+            raise CapeError(f"'{config.model}' is a {kind}, and no DETR, OWL or Grounding DINO")
 
-    def look(self, image: Pixels, gesture: Gesture | None) -> PretrainedLook:
+    def look(self, image: Pixels, gesture: Gesture | None) -> Any:
         """Find the boxes, as far as the hub model can without words."""
-        return PretrainedLook(image, gesture, self._finder.look(image, gesture))
+        return self.finder.look(image, gesture)
 
-    def rank(self, look: PretrainedLook, sentence: Sentence) -> Detection:
+    def rank(self, look: Look[Any], sentence: Sentence) -> Detection:
         """Give each box its chance, and make each line's list."""
-        found, gesture = self._finder.find(look.seen, sentence), look.gesture
+        found, gesture = self.finder.find(look.seen, sentence).best(BOXES), look.gesture
         boxes = found.boxes_xyxy
         by_line = dict.fromkeys(LINES, np.ones(len(boxes)))
         if gesture:
             by_line = ranker.pointing_weights(gesture, boxes)
         aim = np.maximum(*by_line.values())
-        weights = ranker.box_weights(found.fit, aim) * _qualities(look.image, found, sentence)
+        weights = ranker.box_weights(found, aim) * _qualities(look.image, found, sentence)
 
-        kind = ranker.kind_of_request(named=found.is_named, pointed=bool(gesture))
+        kind = ranker.kind_of_request(found, pointed=bool(gesture))
         chances = ranker.confidences(kind, ranker.object_shares(boxes, weights), found.fit, aim)
 
         def ranking(line: Line) -> list[Candidate]:

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from cape_model.geometry import Array, pairwise_iou
+from cape_model.detectors.finders import Found
+from cape_model.geometry import Array, one_box_an_object
 from cape_model.gesture.aim import aim_log_odds
 from cape_model.gesture.keypoints import LINES, Gesture, Line
 from cape_model.gesture.rays import ray_scores
@@ -16,19 +17,19 @@ FITTED = Path(__file__).with_name("ranker.json")
 CLUES = ("constant", "share", "fit", "aim")
 
 # DETR is too sure that an unusual cup is no cup. Its square root lets the gesture speak for it.
-_FIT_POWER = 0.5
+_FIT_POWER = {"detr": 0.5, "open": 1.0, "both": 1.0}
 # The learned model alone expects what YouRefIt shows, near and sizeable referents, and passes over
 # a small cup across the room. The plain rays have no such habit, and the two do best together.
 _LEARNED_POWER = 0.25
-_NOISE = 2e-3  # Any box has up to this much of any class.
+_NOISE = {"detr": 2e-3, "open": 2e-3, "both": 6e-3}  # Any box has up to this much of any class.
 _RAY_FLOOR = 2e-4  # What a box far from both lines keeps, for when the arm was no point at all.
-_SAME_OBJECT_IOU = 0.5
 _HAND_SIZE = 0.6  # The longest diagonal of a box on a hand, in eye-to-fingertip lengths.
 
 
-def kind_of_request(*, named: bool, pointed: bool) -> str:
+def kind_of_request(found: Found, *, pointed: bool) -> str:
     """Name the calibration to use."""
-    return "words" if not pointed else "both" if named else "gesture"
+    clues = "words" if not pointed else "words and gesture" if found.is_named else "gesture"
+    return f"{found.scale}: {clues}"
 
 
 def pointing_weights(gesture: Gesture, boxes_xyxy: Array) -> dict[Line, Array]:
@@ -50,18 +51,15 @@ def _on_the_hand(gesture: Gesture, boxes_xyxy: Array) -> Array:
     return holds_palm & ~is_past_tip & is_small
 
 
-def box_weights(fit: Array, aim: Array) -> Array:
-    """`fit` is the detector's probability that a box is what was named."""
-    return np.where(fit < _NOISE, 0, fit**_FIT_POWER * aim)
+def box_weights(found: Found, aim: Array) -> Array:
+    """Weigh each box by the detector and the gesture."""
+    return np.where(found.fit < _NOISE[found.scale], 0, found.fit ** _FIT_POWER[found.scale] * aim)
 
 
 def object_shares(boxes_xyxy: Array, weights: Array) -> dict[int, float]:
     """Index the best box of each object, heaviest first, with its share of their weight."""
-    same = pairwise_iou(boxes_xyxy, boxes_xyxy) >= _SAME_OBJECT_IOU
-    kept: list[int] = []
-    for index in np.argsort(-weights, kind="stable").tolist():
-        if weights[index] > 0 and not same[index, kept].any():
-            kept.append(index)
+    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+    kept = order[one_box_an_object(boxes_xyxy[order])].tolist()
     return dict(zip(kept, (weights[kept] / weights[kept].sum()).tolist(), strict=True))
 
 

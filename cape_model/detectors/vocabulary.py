@@ -1,6 +1,8 @@
 """Matches a noun to a model's classes by meaning, so that "mug" finds a cup."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -15,6 +17,16 @@ _SYNONYM, _SAME_NAME = 0.6, 0.85
 _TEMPERATURE = 0.05
 
 
+class Match(NamedTuple):
+    """The classes that a noun may mean."""
+
+    weights: Array
+    """1 for the nearest."""
+    name: str
+    is_own_name: bool
+    """Not just a synonym."""
+
+
 class Vocabulary:
     """A detector's class names, embedded once."""
 
@@ -23,10 +35,11 @@ class Vocabulary:
             self._model = AutoModel.from_pretrained(model).to(device).eval()
             self._tokenizer = AutoTokenizer.from_pretrained(model)
         self._device = device
-        self._classes = self._embed(classes)
+        self._names, self._classes = classes, self._embed(classes)
+        self.match = lru_cache(1024)(self._match)
 
-    def match(self, noun: Sequence[str]) -> Array | None:
-        """Weigh the classes: 1 for the nearest. None if the noun is none of them."""
+    def _match(self, noun: tuple[str, ...]) -> Match | None:
+        """None if the noun is none of the classes."""
         if not noun:
             return None
         by_head, by_compound = self._embed([noun[-1], " ".join(noun[-2:])]) @ self._classes.T
@@ -34,7 +47,8 @@ class Vocabulary:
         similarity = by_compound if by_compound.max() > _SAME_NAME else by_head
         if similarity.max() < _SYNONYM:
             return None
-        return np.exp((similarity - similarity.max()) / _TEMPERATURE)
+        weights = np.exp((similarity - similarity.max()) / _TEMPERATURE)
+        return Match(weights, self._names[similarity.argmax()], similarity.max() > _SAME_NAME)
 
     @torch.inference_mode()
     def _embed(self, texts: Sequence[str]) -> Array:

@@ -1,46 +1,62 @@
-"""The Gaussian ray heatmaps of the CAPE paper (Appendix B)."""
+"""The Gaussian ray heatmaps of the CAPE paper (Appendix B).
+
+`xp` is NumPy, or PyTorch for a heatmap that is drawn on a network's own device.
+"""
+
+from types import ModuleType
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cape_model.geometry import Array, Point, Size
+from cape_model.geometry import Point, Size
 from cape_model.gesture.keypoints import Gesture, Line
 
 SIGMA = 25.0
 """The ray's width, in pixels of the heatmap."""
 
 
-def ray_heat(origin: Point, through: Point, x: Array, y: Array, sigma: float = SIGMA) -> Array:
+def ray_heat(
+    origin: Point, through: Point, x: Any, y: Any, sigma: float = SIGMA, xp: ModuleType = np
+) -> Any:
     """Return a Gaussian of the distance from (x, y) to the half-line origin -> through."""
     dx, dy = through[0] - origin[0], through[1] - origin[1]
     x, y = x - origin[0], y - origin[1]
-    along = np.maximum(x * dx + y * dy, 0) / max(dx * dx + dy * dy, 1e-12)
-    return np.exp(((x - along * dx) ** 2 + (y - along * dy) ** 2) / (-2 * sigma**2))
+    along = (x * dx + y * dy).clip(min=0) / max(dx * dx + dy * dy, 1e-12)
+    return xp.exp(((x - along * dx) ** 2 + (y - along * dy) ** 2) / (-2 * sigma**2))
 
 
 def ray_heatmap(
-    gesture: Gesture, line: Line, image_size: Size, size: Size | None = None, sigma: float = SIGMA
-) -> Array:
+    gesture: Gesture,
+    line: Line,
+    image_size: Size,
+    size: Size | None = None,
+    sigma: float = SIGMA,
+    xp: ModuleType = np,
+) -> Any:
     """Draw one line's heatmap, of shape (height, width), at the image's size or at another."""
-    return ray_heat(*_on_grid(gesture, line, image_size, size or image_size), sigma)
+    return ray_heat(*_on_grid(gesture, line, image_size, size or image_size, xp), sigma, xp)
 
 
 def cone_heatmap(
-    gesture: Gesture, line: Line, image_size: Size, size: Size, degrees: float
-) -> Array:
+    gesture: Gesture, line: Line, image_size: Size, size: Size, degrees: float, xp: ModuleType = np
+) -> Any:
     """Draw the paper's ablation: 1 within a cone that opens by `degrees` in all, and 0 outside."""
-    origin, tip, x, y = _on_grid(gesture, line, image_size, size)
+    origin, tip, x, y = _on_grid(gesture, line, image_size, size, xp)
     dx, dy, x, y = tip[0] - origin[0], tip[1] - origin[1], x - origin[0], y - origin[1]
-    off_axis = np.degrees(np.arctan2(np.abs(x * dy - y * dx), x * dx + y * dy))
-    return (off_axis <= degrees / 2).astype(np.float32)
+    off_axis = xp.rad2deg(xp.arctan2(abs(x * dy - y * dx), x * dx + y * dy))
+    return xp.asarray(off_axis <= degrees / 2, dtype=xp.float32)
 
 
 def _on_grid(
-    gesture: Gesture, line: Line, image_size: Size, size: Size
-) -> tuple[Point, Point, Array, Array]:
+    gesture: Gesture, line: Line, image_size: Size, size: Size, xp: ModuleType
+) -> tuple[Point, Point, Any, Any]:
     scale_x, scale_y = size[0] / image_size[0], size[1] / image_size[1]
-    origin, tip = ((x * scale_x, y * scale_y) for x, y in (gesture.origin(line), gesture.fingertip))
-    columns, rows = (np.arange(extent, dtype=np.float32) for extent in size)
+    origin, tip = (
+        (float(x * scale_x), float(y * scale_y))
+        for x, y in (gesture.origin(line), gesture.fingertip)
+    )
+    columns, rows = (xp.arange(extent, dtype=xp.float32) for extent in size)
     return origin, tip, columns[None, :], rows[:, None]
 
 

@@ -15,27 +15,28 @@ from cape_model.images import Pixels
 from cape_model.network.config import NetworkConfig
 
 
-def image_tensor(image: Pixels, size: Size) -> Tensor:
-    """Resize and normalise to (3, height, width)."""
-    resized = transforms.resize(
-        transforms.to_image(np.ascontiguousarray(image)), [size[1], size[0]]
-    )
-    scaled = resized.as_subclass(Tensor) / 255
-    return transforms.normalize(scaled, IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD)
+def image_tensor(image: Pixels, size: Size, device: torch.device | None = None) -> Tensor:
+    """Resize and normalise to (3, height, width), on the device."""
+    pixels = torch.tensor(np.ascontiguousarray(image), device=device).permute(2, 0, 1)
+    scaled = transforms.resize(pixels, [size[1], size[0]]) / 255
+    return transforms.normalize(scaled, IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD, inplace=True)
 
 
 def heatmap_tensor(
     config: NetworkConfig, gesture: Gesture | None, line: Line, image_size: Size, size: Size
 ) -> Tensor:
-    """Draw the (1, height, width) heatmap that a line's network sees. With no gesture it is 0."""
-    heat = np.zeros((size[1], size[0]), np.float32)
+    """Draw the (1, height, width) heatmap that a line's network sees, on the default device.
+
+    With no gesture it is 0.
+    """
+    heat = torch.zeros(1, size[1], size[0])
     for drawn in {"own": [line], "merged": LINES, "none": []}[config.heatmap] if gesture else []:
         assert gesture
         if config.heatmap_shape == "ray":
-            heat += ray_heatmap(gesture, drawn, image_size, size, config.sigma)
+            heat += ray_heatmap(gesture, drawn, image_size, size, config.sigma, torch)
         else:
-            heat += cone_heatmap(gesture, drawn, image_size, size, config.cone_degrees)
-    return torch.from_numpy(heat)[None]
+            heat += cone_heatmap(gesture, drawn, image_size, size, config.cone_degrees, torch)
+    return heat
 
 
 def network_text(sentence: str) -> str:

@@ -135,10 +135,11 @@ class CapeNetwork(nn.Module):
 
     def rank(self, seen: Seen, text_features: Sequence[Tensor]) -> Predictions:
         """Bring in the sentences, and predict."""
-        text = pad_and_stack(text_features)
-        is_token = pad_and_stack(
-            [torch.ones_like(f[:, 0], dtype=torch.bool) for f in text_features]
-        )
+        is_token = [torch.ones_like(f[:, 0], dtype=torch.bool) for f in text_features]
+        return self.rank_padded(seen, pad_and_stack(text_features), pad_and_stack(is_token))
+
+    def rank_padded(self, seen: Seen, text: Tensor, is_token: Tensor) -> Predictions:
+        """The same for (batch, tokens, width) features, with a mask of the real tokens."""
         words = self.text_projection(text)
         tokens = _join([seen.tokens, Tokens(words, torch.zeros_like(words), ~is_token)])
         queries = torch.cat([self.object_queries, self.gesture_queries])
@@ -150,7 +151,7 @@ class CapeNetwork(nn.Module):
         token_logits = self.token_head(objects)
         boxes = self.box_head(objects).sigmoid()
         if self.config.prior_classes:
-            odds = self.prior(objects, boxes, seen.heatmaps, text_features)
+            odds = self.prior(objects, boxes, seen.heatmaps, text, is_token)
             token_logits = token_logits - functional.pad(odds, (TOKEN_SLOTS - 1, 0))
         by_query = functional.normalize(self.query_alignment(objects), dim=-1)
         by_token = functional.normalize(self.token_alignment(memory[:, -text.shape[1] :]), dim=-1)

@@ -28,21 +28,33 @@ class BoxPrior(nn.Module):
         self.standardise = nn.BatchNorm1d(text_width, affine=False)
         self.preference = nn.Linear(text_width, classes - 1)
         self.mix = MLP(_CLUES, [64, 1])
+        self.grid = nn.Buffer(_GRID.clone(), persistent=False)
         for tensor in (*self.preference.parameters(), self.mix[3].weight):
             nn.init.zeros_(tensor)
 
     def forward(
-        self, queries: Tensor, boxes: Tensor, heatmaps: Sequence[Tensor], text: Sequence[Tensor]
+        self,
+        queries: Tensor,
+        boxes: Tensor,
+        heatmaps: Sequence[Tensor],
+        text: Tensor,
+        is_token: Tensor,
     ) -> Tensor:
         """`queries` and `boxes` are (layers, batch, queries, ...), and so is the result."""
-        tokens = self.standardise(torch.cat(list(text))).split([len(t) for t in text])
-        sentences = torch.stack([t.sum(dim=0) / (0.02 * t.numel()) ** 0.5 for t in tokens])
+        if self.training:  # Padding must stay out of the statistics.
+            real = self.standardise(text[is_token])
+            tokens = real.new_zeros(text.shape).index_put((is_token,), real)
+        else:
+            tokens = self.standardise(text.mT).mT * is_token[..., None]
+        counts = is_token.sum(dim=1, keepdim=True) * text.shape[-1]
+        sentences = tokens.sum(dim=1) / (0.02 * counts) ** 0.5
         logits = self.classes(queries)
         wanted = logits[..., :-1] + self.preference(sentences)[:, None]
         odds = (wanted.logsumexp(dim=-1) - logits[..., -1]) / 3  # DETR's are too sure to overrule.
 
         boxes = boxes.detach().float()
-        heat = torch.stack([_heat_in(boxes[:, i], h) for i, h in enumerate(heatmaps)], dim=1)
+        points = boxes[..., None, :2] + self.grid * boxes[..., None, 2:]
+        heat = torch.stack([_heat_at(points[:, i], h) for i, h in enumerate(heatmaps)], dim=1)
         pooled = torch.stack([heat.mean(dim=-1), heat.amax(dim=-1), heat[..., _CENTRE]], dim=-1)
         clues = [
             odds[..., None],
@@ -53,10 +65,9 @@ class BoxPrior(nn.Module):
         return odds[..., None] + self.mix(torch.cat(clues, dim=-1))
 
 
-def _heat_in(boxes: Tensor, heatmap: Tensor) -> Tensor:
-    """Sample a (1, height, width) heatmap on a grid in each of (layers, queries, 4) boxes."""
-    points = boxes[..., None, :2] + _GRID.to(boxes) * boxes[..., None, 2:]
+def _heat_at(points: Tensor, heatmap: Tensor) -> Tensor:
+    """Sample a (1, height, width) heatmap at (layers, queries, points, 2) relative places."""
     sampled = functional.grid_sample(
         heatmap[None], 2 * points.flatten(0, 1)[None] - 1, align_corners=False
     )
-    return sampled.view(*boxes.shape[:2], -1)
+    return sampled.view(points.shape[:-1])

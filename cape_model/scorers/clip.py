@@ -1,42 +1,61 @@
 """CLIP as a region scorer (CAPE paper, Eq. 5)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import open_clip
 import torch
 from PIL import Image
+from torch import Tensor, nn
 
 from cape_model.geometry import Box
 from cape_model.images import Pixels, crop
 from cape_model.loading import loading
+from cape_model.runtime.base import Runtime
 
 _TO_CONFIDENCE_SCALE = 0.04
 """The paper's lambda: it brings CLIP scores, typically about 25, to about 1."""
 
 
+class _Tower(nn.Module):
+    def __init__(self, model: Any, method: str) -> None:
+        super().__init__()
+        self.model, self._method = model, method
+
+    def forward(self, batch: Tensor) -> tuple[Tensor]:
+        return (getattr(self.model, self._method)(batch, normalize=True),)
+
+
 class ClipScorer:
     """Compares each box's crop with the sentence."""
 
-    def __init__(self, model: str, device: torch.device) -> None:
-        folder = Path(model).expanduser()
-        source = f"local-dir:{folder}" if folder.is_dir() else f"hf-hub:{model}"
-        with loading("CLIP", model):
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        folder = Path(name).expanduser()
+        source = f"local-dir:{folder}" if folder.is_dir() else f"hf-hub:{name}"
+        with loading("CLIP", name):
             # Left to itself, open_clip serves random weights from a folder that holds none.
-            self._model, self._preprocess = open_clip.create_model_from_pretrained(
-                source, device=device
-            )
+            model, self._preprocess = open_clip.create_model_from_pretrained(source)
             self._tokenize = open_clip.get_tokenizer(source)
-        self._model.eval()
-        self._device = device
+            self._images = runtime.network(_Tower(model, "encode_image"))
+            self._texts = runtime.network(_Tower(model, "encode_text"))
+        self._device = runtime.device
+        self._embedding = lru_cache(256)(self._embed)
+
+    def _embed(self, sentence: str) -> Tensor:
+        return self._texts(self._tokenize([sentence]).to(self._device))[0][0]
 
     @torch.inference_mode()
     def cosines(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
         """Return the cosine similarity of each crop to the sentence."""
         crops = torch.stack([self._preprocess(Image.fromarray(crop(image, box))) for box in boxes])
-        regions = self._model.encode_image(crops.to(self._device), normalize=True)
-        text = self._model.encode_text(self._tokenize([sentence]).to(self._device), normalize=True)
-        return (regions @ text[0]).tolist()
+        [regions] = self._images(crops.to(self._device))
+        return (regions @ self._embedding(sentence)).tolist()
+
+    def knows(self, sentence: str) -> bool:
+        """CLIP has an opinion on anything."""
+        return True
 
     def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
         """Return 0.04 * max(100 * cosine, 0) for each box."""

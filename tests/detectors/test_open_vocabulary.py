@@ -5,9 +5,12 @@ import torch
 import transformers as hub
 
 from cape_model import Box, CapeError, Config, Missing, Resolver, load_config, read_image
-from cape_model.detectors.open_vocabulary import OpenVocabularyFinder
+from cape_model.config import DetectorConfig
+from cape_model.detectors.pretrained import PretrainedDetector
+from cape_model.detectors.things import THINGS
+from cape_model.drawn_scene import draw_scene
+from cape_model.runtime.base import Runtime
 from cape_model.sentence import parse
-from cape_ros.demo.scene import draw_scene
 from tests.conftest import ROOT
 
 LAYERS = {
@@ -51,9 +54,7 @@ def tiny_dino():
     )
 
 
-@pytest.fixture(
-    scope="module", params=[(tiny_owl, ["a photo of a stapler"]), (tiny_dino, "stapler .")]
-)
+@pytest.fixture(scope="module", params=[(tiny_owl, ["stapler"]), (tiny_dino, "stapler .")])
 def tiny(request, tmp_path_factory):
     torch.manual_seed(0)
     (model, processor), folder = request.param[0](), tmp_path_factory.mktemp("model")
@@ -65,8 +66,9 @@ def tiny(request, tmp_path_factory):
 @torch.no_grad()
 def test_our_boxes_are_those_of_the_librarys_own_post_processing(tiny):
     folder, model, processor, prompt = tiny
-    image, finder = draw_scene(0), OpenVocabularyFinder(str(folder), torch.device("cpu"))
-    found = finder.find(finder.look(image, None), parse("that stapler"))
+    detector = PretrainedDetector(DetectorConfig(model=str(folder)), Runtime(torch.device("cpu")))
+    image, finder = draw_scene(0), detector.finder
+    found = finder.find(finder.look(image, None), parse("that stapler")).best(100)
     output = model(**processor(images=image, text=prompt, return_tensors="pt"))
     [expected] = processor.post_process_grounded_object_detection(
         output, threshold=-1, target_sizes=[image.shape[:2]]
@@ -74,6 +76,8 @@ def test_our_boxes_are_those_of_the_librarys_own_post_processing(tiny):
     boxes = [Box(*box).clipped((960, 540)) for box in expected["boxes"].tolist()]
     assert len(found.boxes_xyxy) > 5
     assert all(max(Box(*ours).iou(box) for box in boxes) > 0.99 for ours in found.boxes_xyxy)
+    if isinstance(prompt, list):  # For Grounding DINO the library scores the full stop too.
+        assert found.fit[0] == pytest.approx(expected["scores"].max().item(), abs=1e-4)
 
 
 def test_any_noun_goes_through_to_cape(tiny, tiny_clip, estimator):
@@ -86,7 +90,7 @@ def test_any_noun_goes_through_to_cape(tiny, tiny_clip, estimator):
         "cape",
         Missing.DEPTH,
     )
-    assert resolver.resolve(image, "that one", gesture).referent.label == "object"
+    assert resolver.resolve(image, "that one", gesture).referent.label in ("object", *THINGS)
 
 
 def test_the_shipped_configuration_with_real_weights(data):

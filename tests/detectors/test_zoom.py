@@ -3,7 +3,7 @@ import pytest
 
 from cape_model import Box, Gesture
 from cape_model.detectors.zoom import zoom_window
-from cape_ros.demo.scene import BOTTLES, draw_scene
+from cape_model.drawn_scene import BOTTLES, draw_scene
 
 FAR = Gesture(eye=(1000, 500), wrist=(1080, 560), fingertip=(1100, 575))
 NEAR = Gesture(eye=(100, 100), wrist=(600, 500), fingertip=(700, 575))

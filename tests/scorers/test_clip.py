@@ -8,9 +8,10 @@ from PIL import Image
 
 from cape_model import Box, CapeError, read_image
 from cape_model.config import DEFAULT_CLIP
+from cape_model.runtime.base import Runtime
 from cape_model.scorers.clip import ClipScorer
 
-CPU = torch.device("cpu")
+CPU = Runtime(torch.device("cpu"))
 
 
 def test_the_score_is_equation_5_times_lambda(tiny_clip):

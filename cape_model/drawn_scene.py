@@ -41,6 +41,11 @@ EPISODES = (Episode(0, 1.6, 3.2, 4.6), Episode(2, 7.6, 9.2, 10.6))
 DURATION = 12.0
 
 
+def said(number: int) -> str:
+    """Vary the sentence's spaces, so that no model can answer it from memory."""
+    return OBJECT_SENTENCE + " " * number
+
+
 def frames() -> Iterator[tuple[float, Pixels]]:
     """Yield the time and the picture of each frame."""
     for index in range(round(DURATION * FRAME_RATE)):

@@ -1,0 +1,130 @@
+"""OWL-ViT and OWLv2: boxes that are found with no words, and can then be held against any noun."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModelForZeroShotObjectDetection, AutoProcessor
+
+from cape_model.detectors.finders import ANYTHING, Found, pixel_boxes
+from cape_model.detectors.things import THINGS
+from cape_model.geometry import Array, box_areas
+from cape_model.gesture.keypoints import Gesture
+from cape_model.images import Pixels, shrink, size_of
+from cape_model.loading import loading
+from cape_model.runtime.base import Runtime
+from cape_model.sentence import Sentence
+
+MODEL_TYPES = ("owlvit", "owlv2")
+
+_LONGEST_INPUT = 1600
+_REMEMBERED_PHRASES = 1024
+
+
+@dataclass(frozen=True)
+class Regions:
+    """One box for each patch of the image, each with a linear classifier of phrases."""
+
+    boxes_xyxy: Array
+    classifiers: Tensor
+    """Shape (boxes, width + 1): the weights for a phrase's embedding, then the bias."""
+    thing_fit: Array
+    """The score of the household thing that fits a box best."""
+    thing_names: list[str]
+
+    def fit(self, embeddings: Tensor) -> Array:
+        """Return the (boxes, phrases) scores."""
+        return _scores(self.classifiers, embeddings).double().numpy()
+
+
+def _scores(classifiers: Tensor, embeddings: Tensor) -> Tensor:
+    return functional.linear(classifiers[:, :-1], embeddings).add(classifiers[:, -1:]).sigmoid()
+
+
+class OwlVision(nn.Module):
+    """All of the model that needs no words."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.tower = getattr(model, model.config.model_type).vision_model
+        self.norm, self.box_head, self.head = model.layer_norm, model.box_head, model.class_head
+        self.box_bias = nn.Buffer(model.box_bias.clone())
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        tokens = self.tower.post_layernorm(self.tower(pixel_values=pixels).last_hidden_state)
+        patches = self.norm(tokens[0, 1:] * tokens[0, :1])
+        directions = functional.normalize(self.head.dense0(patches), dim=-1)
+        scale = functional.elu(self.head.logit_scale(patches)) + 1
+        classifiers = torch.cat([directions, self.head.logit_shift(patches)], dim=-1) * scale
+        return (self.box_head(patches).float() + self.box_bias).sigmoid(), classifiers
+
+
+class Owl:
+    """A finder on its own, and DETR's second opinion."""
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        with loading("detector", name):
+            model = AutoModelForZeroShotObjectDetection.from_pretrained(name).eval()
+            if model.config.model_type not in MODEL_TYPES:
+                raise ValueError(f"it is a {model.config.model_type}, and no OWL-ViT or OWLv2")
+            self._processor = AutoProcessor.from_pretrained(name)
+        self._device, self._pads = runtime.device, model.config.model_type == "owlv2"
+        towers = getattr(model, model.config.model_type)
+        self._text = towers.text_model.to(self._device)
+        self._projection = towers.text_projection.to(self._device)
+        # On a CPU, OpenVINO is no faster at this one, and holds the weights twice.
+        self._vision = runtime.network(OwlVision(model))
+        self._things = self._embed(THINGS)
+        self._embeddings: dict[str, Tensor] = {}
+
+    @torch.inference_mode()
+    def look(self, image: Pixels, gesture: Gesture | None = None) -> Regions:
+        """Find the boxes."""
+        pixels = self._processor.image_processor(
+            np.ascontiguousarray(shrink(image, _LONGEST_INPUT)),
+            input_data_format="channels_last",
+            device=self._device,
+            return_tensors="pt",
+        )["pixel_values"]
+        relative, classifiers = (output.cpu() for output in self._vision(pixels.to(self._device)))
+        size = size_of(image)
+        # OWLv2 pads the image to a square, and its boxes are shares of that.
+        boxes = pixel_boxes(relative, size, (max(size), max(size)) if self._pads else size)
+        kept = box_areas(boxes) > 0
+        fits, things = _scores(classifiers[kept], self._things).max(dim=1)
+        names = [THINGS[index] for index in things.tolist()]
+        return Regions(boxes[kept], classifiers[kept], fits.double().numpy(), names)
+
+    def fit(self, regions: Regions, noun: Sequence[str]) -> Array:
+        """Score each box for a noun."""
+        phrase = " ".join(noun)
+        if phrase not in self._embeddings:
+            if len(self._embeddings) == _REMEMBERED_PHRASES:
+                self._embeddings.clear()
+            self._embeddings[phrase] = self._embed([phrase])
+        return regions.fit(self._embeddings[phrase])[:, 0]
+
+    def find(self, seen: Regions, sentence: Sentence) -> Found:
+        """Hold the boxes against the sentence's nouns."""
+        label = " ".join(sentence.noun) or ANYTHING
+        return Found(
+            boxes_xyxy=seen.boxes_xyxy,
+            labels=[label] * len(seen.boxes_xyxy) if sentence.noun else seen.thing_names,
+            fit=self.fit(seen, sentence.noun) if sentence.noun else seen.thing_fit,
+            is_named=bool(sentence.noun),
+            anchor_fit=self.fit(seen, sentence.anchor) if sentence.anchor else None,
+            scale="open",
+        )
+
+    @torch.inference_mode()
+    def _embed(self, phrases: Sequence[str]) -> Tensor:
+        limit = self._text.config.max_position_embeddings
+        tokens = self._processor.tokenizer(
+            list(phrases), padding=True, max_length=limit, truncation=True, return_tensors="pt"
+        )
+        pooled = self._text(**tokens.to(self._device)).pooler_output
+        return functional.normalize(self._projection(pooled), dim=-1).cpu()

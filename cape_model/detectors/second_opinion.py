@@ -1,0 +1,92 @@
+"""DETR and OWL-ViT together. DETR is the better on its 80 classes, and OWL-ViT knows the rest.
+
+A box takes from the other model the best score of the boxes that cover the same object. The numbers
+were chosen on photos of COCO's val2017, where OWL-ViT was also tried as if DETR knew no class.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cape_model.detectors.closed_vocabulary import ClosedVocabularyFinder
+from cape_model.detectors.detr import Proposals
+from cape_model.detectors.finders import Found, Scale
+from cape_model.detectors.owl import Owl, Regions
+from cape_model.geometry import SAME_OBJECT_IOU, Array, pairwise_iou
+from cape_model.gesture.keypoints import Gesture
+from cape_model.images import Pixels
+from cape_model.memo import LastImage
+from cape_model.sentence import Sentence
+
+# What a box keeps of a model that does not see it: (DETR, OWL).
+_FLOORS_FOR_A_CLASS = (0.003, 0.003)
+_FLOORS_FOR_A_SYNONYM = (0.05, 0.003)  # To the text model, a bookcase is nearly a book.
+_FLOORS_FOR_ANYTHING = (0.1, 0.01)
+_OWL_BOX_WEIGHT = 0.7  # Of two boxes on one object, DETR's tends to be the tighter.
+_UNSEEN = 0.02  # OWL's best score is below this for 5% of present and 75% of absent classes.
+_ANYTHING_SHARE = 0.02  # What any object keeps of a name that OWL may not know well.
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """What both models see in an image."""
+
+    proposals: Proposals
+    regions: Regions
+    same: NDArray[np.bool_]
+    """Shape (DETR's boxes, OWL's boxes)."""
+
+    def from_detr(self, scores: Array) -> Array:
+        """Spread the scores of DETR's boxes over all boxes, DETR's first."""
+        return np.concatenate([scores, (self.same.T * scores).max(axis=1, initial=0)])
+
+    def from_owl(self, scores: Array) -> Array:
+        """The same for the scores of OWL's boxes."""
+        return np.concatenate([(self.same * scores).max(axis=1, initial=0), scores])
+
+    def agreed(self, by_detr: Array, by_owl: Array, floors: tuple[float, float]) -> Array:
+        """Return the geometric mean of both models' scores."""
+        mean = np.sqrt((self.from_detr(by_detr) + floors[0]) * (self.from_owl(by_owl) + floors[1]))
+        mean[len(by_detr) :] *= _OWL_BOX_WEIGHT
+        return np.minimum(mean, 1)
+
+
+class SecondOpinionFinder:
+    """A noun that neither model sees anywhere counts as none, and so falls to the gesture."""
+
+    def __init__(self, first: ClosedVocabularyFinder, owl: Owl) -> None:
+        self._first, self._owl, self._last = first, owl, LastImage[Regions]()
+
+    def look(self, image: Pixels, gesture: Gesture | None) -> Opinions:
+        """Run both models, and pair their boxes."""
+        proposals, regions = self._first.look(image, gesture), self._last.get(image, self._owl.look)
+        overlaps = pairwise_iou(proposals.boxes_xyxy, regions.boxes_xyxy)
+        return Opinions(proposals, regions, overlaps >= SAME_OBJECT_IOU)
+
+    def find(self, seen: Opinions, sentence: Sentence) -> Found:
+        """Weigh the boxes of both models by the nouns."""
+        first = self._first.find(seen.proposals, Sentence(""))
+        anything = seen.agreed(first.fit, seen.regions.thing_fit, _FLOORS_FOR_ANYTHING)
+        boxes = np.vstack([seen.proposals.boxes_xyxy, seen.regions.boxes_xyxy])
+        anchor = self._named(seen, sentence.anchor, anything)
+        anchor_fit = anchor and anchor[0] / anchor[0].max(initial=1e-9)
+        if target := self._named(seen, sentence.noun, anything):
+            fit, scale, label = target
+            return Found(boxes, [label] * len(boxes), fit, True, anchor_fit, scale)
+        labels = first.labels + seen.regions.thing_names
+        return Found(boxes, labels, anything, False, anchor_fit, "both")
+
+    def _named(
+        self, seen: Opinions, noun: tuple[str, ...], anything: Array
+    ) -> tuple[Array, Scale, str] | None:
+        if not noun:
+            return None
+        by_owl = self._owl.fit(seen.regions, noun)
+        if match := self._first.vocabulary.match(noun):
+            floors = _FLOORS_FOR_A_CLASS if match.is_own_name else _FLOORS_FOR_A_SYNONYM
+            by_detr = seen.proposals.probabilities @ match.weights
+            return seen.agreed(by_detr, by_owl, floors), "both", match.name
+        if by_owl.max(initial=0) < _UNSEEN:
+            return None
+        return seen.from_owl(by_owl) + _ANYTHING_SHARE * anything**2, "open", " ".join(noun)

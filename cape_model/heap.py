@@ -1,0 +1,27 @@
+"""Settings of glibc's allocator, for processes that handle large images for days."""
+
+import ctypes
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # From malloc.h.
+_MEGABYTE = 2**20
+
+
+def _call(function: str, *arguments: int) -> None:
+    if found := getattr(ctypes.CDLL(None), function, None):  # Other C libraries have neither.
+        found(*arguments)
+
+
+def keep_large_blocks() -> None:
+    """Reuse the memory of frames, in one pool.
+
+    By default each frame's pages come fresh from the kernel, and those faults cost more than the
+    copy. And each thread has a pool of its own, whose gaps no other thread can fill.
+    """
+    _call("mallopt", _MMAP_THRESHOLD, 32 * _MEGABYTE)
+    _call("mallopt", _TRIM_THRESHOLD, 64 * _MEGABYTE)
+    _call("mallopt", _ARENA_MAX, 1)
+
+
+def trim() -> None:
+    """Give unused pages back to the system."""
+    _call("malloc_trim", 0)

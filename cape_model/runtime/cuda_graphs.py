@@ -1,0 +1,65 @@
+"""Networks on a GPU: in half precision, and recorded once for each shape of their inputs."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import torch
+from torch import Tensor, nn
+
+from cape_model.errors import first_line
+
+_log = logging.getLogger(__name__)
+
+_SHAPES = 4  # Each recording keeps its own memory.
+_Outputs = tuple[Tensor, ...]
+_Signature = tuple[tuple[torch.Size, torch.dtype], ...]
+
+
+class Graphed:
+    """Stands in for a network. One that cannot be recorded runs in half precision all the same."""
+
+    def __init__(self, module: nn.Module) -> None:
+        self._module = module.to(memory_format=torch.channels_last)
+        self._device = next(module.parameters()).device
+        self._can_record = True
+        self._replay_for = lru_cache(_SHAPES)(self._record)
+
+    @torch.inference_mode()
+    def __call__(self, *inputs: Tensor) -> _Outputs:
+        with torch.cuda.device(self._device):
+            if self._can_record:
+                try:
+                    return self._replay_for(tuple((x.shape, x.dtype) for x in inputs))(inputs)
+                except torch.OutOfMemoryError:
+                    raise
+                except RuntimeError as error:
+                    self._can_record = False
+                    name = type(self._module).__name__
+                    _log.warning("%s runs without CUDA graphs: %s", name, first_line(error))
+            return self._run(inputs)
+
+    def _run(self, inputs: Sequence[Tensor]) -> _Outputs:
+        # Autocast's cache of weights would be freed under the recording.
+        with torch.autocast("cuda", torch.float16, cache_enabled=False):
+            return tuple(output.float() for output in self._module(*inputs))
+
+    def _record(self, signature: _Signature) -> Callable[[Sequence[Tensor]], _Outputs]:
+        slots = [torch.ones(shape, dtype=kind, device=self._device) for shape, kind in signature]
+        aside = torch.cuda.Stream()
+        aside.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(aside):  # The libraries choose their kernels in the first runs.
+            for _ in range(2):
+                self._run(slots)
+        torch.cuda.current_stream().wait_stream(aside)
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph, capture_error_mode="thread_local"):
+            results = self._run(slots)
+
+        def replay(inputs: Sequence[Tensor]) -> _Outputs:
+            for slot, value in zip(slots, inputs, strict=True):
+                slot.copy_(value)
+            graph.replay()
+            return tuple(result.clone() for result in results)
+
+        return replay

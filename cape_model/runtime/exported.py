@@ -1,0 +1,100 @@
+"""Networks on the CPU in OpenVINO. Each is exported once, and then read from the cache."""
+
+import copy
+import logging
+import os
+import shutil
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from cape_model.errors import first_line
+from cape_model.files import cache_folder
+from cape_model.loading import weights_digest
+from cape_model.runtime.int8 import quantise_resnet
+from cape_model.runtime.interruption import give_way
+
+# Without this package, OpenVINO does not report its use to Intel.
+sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
+
+import openvino  # noqa: E402
+
+_log = logging.getLogger(__name__)
+
+_VERSION = 1  # Raise it when the same weights should give another export.
+_POLL_MILLISECONDS = 10
+
+
+class Exported:
+    """Stands in for a network that takes one image. Use it from one thread at a time."""
+
+    def __init__(self, module: nn.Module, channels: int, int8: str, threads: int) -> None:
+        # The description holds the strides and the like, which the weights do not show.
+        settings = [_VERSION, openvino.__version__, repr(module), int8]
+        folder = cache_folder() / "openvino" / weights_digest(module, str(settings))
+        core = openvino.Core()
+        try:
+            model = core.read_model(folder / "model.xml")
+        except RuntimeError:  # Not there yet, or damaged.
+            _log.info("Preparing %s for this CPU, which happens once", type(module).__name__)
+            model = _store(core, _export(module, channels, int8), folder)
+        options = {
+            "INFERENCE_PRECISION_HINT": "f32",
+            "INFERENCE_NUM_THREADS": threads or default_threads(),
+            "ENABLE_CPU_PINNING": False,  # Pinned threads could not make way for the pose node's.
+        }
+        self._request = core.compile_model(model, "CPU", options).create_infer_request()
+
+    def __call__(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        self._request.start_async([pixels.contiguous().numpy()])
+        try:
+            while not self._request.wait_for(_POLL_MILLISECONDS):
+                give_way()
+        except BaseException:
+            self._abandon()
+            raise
+        return tuple(torch.tensor(output.data) for output in self._request.output_tensors)
+
+    def _abandon(self) -> None:
+        self._request.cancel()
+        try:
+            self._request.wait()
+        except RuntimeError:  # How a cancelled request ends.
+            return
+
+
+def default_threads() -> int:
+    """All cores but one, which the pose node keeps. Of two, a look needs both."""
+    cores = len(os.sched_getaffinity(0))
+    return cores - 1 if cores > 2 else cores
+
+
+@torch.no_grad()
+def _export(module: nn.Module, channels: int, int8: str) -> Any:
+    if int8:
+        module = copy.deepcopy(module)
+        quantise_resnet(module.get_submodule(int8))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # The tracer's, about every `if` on a shape.
+        example = torch.zeros(1, channels, 96, 128)
+        return openvino.convert_model(module, example_input=example, input=[(1, channels, -1, -1)])
+
+
+def _store(core: Any, model: Any, folder: Path) -> Any:
+    """Return the stored model, which unlike the converted one holds on to no PyTorch tensors."""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            staged = Path(scratch, "export")
+            openvino.save_model(model, staged / "model.xml", compress_to_fp16=False)
+            shutil.rmtree(folder, ignore_errors=True)
+            staged.rename(folder)
+        return core.read_model(folder / "model.xml")
+    except (OSError, RuntimeError) as error:
+        _log.warning("Cannot keep the export in %s: %s", folder.parent, first_line(error))
+        return model

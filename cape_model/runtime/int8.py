@@ -1,0 +1,67 @@
+"""Marks a ResNet's convolutions for int8, in the form that OpenVINO turns into integer kernels."""
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from cape_model.images import Pixels
+from cape_model.network.inputs import image_tensor
+
+# In DETR, these cause as much error as all the others together, for a fifth of the work.
+_KEPT_IN_FLOAT = ("conv1", "layer1.")
+_SIDE, _PICTURES = 384, 4
+# Drawn shapes excite the first layers more than photos do, and the last ones half as much.
+_LAST_HEADROOM = 2.0
+
+
+class _QuantisedConvolution(nn.Module):
+    """Its input comes from a ReLU, and so needs no sign."""
+
+    def __init__(self, convolution: nn.Conv2d, largest_input: float) -> None:
+        super().__init__()
+        self.convolution, self.input_step = convolution, max(largest_input, 1e-6) / 255
+        self.steps = convolution.weight.abs().amax(dim=(1, 2, 3)).clamp(min=1e-9) / 127
+        self.zeros = torch.zeros_like(self.steps, dtype=torch.int32)
+
+    def forward(self, x: Tensor) -> Tensor:
+        layer = self.convolution
+        x = torch.fake_quantize_per_tensor_affine(x, self.input_step, 0, 0, 255)
+        weight = torch.fake_quantize_per_channel_affine(
+            layer.weight, self.steps, self.zeros, 0, -127, 127
+        )
+        return layer._conv_forward(x, weight, layer.bias)
+
+
+@torch.no_grad()
+def quantise_resnet(resnet: nn.Module) -> None:
+    """Change a timm ResNet in place. Its ranges are measured on drawn pictures, so with no data."""
+    names = {
+        module: name
+        for name, module in resnet.named_modules()
+        if isinstance(module, nn.Conv2d) and not name.startswith(_KEPT_IN_FLOAT)
+    }
+    largest = dict.fromkeys(names, 0.0)
+
+    def note(module: nn.Conv2d, inputs: tuple[Tensor]) -> None:
+        largest[module] = max(largest[module], float(inputs[0].max()))
+
+    hooks = [module.register_forward_pre_hook(note) for module in names]
+    for seed in range(_PICTURES):
+        resnet(image_tensor(_dead_leaves(seed), (_SIDE, _SIDE))[None])
+    for hook in hooks:
+        hook.remove()
+    for depth, (module, name) in zip(np.linspace(0, 1, len(names)), names.items(), strict=True):
+        headroom = float(_LAST_HEADROOM ** (depth**3))
+        resnet.set_submodule(name, _QuantisedConvolution(module, headroom * largest[module]))
+
+
+def _dead_leaves(seed: int) -> Pixels:
+    """Heap up ellipses of all sizes, which gives a picture a photo's statistics."""
+    random, picture = np.random.default_rng(seed), np.zeros((_SIDE, _SIDE, 3), np.uint8)
+    for radius in np.sort(2 / random.uniform(0.008, 1, 1500))[::-1]:
+        centre, axes = random.uniform(0, _SIDE, 2), 2 * radius * random.uniform(0.1, 1, 2)
+        colour = np.clip(random.uniform(0, 255) + random.normal(0, 40, 3), 0, 255)
+        outline = tuple(centre), tuple(axes), random.uniform(0, 180)
+        cv2.ellipse(picture, outline, colour.tolist(), cv2.FILLED, cv2.LINE_AA)
+    return picture

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from cape_model import Config, Resolver, read_image
+from cape_model.data.manifest import read_manifest
+from cape_model.drawn_scene import BOTTLES, draw_scene
+from cape_model.runtime.base import Runtime
+from cape_model.scorers.clip import ClipScorer
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+
+
+def confident_boxes(resolver, twins):
+    answers = [
+        resolver.resolve(read_image(row.image), row.sentence, row.gesture)
+        for row in read_manifest(twins)
+    ]
+    return np.array([[*answer.referent.box, answer.referent.confidence] for answer in answers])
+
+
+def test_padding_a_sentence_to_a_fixed_length_changes_nothing(trained_twins, twins, monkeypatch):
+    resolver = Resolver(
+        Config(checkpoint=str(trained_twins), ensemble="confidence_only", device="cpu")
+    )
+    unpadded = confident_boxes(resolver, twins)
+    monkeypatch.setattr(Runtime, "has_graphs", True)
+    assert confident_boxes(resolver, twins) == pytest.approx(unpadded, abs=1e-3)
+
+
+@needs_cuda
+def test_a_recording_follows_its_inputs_and_keeps_earlier_results(caplog):
+    class Double(nn.Linear):
+        def forward(self, x):
+            return (2 * x,)
+
+    runner = Runtime(torch.device("cuda")).network(Double(1, 1))
+    inputs = [torch.rand(size, device="cuda") for size in (3, 3, 5, 3)]
+    torch.testing.assert_close([runner(x)[0] for x in inputs], [2 * x for x in inputs])
+    assert "without CUDA graphs" not in caplog.text
+
+
+@needs_cuda
+def test_the_pair_gives_the_boxes_of_the_cpu(trained_twins, twins, caplog):
+    given = {"checkpoint": str(trained_twins), "ensemble": "confidence_only"}
+    found = [confident_boxes(Resolver(Config(**given, device=d)), twins) for d in ("cuda", "cpu")]
+    assert found[0][:, :4] == pytest.approx(found[1][:, :4], abs=1)
+    assert found[0][:, 4] == pytest.approx(found[1][:, 4], abs=0.02)
+    assert "without CUDA graphs" not in caplog.text
+
+
+@needs_cuda
+def test_clip_gives_the_scores_of_the_cpu(tiny_clip):
+    scorers = [ClipScorer(str(tiny_clip), Runtime(torch.device(d))) for d in ("cuda", "cpu")]
+    on_gpu, on_cpu = (scorer.cosines(draw_scene(0), "a bottle", BOTTLES) for scorer in scorers)
+    assert on_gpu == pytest.approx(on_cpu, abs=0.01)
+
+
+@needs_cuda
+def test_the_pretrained_detector_gives_the_boxes_of_the_cpu(resolver, estimator):
+    on_cpu = Resolver(Config(device="cpu", ensemble="confidence_only", speed={"int8": False}))
+    for image in map(draw_scene, range(len(BOTTLES))):
+        gesture = estimator.estimate(image)
+        ours, theirs = (r.resolve(image, "that bottle", gesture) for r in (resolver, on_cpu))
+        assert ours.referent.box.iou(theirs.referent.box) > 0.9

@@ -1,0 +1,100 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from cape_model import read_image
+from cape_model.config import DetectorConfig, SpeedConfig
+from cape_model.detectors.detr import Detr
+from cape_model.geometry import pairwise_iou
+from cape_model.runtime.base import Runtime
+from cape_model.runtime.interruption import giving_way
+
+CPU = torch.device("cpu")
+
+
+class Small(nn.Module):
+    def __init__(self, seed=0, layers=1):
+        super().__init__()
+        torch.manual_seed(seed)
+        self.first = nn.Conv2d(3, 64, 3)
+        self.rest = nn.Sequential(*(nn.Conv2d(64, 64, 3) for _ in range(layers)))
+
+    def forward(self, pixels):
+        return (self.rest(self.first(pixels)),)
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("CAPE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def check(module):
+    runner, pixels = Runtime(CPU).image_network(module), torch.rand(1, 3, 20, 31)
+    torch.testing.assert_close(runner(pixels), module(pixels), atol=1e-4, rtol=0)
+    return runner
+
+
+def test_an_export_is_made_once_for_its_weights_and_again_if_damaged(cache):
+    assert not isinstance(check(Small()), nn.Module)
+    [export] = cache.glob("openvino/*/model.bin")
+    made = export.stat().st_mtime_ns
+    check(Small())
+    assert export.stat().st_mtime_ns == made
+    check(Small(seed=1))
+    assert len(list(cache.glob("openvino/*"))) == 2
+    export.write_bytes(b"cut short")
+    check(Small())
+    assert export.stat().st_size > 1000
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(cache, caplog):
+    cache.write_text("a file, where the folder should be")
+    assert not isinstance(check(Small()), nn.Module)
+    assert "Cannot keep the export" in caplog.text
+
+
+def test_a_network_that_cannot_be_exported_runs_as_it_is(cache, caplog):
+    class Odd(Small):
+        def forward(self, pixels):
+            return (torch.special.zeta(self.first(pixels).abs() + 2, 1),)
+
+    assert isinstance(check(Odd()), nn.Module)
+    assert "Odd runs in PyTorch" in caplog.text
+
+
+def test_a_run_gives_way_and_the_next_one_is_whole(cache):
+    module, finished = Small(layers=12), []
+    runner = Runtime(CPU).image_network(module)
+    with giving_way(lambda: True):
+        finished.append(runner(torch.rand(1, 3, 400, 400)))
+    assert not finished
+    pixels = torch.rand(1, 3, 40, 40)
+    torch.testing.assert_close(runner(pixels), module(pixels), atol=1e-4, rtol=0)
+
+
+def test_openvino_starts_with_no_telemetry():
+    program = "import sys, cape_model.runtime.exported; from openvino.tools.ovc import convert_impl"
+    program += "; assert convert_impl.tm.__name__.endswith('telemetry_stub')"
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_detr_in_int8_finds_the_objects_of_eager_pytorch(data):
+    fast, eager = (
+        Detr(DetectorConfig().model, 400, Runtime(CPU, SpeedConfig(runtime=runtime)))
+        for runtime in ("auto", "eager")
+    )
+    overlaps = []
+    for path in sorted((data / "coco_indoor/images").iterdir())[:4]:
+        ours, theirs = (detr.propose(read_image(path)) for detr in (fast, eager))
+        for box, chances in zip(theirs.boxes_xyxy, theirs.probabilities, strict=True):
+            if chances.max() > 0.9:
+                alike = ours.boxes_xyxy[ours.probabilities[:, chances.argmax()] > 0.5]
+                overlaps.append(pairwise_iou(box, alike).max(initial=0))
+    assert len(overlaps) > 10
+    assert np.median(overlaps) > 0.93
+    assert np.mean(np.array(overlaps) > 0.7) > 0.9
