@@ -2,15 +2,17 @@
 
 import math
 import textwrap
+from collections.abc import Iterable
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from cape_model.answer import Answer, Status
+from cape_model.answer import Answer, Candidate, Status
 from cape_model.geometry import Size
 from cape_model.gesture.keypoints import LINES, Gesture, Line
 from cape_model.images import Pixels
 
+_Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 _LINE_COLOURS = {Line.H2F: "#00b7ff", Line.W2F: "#ff4fd8"}
 _LINE_NAMES = {Line.H2F: "head to fingertip", Line.W2F: "wrist to fingertip"}
 _RESOLVED, _AMBIGUOUS = "#2bff6b", "#ffc400"
@@ -19,9 +21,7 @@ _RESOLVED, _AMBIGUOUS = "#2bff6b", "#ffc400"
 def draw_answer(image: Pixels, answer: Answer) -> Pixels:
     """Return a copy of the image with both rays, the box and the sentence on it."""
     canvas = Image.fromarray(image)
-    draw = ImageDraw.Draw(canvas, "RGBA")
-    unit = max(round(max(canvas.size) / 420), 1)
-    font = ImageFont.load_default(size=max(8 * unit, 11))
+    draw, unit, font = _tools(canvas)
 
     if answer.gesture:
         _draw_rays(draw, answer.gesture, canvas.size, unit)
@@ -29,11 +29,7 @@ def draw_answer(image: Pixels, answer: Answer) -> Pixels:
         draw.rectangle(answer.alternatives[0].box, outline=_AMBIGUOUS, width=max(unit // 2, 1))
     if referent := answer.referent:
         colour = _RESOLVED if answer.status == Status.RESOLVED else _AMBIGUOUS
-        draw.rectangle(referent.box, outline=colour, width=unit)
-        label = f"{referent.label} {referent.confidence:.2f}"
-        x = max(min(referent.box.x_min, canvas.width - draw.textlength(label, font)), 0)
-        y = max(referent.box.y_min - 11 * unit, 0)
-        _plate(draw, (x, y), label, font, colour)
+        _draw_box(canvas, referent, colour)
 
     # The caption goes in the top corner away from the person's face.
     columns = max(int(canvas.width * 0.5 / (4.2 * unit)), 12)
@@ -48,6 +44,28 @@ def draw_answer(image: Pixels, answer: Answer) -> Pixels:
     return np.array(canvas)
 
 
+def draw_boxes(image: Pixels, candidates: Iterable[Candidate]) -> Pixels:
+    """Return a copy of the image with each box and its label on it."""
+    canvas = Image.fromarray(image)
+    for candidate in candidates:
+        _draw_box(canvas, candidate, _RESOLVED)
+    return np.array(canvas)
+
+
+def _tools(canvas: Image.Image) -> tuple[ImageDraw.ImageDraw, int, _Font]:
+    """Return a pen, the width of a line, and a font, to suit the picture's size."""
+    unit = max(round(max(canvas.size) / 420), 1)
+    return ImageDraw.Draw(canvas, "RGBA"), unit, ImageFont.load_default(size=max(8 * unit, 11))
+
+
+def _draw_box(canvas: Image.Image, candidate: Candidate, colour: str) -> None:
+    draw, unit, font = _tools(canvas)
+    draw.rectangle(candidate.box, outline=colour, width=unit)
+    label = f"{candidate.label} {candidate.confidence:.2f}"
+    x = max(min(candidate.box.x_min, canvas.width - draw.textlength(label, font)), 0)
+    _plate(draw, (x, max(candidate.box.y_min - 11 * unit, 0)), label, font, colour)
+
+
 def _draw_rays(draw: ImageDraw.ImageDraw, gesture: Gesture, size: Size, unit: int) -> None:
     for line in LINES:
         segment = gesture.segment(line, math.hypot(*size))
@@ -60,7 +78,7 @@ def _plate(
     draw: ImageDraw.ImageDraw,
     corner: tuple[float, float],
     text: str,
-    font: ImageFont.FreeTypeFont | ImageFont.ImageFont,
+    font: _Font,
     colour: str,
 ) -> None:
     left, top, right, bottom = draw.textbbox(corner, text, font)

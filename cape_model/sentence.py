@@ -27,6 +27,12 @@ class Sentence:
     refusal: str = ""
     """Why the transcript is no request for an object, if it is none."""
 
+    @property
+    def phrase(self) -> str:
+        """The object's description alone: "red mug next to laptop". Empty with no noun."""
+        words = [*self.colours, *self.noun, *filter(None, [self.relation]), *self.anchor]
+        return " ".join(words) if self.noun else ""
+
 
 def words_of(text: str) -> list[str]:
     """Split a text into words, without case or punctuation."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
+from PIL import Image
 from rich.console import Console
 from rich.progress import track
 
@@ -24,6 +25,9 @@ ConfigFile = Annotated[
 Device = Annotated[str | None, _setting("device")]
 Ensemble = Annotated[str | None, _setting("ensemble")]
 Checkpoint = Annotated[str | None, _setting("checkpoint")]
+Proposals = Annotated[
+    Path | None, typer.Option(help="DBNet's regions, in the detector's place: JSON Lines.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 Item = TypeVar("Item")
@@ -44,6 +48,13 @@ def check_output(path: Path | None, *inputs: Path | None) -> None:
         raise CapeError(f"{path}: the folder {path.parent} does not exist")
     if any(source and source.resolve() == path.resolve() for source in inputs):
         raise CapeError(f"{path}: would overwrite an input")
+
+
+def check_picture_output(path: Path | None, *inputs: Path | None) -> None:
+    """The same for a picture."""
+    check_output(path, *inputs)
+    if path and Image.registered_extensions().get(path.suffix.lower()) not in Image.SAVE:
+        raise CapeError(f"{path}: the name must end in an image format, such as .png")
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:

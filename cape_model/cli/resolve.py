@@ -30,9 +30,7 @@ def resolve(
 ) -> None:
     """Find the object that the person in a photo means."""
     settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
-    options.check_output(draw, image)
-    if draw and Image.registered_extensions().get(draw.suffix.lower()) not in Image.SAVE:
-        raise CapeError(f"{draw}: the name must end in an image format, such as .png")
+    options.check_picture_output(draw, image)
     if len(parse(sentence).text) < len(sentence):
         raise CapeError(f"the sentence: {parse(sentence).refusal}")
     pixels = read_image(image)

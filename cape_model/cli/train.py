@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from cape_model.cli import options
+from cape_model.errors import CapeError
 from cape_model.gesture.keypoints import LINES, Line
 
 
@@ -20,8 +21,13 @@ class Lines(str, enum.Enum):
 
 
 def train(
-    recipe: Annotated[str, typer.Option(help="paper, small, or a YAML file.")],
-    data: Annotated[Path, typer.Option(help="A manifest or a YouRefIt folder.")],
+    recipe: Annotated[str, typer.Option(help="paper, small, dbnet, dbnet-small, or a YAML file.")],
+    data: Annotated[
+        Path,
+        typer.Option(
+            help="A manifest or a YouRefIt folder. For DBNet, also COCO or Visual Genome JSON."
+        ),
+    ],
     output: Annotated[Path, typer.Option(help="The run's folder. A run that it holds goes on.")],
     max_steps: Annotated[int | None, typer.Option(min=1, help="Stop after this step.")] = None,
     line: Annotated[Lines, typer.Option(help="Which of the dual detectors.")] = Lines.BOTH,
@@ -30,9 +36,11 @@ def train(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the recipe."),
     ] = None,
+    proposals: options.Proposals = None,
     device: options.Device = None,
 ) -> None:
     """Train a model. Under torchrun, use `torchrun ... -m cape_model train`."""
+    from cape_model.training.dbnet import DBNetRecipe, train_dbnet
     from cape_model.training.dual import train_dual
     from cape_model.training.engine import make_accelerator
     from cape_model.training.recipe import load_recipe
@@ -44,11 +52,15 @@ def train(
     if not accelerator.is_main_process:
         logging.getLogger("cape_model").setLevel(logging.ERROR)
 
-    lines = LINES if line == Lines.BOTH else (Line[line.name],)
-    # With no heatmap, or the merged one, the paper trains one network.
-    train_dual(
-        loaded, data, output, lines if loaded.network.heatmap == "own" else lines[:1], accelerator
-    )
+    if isinstance(loaded, DBNetRecipe):
+        train_dbnet(loaded, data, output, proposals, accelerator)
+    elif proposals:
+        raise CapeError("--proposals is for DBNet; the dual detectors find their own boxes")
+    else:
+        lines = LINES if line == Lines.BOTH else (Line[line.name],)
+        # With no heatmap, or the merged one, the paper trains one network.
+        lines = lines if loaded.network.heatmap == "own" else lines[:1]
+        train_dual(loaded, data, output, lines, accelerator)
     if accelerator.is_main_process:
         print(output)
     accelerator.end_training()

@@ -1,13 +1,13 @@
 """Data sets in COCO's format."""
 
-import json
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from cape_model.data.manifest import read_text
+from cape_model.data.manifest import read_json
 from cape_model.errors import CapeError, describe_invalid
 from cape_model.geometry import Box
 
@@ -49,10 +49,13 @@ class BoxedImage:
 
 def read_coco(path: Path, images: Path | None = None) -> list[BoxedImage]:
     """Read the boxes, without crowds. Photos are in `images`, by the file, or in `images/`."""
+    return coco_images(path, read_json(path), images)
+
+
+def coco_images(path: Path, parsed: Any, images: Path | None = None) -> list[BoxedImage]:
+    """The same for a file that has been parsed."""
     try:
-        content = _File.model_validate(json.loads(read_text(path)))
-    except json.JSONDecodeError as error:
-        raise CapeError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from error
+        content = _File.model_validate(parsed)
     except ValidationError as error:
         raise CapeError(f"{path}: not in COCO's format: {describe_invalid(error)}") from error
 

@@ -76,6 +76,14 @@ def read_text(path: Path) -> str:
         raise CapeError(f"{path}: {first_line(error)}") from error
 
 
+def read_json(path: Path) -> Any:
+    """Read a JSON file."""
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise CapeError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from error
+
+
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield the place and the object of each line that is not blank."""
     for number, line in enumerate(read_text(path).split("\n"), start=1):

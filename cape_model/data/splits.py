@@ -2,11 +2,18 @@
 
 import random
 from collections.abc import Sequence
-from typing import TypeVar
+from pathlib import Path
+from typing import Protocol, TypeVar
 
-from cape_model.data.manifest import Reference
 
-AnyReference = TypeVar("AnyReference", bound=Reference)
+class _Grouped(Protocol):
+    @property
+    def image(self) -> Path: ...
+    @property
+    def group(self) -> str | int | None: ...
+
+
+AnyReference = TypeVar("AnyReference", bound=_Grouped)
 
 
 def hold_out(

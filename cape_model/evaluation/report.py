@@ -28,8 +28,8 @@ def thumbnail(image: Pixels) -> bytes:
     return file.getvalue()
 
 
-def write_report(path: Path, title: str, cases: Sequence[Case], summary: Summary) -> None:
-    """Write the page. It has no scripts, and loads nothing."""
+def render(path: Path, template: str, **content: Any) -> None:
+    """Write a page. It has no scripts, and loads nothing."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -38,8 +38,16 @@ def write_report(path: Path, title: str, cases: Sequence[Case], summary: Summary
         lstrip_blocks=True,
     )
     environment.filters["score"] = lambda value: "-" if value is None else f"{value:.2f}"
+    page = environment.get_template(template).render(content)
+    path.write_text(page, encoding="utf-8", errors="replace")
+
+
+def write_report(path: Path, title: str, cases: Sequence[Case], summary: Summary) -> None:
+    """Write the page of `cape eval` and `cape replay`."""
     failures_first = sorted(cases, key=lambda case: (False, None, True).index(case.is_right))
-    page = environment.get_template("report.html").render(
+    render(
+        path,
+        "report.html",
         title=title,
         detectors=sorted({case.answer.detector for case in cases} - {""}),
         metrics=tables.metric_table(summary, intervals=True) if summary["labelled"] else None,
@@ -49,7 +57,6 @@ def write_report(path: Path, title: str, cases: Sequence[Case], summary: Summary
         calibration=_calibration(cases),
         cards=[_card(case) for case in failures_first],
     )
-    path.write_text(page, encoding="utf-8", errors="replace")
 
 
 def _accuracy_curve(cases: Sequence[Case]) -> list[tuple[float, float, float, float]]:

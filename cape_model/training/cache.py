@@ -4,28 +4,32 @@ import hashlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from cape_model import checkpoint
 from cape_model.files import cache_folder
+from cape_model.loading import weights_digest
 
 
 class FeatureCache:
     """Files are named by the encoder's weights and the input, so none can be stale."""
 
-    def __init__(self, encoder: nn.Module, setting: str = "") -> None:
-        digest = hashlib.sha256(setting.encode())
-        for _, tensor in sorted(encoder.state_dict().items()):
-            digest.update(tensor.cpu().contiguous().numpy().data)
-        self.folder = cache_folder() / "features" / digest.hexdigest()[:16]
+    def __init__(
+        self, encoder: nn.Module, setting: str = "", precision: torch.dtype = torch.float16
+    ) -> None:
+        self._precision = precision
+        self.folder = cache_folder() / "features" / weights_digest(encoder, setting)
 
     def fill(self, jobs: Mapping[str, Callable[[], Tensor]], description: str) -> None:
         """Run those of the jobs whose key has no file yet."""
         missing = [key for key in jobs if not self._path(key).exists()]
         for key in tqdm(missing, description, disable=not missing, mininterval=1):
             if not self._path(key).exists():  # Another run may be filling it too.
-                checkpoint.write_tensors(self._path(key), {"features": jobs[key]().half()})
+                checkpoint.write_tensors(
+                    self._path(key), {"features": jobs[key]().to(self._precision)}
+                )
 
     def __getitem__(self, key: str) -> Tensor:
         return checkpoint.read_tensors(self._path(key))["features"].float()

@@ -71,6 +71,9 @@ class Task(nn.Module):
         """Scale a group's learning rate, as `progress` goes from 0 to 1."""
         raise NotImplementedError
 
+    def begin_step(self, progress: float) -> None:
+        """Change what a phase of the run changes, besides the learning rates."""
+
     def validate(self) -> dict[str, float]:
         """Score the held-out data."""
         raise NotImplementedError
@@ -130,6 +133,7 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, folder: Path
     bar = tqdm(desc=folder.name, total=last, initial=state.step, disable=not is_main, mininterval=1)
     with curves, bar:
         while state.step < last:
+            task.begin_step(state.step / planned)
             for group, rate in rates:
                 group["lr"] = rate * task.rate_factor(group["name"], state.step / planned)
             entropy = [schedule.seed, 2, state.step, accelerator.process_index]

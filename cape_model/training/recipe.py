@@ -8,13 +8,14 @@ import yaml
 
 from cape_model.config import dotted, override, read_yaml_mapping
 from cape_model.errors import CapeError
+from cape_model.training.dbnet import DBNetRecipe
 from cape_model.training.dual import DualRecipe
 
 _SHIPPED = Path(__file__).with_name("recipes")
-_MODELS = {"dual_detectors": DualRecipe}
+_MODELS: dict[str, DualRecipe | DBNetRecipe] = {"dbnet": DBNetRecipe()}
 
 
-def load_recipe(name: str, changes: Sequence[str] = ()) -> DualRecipe:
+def load_recipe(name: str, changes: Sequence[str] = ()) -> DualRecipe | DBNetRecipe:
     """Read a recipe, then apply `dotted.name=value` changes."""
     values = _values(name)
     for change in changes:
@@ -26,7 +27,7 @@ def load_recipe(name: str, changes: Sequence[str] = ()) -> DualRecipe:
         except yaml.YAMLError as error:
             raise CapeError(f"--set {change}: the value is not valid YAML") from error
     try:
-        return override(_MODELS.get(str(values.get("model")), DualRecipe)(), values)
+        return override(_MODELS.get(str(values.get("model")), DualRecipe()), values)
     except CapeError as error:
         raise CapeError(f"recipe {name}: {error}") from error
 
