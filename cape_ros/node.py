@@ -16,6 +16,7 @@ from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
+from cape_model import heap
 from cape_model.config import needs_reload, override
 from cape_model.errors import CapeError
 from cape_ros.parameters import declare_config
@@ -138,6 +139,7 @@ def _interrupt(*_: object) -> None:
 
 def run(node_class: type[CapeNode]) -> None:
     """Bring a node up and spin it until a signal. Exits with 1 if it cannot start."""
+    heap.keep_large_blocks()
     # The signals are ours, so that the context outlives them and the last answers still go out.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     for number in (signal.SIGINT, signal.SIGTERM):

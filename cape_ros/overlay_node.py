@@ -8,7 +8,7 @@ from cv_bridge import CvBridge
 from sensor_msgs.msg import Image
 
 import cape_ros.msg as msg
-from cape_model.data.camera import Frame, nanoseconds
+from cape_model.data.camera import Frame, is_compressed, nanoseconds
 from cape_model.data.messages import answer_from
 from cape_model.drawing import draw_answer
 from cape_model.gesture.heatmaps import viewing_heatmap
@@ -52,8 +52,16 @@ class OverlayNode(CapeNode):
     def _on_keyframe(self, message: Any) -> None:
         keyframe = conversion.keyframe_from(message)
         if keyframe.frame:
-            self._frames.add(keyframe.time, keyframe.frame)
+            self._frames.add(keyframe.time, self._compressed(keyframe.frame))
             self._views.put(keyframe)
+
+    def _compressed(self, frame: Frame) -> Frame:
+        """An answer may name any recent frame, and raw ones would fill the buffer in seconds."""
+        if is_compressed(frame.message):
+            return frame
+        jpeg = self._bridge.cv2_to_compressed_imgmsg(frame.pixels()[..., ::-1])
+        jpeg.header = frame.message.header
+        return Frame(jpeg)
 
     def _on_answer(self, message: Any) -> None:
         if not message.image_width or not self._overlay.get_subscription_count():

@@ -3,6 +3,7 @@
 import math
 import os
 import time
+from functools import partial
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -34,7 +35,7 @@ class ReferentNode(CapeNode):
     NAME = "referent_node"
     SETTINGS = (
         "image_topic", "transcript_topic", "depth_topic", "camera_info_topic", "checkpoint",
-        "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.",
+        "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.", "speed.",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -111,6 +112,10 @@ class ReferentNode(CapeNode):
     def _on_keyframe(self, message: Any) -> None:
         self._queue.timeline.add(conversion.keyframe_from(message))
         self._dispatch()
+        if self.config.speed.look_ahead and (moment := self._queue.timeline.held_now()):
+            self._worker.when_idle(
+                partial(self._answerer.look_ahead, moment, self._worker.next_job)
+            )
 
     def _on_mute(self, message: Bool) -> None:
         self._queue.mute.switch(self.now(), on=message.data)
@@ -170,6 +175,8 @@ class ReferentNode(CapeNode):
             "device": resolver.device,
             "last latency (s)": f"{last.latency:.3f}" if last else "",
             "waiting": str(self._worker.unfinished),
+            "looks ahead": str(self._answerer.looks_ahead),
+            "looks reused": str(self._answerer.looks_reused),
             "muted": str(self._queue.mute.covers(self.now())).lower(),
         }
         return values, problems

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 _log = logging.getLogger(__name__)
@@ -12,11 +13,15 @@ Job = TypeVar("Job")
 
 
 class Worker(Generic[Job]):
-    """Handles jobs in order. Once `capacity` jobs wait, a new one pushes out the oldest."""
+    """Handles jobs in order. Once `capacity` jobs wait, a new one pushes out the oldest.
+
+    A chore runs only when no job waits, and a newer chore replaces one that has not begun.
+    """
 
     def __init__(self, handle: Callable[[Job], None], *, capacity: int) -> None:
         self._handle = handle
         self._jobs: deque[Job] = deque(maxlen=capacity)
+        self._chore: Callable[[], None] | None = None
         self._changed = threading.Condition()
         self._busy = self._stopping = False
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -34,6 +39,17 @@ class Worker(Generic[Job]):
             self._jobs.append(job)
             self._changed.notify()
 
+    def when_idle(self, chore: Callable[[], None]) -> None:
+        """Set the chore, without blocking."""
+        with self._changed:
+            self._chore = chore
+            self._changed.notify()
+
+    def next_job(self) -> Job | None:
+        """Return the job that waits longest."""
+        with self._changed:
+            return self._jobs[0] if self._jobs else None
+
     def stop(self) -> list[Job]:
         """Finish the job in hand, and return those that were not begun."""
         with self._changed:
@@ -46,11 +62,15 @@ class Worker(Generic[Job]):
         while True:
             with self._changed:
                 self._busy = False
-                self._changed.wait_for(lambda: self._jobs or self._stopping)
+                self._changed.wait_for(lambda: self._jobs or self._chore or self._stopping)
                 if self._stopping:
                     return
-                job, self._busy = self._jobs.popleft(), True
+                if self._jobs:
+                    work, self._busy = partial(self._handle, self._jobs.popleft()), True
+                else:
+                    assert self._chore
+                    work, self._chore = partial(self._chore), None
             try:
-                self._handle(job)
+                work()
             except Exception:  # One bad job must not leave the node alive and deaf.
                 _log.exception("Dropped a message")

@@ -8,7 +8,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from cape_model.data.messages import time_fields
 from cape_model.data.typestore import build_message, typestore_with_our_messages
-from cape_ros.demo.scene import draw_scene
+from cape_model.drawn_scene import draw_scene
 
 START = 1_700_000_000
 JPEG, TEXT = "sensor_msgs/msg/CompressedImage", "std_msgs/msg/String"

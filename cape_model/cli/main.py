@@ -8,8 +8,10 @@ import typer
 
 from cape_model.cli import (
     compare,
+    detect,
     evaluate,
     import_coco,
+    latency,
     pointing,
     replay,
     resolve,
@@ -31,11 +33,14 @@ app.command("replay")(replay.replay)
 app.command("compare")(compare.compare)
 app.command("import-coco")(import_coco.import_coco)
 app.command("train")(train.train)
+app.command("detect")(detect.detect)
+app.command("eval-detect")(detect.evaluate)
 app.command("synth")(synth.synth)
 app.command("download")(setup.download)
 app.command("doctor")(setup.doctor)
 bench = typer.Typer(help="Measure a part of the system.", no_args_is_help=True)
 bench.command("pointing")(pointing.bench)
+bench.command("latency")(latency.bench)
 app.add_typer(bench, name="bench")
 fit = typer.Typer(help="Refit the few numbers that are shipped.", no_args_is_help=True)
 fit.command("pointing")(pointing.fit)

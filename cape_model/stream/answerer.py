@@ -1,16 +1,23 @@
-"""Runs the models for requests, and remembers the last few for follow-ups."""
+"""Runs the models for requests and ahead of them, and remembers the last few for follow-ups."""
 
 import logging
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from cape_model.answer import Answer, Status
+from cape_model.detectors.base import Look
 from cape_model.errors import CapeError, first_line
 from cape_model.follow_up import follow_up
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.images import size_of
+from cape_model.gesture.keypoints import Gesture
+from cape_model.images import Pixels, size_of
 from cape_model.resolver import Resolver
+from cape_model.runtime.interruption import giving_way
 from cape_model.stream.requests import Request
+from cape_model.stream.sameness import can_serve
+from cape_model.stream.timeline import Moment
 
 _log = logging.getLogger(__name__)
 
@@ -22,41 +29,67 @@ class Answerer:
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
+        self.looks_ahead = self.looks_reused = 0
         self._estimator: GestureEstimator | None = None
         self._recent: deque[tuple[Request, Answer]] = deque(maxlen=_REMEMBERED)
+        self._ahead: Look[Any] | None = None
+
+    def look_ahead(self, moment: Moment, waiting: Callable[[], Request | None]) -> None:
+        """Look at a held point, unless the last look still serves.
+
+        The look is dropped as soon as a request is `waiting` that it would not serve.
+        """
+        served: set[int] = set()
+
+        def must_give_way() -> bool:
+            request = waiting()
+            if request is None or request.id in served:
+                return False
+            other = request.moment
+            if other and can_serve(image, moment.gesture, other.frame.pixels(), other.gesture):
+                served.add(request.id)
+            return request.id not in served
+
+        try:
+            image = moment.frame.pixels()
+            if self._kept_look(image, moment.gesture) is None:
+                with giving_way(must_give_way):
+                    self._ahead = self.resolver.look(image, moment.gesture)
+                    self.looks_ahead += 1
+        except Exception as error:  # A request that meets the same fault will report it.
+            _log.debug("Could not look ahead: %s", error)
 
     def answer(self, request: Request) -> tuple[Request, Answer]:
         """Return the request with the moment that it was answered from, and the answer."""
-        if request.settled:
-            return request, request.settled
         earlier = None
-        if request.follows:
-            found = next((pair for pair in self._recent if pair[0].id == request.follows), None)
-            if found is None:
-                detail = (
-                    f"answer {request.follows} is not among the last {_REMEMBERED} with an image"
-                )
-                return self.answer(request.settle(Status.REJECTED, detail))
-            request, earlier = (
-                replace(request, moment=found[0].moment, depth=found[0].depth),
-                found[1],
-            )
-        try:
-            answer = self._run(request, earlier)
-        except Exception as error:
-            is_ours = isinstance(error, CapeError)
-            _log.error(
-                "Could not answer %r: %s", request.transcript.text, error, exc_info=not is_ours
-            )
-            detail = str(error) if is_ours else f"{type(error).__name__}: {first_line(error)}"
-            return self.answer(request.settle(Status.ERROR, detail))
-        self._recent.append((request, answer))
-        return request, answer
+        if request.follows and not request.settled:
+            request, earlier = self._followed(request)
+        if not request.settled:
+            try:
+                self._recent.append((request, self._run(request, earlier)))
+                return self._recent[-1]
+            except Exception as error:
+                request = _failed(request, error)
+        assert request.settled
+        return request, request.settled
 
     def close(self) -> None:
         """Free the pose model, if a request has needed it."""
         if self._estimator:
             self._estimator.close()
+
+    def _followed(self, request: Request) -> tuple[Request, Answer | None]:
+        for earlier, answer in self._recent:
+            if earlier.id == request.follows:
+                return replace(request, moment=earlier.moment, depth=earlier.depth), answer
+        detail = f"answer {request.follows} is not among the last {_REMEMBERED} with an image"
+        return request.settle(Status.REJECTED, detail), None
+
+    def _kept_look(self, image: Pixels, gesture: Gesture | None) -> Look[Any] | None:
+        kept = self._ahead
+        if kept and can_serve(kept.image, kept.gesture, image, gesture):
+            return Look(image, gesture, kept.seen)
+        return None
 
     def _run(self, request: Request, earlier: Answer | None) -> Answer:
         assert request.moment
@@ -65,12 +98,22 @@ class Answerer:
             view, lack = request.depth.view(size_of(image)) if request.depth else None, ""
         except CapeError as error:
             view, lack = None, f"no position: {error}"
+        gesture = request.moment.gesture
         if earlier:
             answer = follow_up(self.resolver, earlier, image, text, view)
+        elif look := self._kept_look(image, gesture):
+            self.looks_reused += 1
+            answer = self.resolver.resolve_look(look, text, depth=view)
         else:
-            gesture = request.moment.gesture
             if request.brings_image:
                 self._estimator = self._estimator or GestureEstimator(self.resolver.config)
                 gesture = self._estimator.estimate(image)
             answer = self.resolver.resolve(image, text, gesture, depth=view)
         return replace(answer, detail="; ".join(filter(None, [answer.detail, lack])))
+
+
+def _failed(request: Request, error: Exception) -> Request:
+    is_ours = isinstance(error, CapeError)
+    _log.error("Could not answer %r: %s", request.transcript.text, error, exc_info=not is_ours)
+    detail = str(error) if is_ours else f"{type(error).__name__}: {first_line(error)}"
+    return request.settle(Status.ERROR, detail)

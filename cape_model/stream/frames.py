@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cape_model.data.camera import Frame
 
-_MAX_AGE = 120.0  # Seconds; small frames would otherwise pile up for hours below the cap.
+_MAX_AGE = 60.0  # Seconds; small frames would otherwise pile up for hours below the cap.
 
 
 class FrameBuffer:

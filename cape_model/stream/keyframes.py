@@ -6,8 +6,8 @@ from cape_model.config import PoseConfig
 from cape_model.data.camera import Frame
 from cape_model.geometry import Size
 from cape_model.gesture.estimator import find_arms
-from cape_model.gesture.landmarks import Landmarker
 from cape_model.gesture.tracker import HoldTracker, Pointing
+from cape_model.gesture.video import VideoLandmarker
 from cape_model.images import size_of
 
 
@@ -27,7 +27,7 @@ class Keyframer:
 
     def __init__(self, config: PoseConfig) -> None:
         self.config = config
-        self._landmarker = Landmarker()
+        self._landmarker = VideoLandmarker()
         self._tracker = HoldTracker(config)
         self._last_sent: Keyframe | None = None
 
@@ -35,6 +35,7 @@ class Keyframer:
         """Find the gesture in a frame. Raises `CapeError` if the frame cannot be decoded."""
         pixels = frame.pixels()
         self._tracker.config = self.config
+        self._landmarker.advance(time)
         arms = find_arms(self._landmarker, pixels, self.config)
         pointing = self._tracker.update(time, arms)
         if not self._image_is_due(time, pointing):

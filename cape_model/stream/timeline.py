@@ -91,6 +91,13 @@ class Timeline:
             return Moment(newest.frame, newest.time)
         return None
 
+    def held_now(self) -> Moment | None:
+        """Return the newest keyframe's moment, if it has an image and a point is held in it."""
+        newest = self._newest
+        if newest and newest.frame and newest.pointing.held_from is not None:
+            return Moment(newest.frame, newest.time, newest.pointing.gesture)
+        return None
+
     def has_frame(self, now: float) -> bool:
         """Say whether a transcript would find a recent frame."""
         newest = self._newest_image

@@ -130,7 +130,7 @@ class _Reporter:
             stamp = conversion.to_seconds(message.header.stamp)
             print(
                 f'/referent_box #{message.id} "{message.transcript}"'
-                f" (frame {stamp:.2f}, answered in {message.latency:.1f} s)\n"
+                f" (frame {stamp:.2f}, answered in {message.latency:.2f} s)\n"
                 f"  {describe(answer_from(message))}",
                 flush=True,
             )

@@ -26,6 +26,7 @@ class Client:
         self.node = Node("demo", namespace=f"/{namespace}")
         self.config = config
         self.answers: list[Any] = []
+        self.answered_at = 0.0
         self.overlays: list[Any] = []
         self.frames_analysed = 0
         self.sentences_sent = 0
@@ -34,9 +35,7 @@ class Client:
         self._publishers = {config.transcript_topic: speech}
         subscribe = self.node.create_subscription
         self._subscriptions = [
-            subscribe(
-                msg.ReferentBox, topics.REFERENT_BOX, self.answers.append, topics.SENTENCE_QOS
-            ),
+            subscribe(msg.ReferentBox, topics.REFERENT_BOX, self._on_answer, topics.SENTENCE_QOS),
             subscribe(Image, topics.REFERENT_OVERLAY, self.overlays.append, topics.VIEW_QOS),
             subscribe(msg.Pointing, topics.POINTING, self._count_frame, topics.VIEW_QOS),
         ]
@@ -90,6 +89,10 @@ class Client:
         """Publish a transcript."""
         self.sentences_sent += 1
         self.send(self.config.transcript_topic, String(data=sentence))
+
+    def _on_answer(self, message: Any) -> None:
+        self.answered_at = time.monotonic()
+        self.answers.append(message)
 
     def _count_frame(self, _: Any) -> None:
         self.frames_analysed += 1

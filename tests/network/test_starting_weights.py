@@ -7,12 +7,12 @@ from torch import nn
 from transformers import DetrForObjectDetection
 
 from cape_model import CapeError
+from cape_model.drawn_scene import draw_scene
 from cape_model.network.encoders import Encoders
 from cape_model.network.inputs import image_tensor
 from cape_model.network.model import CapeNetwork
 from cape_model.network.starting_weights import load_starting_weights
 from cape_model.training.recipe import load_recipe
-from cape_ros.demo.scene import draw_scene
 
 DETR = "facebook/detr-resnet-50"
 

@@ -16,8 +16,9 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import Bool
 
 from cape_model import Status
+from cape_model import drawn_scene as scene
 from cape_ros import topics
-from cape_ros.demo import players, scene
+from cape_ros.demo import players
 from tests.conftest import ROOT
 from tests.ros.driving import all_answers, ask, box_of, call, camera, collect
 

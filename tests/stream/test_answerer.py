@@ -5,12 +5,12 @@ from cape_model import Missing, Status
 from cape_model.config import TimelineConfig
 from cape_model.data.camera import Frame
 from cape_model.data.transcripts import Transcript
+from cape_model.drawn_scene import draw_scene
 from cape_model.stream.answerer import Answerer
 from cape_model.stream.depth import DepthChoice
 from cape_model.stream.mute import Mute
 from cape_model.stream.requests import Request
 from cape_model.stream.timeline import Moment
-from cape_ros.demo.scene import draw_scene
 from tests.builders import raw_image
 
 

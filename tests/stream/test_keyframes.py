@@ -1,8 +1,10 @@
+import numpy as np
+
 from cape_model.config import PoseConfig
 from cape_model.data.camera import Frame
+from cape_model.drawn_scene import draw_scene
 from cape_model.stream.frames import FrameBuffer
 from cape_model.stream.keyframes import Keyframer
-from cape_ros.demo.scene import draw_scene
 from tests.builders import raw_image
 
 
@@ -20,3 +22,13 @@ def test_the_frame_buffer_keeps_the_newest_that_fit():
     for second in range(1, 6):
         buffer.add(second, Frame(raw_image(draw_scene(0), "rgb8", stamp=second)))
     assert [s for s in range(1, 6) if buffer.stamped(s * 10**9)] == [4, 5]
+
+
+def test_a_second_person_who_points_is_noticed_within_half_a_second():
+    keyframer, resting = Keyframer(PoseConfig()), draw_scene(0, 0)[:, 100:560]
+    alone = np.hstack([resting, np.full_like(resting, 200)])
+    joined = np.hstack([resting, draw_scene(1)[:, 100:560]])
+    frames = [Frame(raw_image(image, "rgb8")) for image in [alone] * 2 + [joined] * 8]
+    keyframes = [keyframer.process(frame, tenth / 10) for tenth, frame in enumerate(frames)]
+    keyframer.close()
+    assert all(k.pointing.gesture and k.pointing.gesture.eye[0] > 460 for k in keyframes[5:])

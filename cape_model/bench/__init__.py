@@ -1,0 +1,1 @@
+"""`cape bench latency`: how fast this machine answers, beside a plain implementation."""

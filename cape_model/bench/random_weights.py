@@ -1,0 +1,67 @@
+"""Full-size models with random weights, made with no download. They are as fast as real ones."""
+
+import json
+import string
+from pathlib import Path
+
+import open_clip
+import safetensors.torch
+import transformers as hub
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from cape_model import checkpoint
+from cape_model.drawn_scene import OBJECT_SENTENCE
+from cape_model.gesture.keypoints import LINES
+from cape_model.network import store
+from cape_model.network.config import NetworkConfig
+from cape_model.network.encoders import Encoders
+from cape_model.network.model import CapeNetwork
+
+_WORDS = OBJECT_SENTENCE.split()
+_ROBERTA_BASE = {"model_type": "roberta", "vocab_size": 50265, "max_position_embeddings": 514}
+_MINILM = {"hidden_size": 384, "num_hidden_layers": 6, "intermediate_size": 1536}
+
+
+def pretrained_detector(folder: Path) -> dict[str, str]:
+    """Save DETR-R50, OWL-ViT B/32 and MiniLM, and return the settings that name them."""
+    hub.logging.disable_progress_bar()
+    backbone = hub.TimmBackboneConfig(backbone="resnet50", out_indices=[1, 2, 3, 4])
+    detr = hub.DetrForObjectDetection(hub.DetrConfig(backbone_config=backbone, num_labels=91))
+    detr.save_pretrained(folder / "detr")
+
+    letters = [letter + end for letter in string.ascii_lowercase for end in ("", "</w>")]
+    pieces = ["!", *letters, "<|startoftext|>", "<|endoftext|>"]
+    tokenizer = hub.CLIPTokenizer({piece: n for n, piece in enumerate(pieces)}, [], pad_token="!")
+    hub.OwlViTForObjectDetection(hub.OwlViTConfig()).save_pretrained(folder / "owl")
+    hub.OwlViTProcessor(hub.OwlViTImageProcessor(), tokenizer).save_pretrained(folder / "owl")
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *_WORDS]
+    hub.BertModel(hub.BertConfig(**_MINILM)).save_pretrained(folder / "minilm")
+    hub.BertTokenizer({word: n for n, word in enumerate(words)}).save_pretrained(folder / "minilm")
+    names = {"model": "detr", "second_model": "owl", "embedding_model": "minilm"}
+    return {f"detector.{setting}": str(folder / name) for setting, name in names.items()}
+
+
+def paper_pair(folder: Path, config: NetworkConfig) -> str:
+    """Save both lines' networks as a training run. The text encoder has RoBERTa-base's shape."""
+    # Ids 0 and 1 are RoBERTa's start and padding.
+    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(["?", *_WORDS], 2)}, "?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    for line in LINES:
+        encoders = Encoders.blank(config, _ROBERTA_BASE, tokenizer)
+        network = CapeNetwork(config, encoders, pretrained=False)
+        frozen = network.frozen_prefixes()
+        own = {name: t for name, t in network.state_dict().items() if not name.startswith(frozen)}
+        checkpoint.write_tensors(store.line_folder(folder, line) / checkpoint.WEIGHTS, own)
+    store.save_shared(folder, network, tokenizer, {})
+    return str(folder)
+
+
+def clip(folder: Path) -> str:
+    """Save CLIP ViT-B/32."""
+    shape = open_clip.get_model_config("ViT-B-32")
+    folder.mkdir(parents=True)
+    weights = open_clip.CLIP(**shape).state_dict()
+    safetensors.torch.save_file(weights, folder / "open_clip_model.safetensors")
+    (folder / "open_clip_config.json").write_text(json.dumps({"model_cfg": shape}))
+    return str(folder)

@@ -1,0 +1,46 @@
+"""Each stage's time, in this process and with nothing else running."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import numpy as np
+import torch
+
+from cape_model.bench.frames import camera_frame
+from cape_model.config import Config
+from cape_model.drawn_scene import BOTTLES, said
+from cape_model.gesture.estimator import GestureEstimator
+from cape_model.resolver import Resolver
+from cape_model.stream.sameness import can_serve
+
+
+def time_stages(config: Config, repeats: int) -> dict[str, float]:
+    """Return median seconds. `rank` is all that waits for the words, and includes `scorer`."""
+    resolver, random, times = Resolver(config), np.random.default_rng(0), defaultdict(list)
+
+    @contextmanager
+    def timed(stage: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        if resolver.device != "cpu":
+            torch.cuda.synchronize(resolver.device)
+        times[stage].append(time.perf_counter() - started)
+
+    with closing(GestureEstimator(config)) as estimator:
+        for number in range(repeats + 1):
+            image, sentence = camera_frame(number % len(BOTTLES), 1, random), said(number)
+            with timed("pose"):
+                gesture = estimator.estimate(image)
+            with timed("look"):
+                look = resolver.look(image, gesture)
+            with timed("check"):
+                can_serve(image, gesture, image, gesture)
+            with timed("rank"):
+                resolver.resolve_look(look, sentence)
+            if resolver.scorer and resolver.scorer.knows(sentence):
+                with timed("scorer"):
+                    resolver.scorer.score(image, f"{sentence}!", BOTTLES[:2])
+    # The first round warms up.
+    return {stage: float(np.median(seconds[1:])) for stage, seconds in times.items()}

@@ -1,0 +1,57 @@
+"""Landmarks in a stream, where most of what the models would find has not changed."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from cape_model.geometry import Array
+from cape_model.gesture.arms import hand_evidence
+from cape_model.gesture.landmarks import Body, Hand, Landmarker
+from cape_model.images import Pixels
+
+_REFRESH = 0.45  # Seconds; under the time after which the tracker gives up an unseen arm.
+_STILL = 0.15  # Of a hand crop's radius.
+
+
+class _Crop(NamedTuple):
+    time: float
+    centre: Array
+    hands: list[Hand]
+
+
+class VideoLandmarker(Landmarker):
+    """Looks for one more person, and at a hand that rests, only twice a second.
+
+    Those passes would be two thirds of the work on a person who does not point. They are timed by
+    the frames' stamps, so that replay skips the same ones.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._time = self._searched = -math.inf
+        self._people = 1
+        self._crops: list[_Crop] = []
+
+    def advance(self, time: float) -> None:
+        """Take the time of the next frame."""
+        self._time = time
+        self._crops = [crop for crop in self._crops if self._is_fresh(crop.time)]
+
+    def bodies(self, image: Pixels, limit: int) -> list[Body]:
+        if self._is_fresh(self._searched):
+            return super().bodies(image, min(limit, self._people))
+        found = super().bodies(image, limit)
+        self._searched, self._people = self._time, max(len(found), 1)
+        return found
+
+    def hands(self, image: Pixels, centre: Array, radius: float) -> list[Hand]:
+        for crop in self._crops:
+            if math.dist(crop.centre, centre) <= _STILL * radius:
+                return [replace(h, pixels=h.pixels + centre - crop.centre) for h in crop.hands]
+        found = super().hands(image, centre, radius)
+        if all(hand_evidence(hand) <= 0 for hand in found):  # A finger that is out is followed.
+            self._crops.append(_Crop(self._time, centre, found))
+        return found
+
+    def _is_fresh(self, time: float) -> bool:
+        return 0 <= self._time - time < _REFRESH
