@@ -107,8 +107,11 @@ def place_in_space(rankings: Rankings, view: DepthView, ray: Ray | None) -> Rank
 
 
 def _closeness(candidate: Candidate, ray: Ray) -> float:
+    """Count only the miss that the image cannot show. The rest is in the confidence already."""
     assert candidate.position
-    miss = float(angle_between(np.subtract(candidate.position, ray.origin), ray.direction))
+    offset, sideways = np.subtract(candidate.position, ray.origin), np.cross(*ray)
+    offset -= sideways * (offset @ sideways) / max(sideways @ sideways, 1e-12)
+    miss = float(angle_between(offset, ray.direction))
     return (1 + (miss / _MISS_DEGREES) ** 2 / 3) ** -2
 
 

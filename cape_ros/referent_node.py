@@ -142,12 +142,15 @@ class ReferentNode(CapeNode):
 
     def _dispatch(self) -> None:
         for request in self._queue.due(self.now()):
-            self._worker.put(request)
+            if request.settled and not self._worker.unfinished:
+                self._answer(request)  # A recogniser's silence must not cost us a look.
+            else:
+                self._worker.put(request)
 
     def _answer(self, request: Request) -> None:
-        request, answer = (
-            (request, request.settled) if request.settled else self._answerer.answer(request)
-        )
+        answer = request.settled
+        if answer is None:  # Only now are the models needed, and an inactive node may have none.
+            request, answer = self._answerer.answer(request)
         message = conversion.answer_message(request, answer, time.monotonic() - request.received)
         self._last = message
         if caller := self._callers.pop(request.id, None):

@@ -86,6 +86,13 @@ def test_of_two_objects_on_one_image_ray_the_one_near_the_3d_ray_wins():
     assert sum(c.confidence for c in ranked) == pytest.approx(0.9)
 
 
+def test_a_miss_that_the_image_shows_is_not_counted_again():
+    on, beside = candidate(550, 220, 590, 260), candidate(550, 320, 590, 360)
+    level = view(np.full((480, 640), 2.0))
+    ranked = place_in_space(Rankings([beside, on], []), level, Ray((0, 0, 2), (1, 0, 0))).h2f
+    assert [c.confidence for c in ranked] == pytest.approx([on.confidence] * 2)
+
+
 def test_the_depth_frame_is_the_nearest_or_the_lack_is_named():
     def at(seconds):
         return Frame(raw_image(MILLIMETRES, "16UC1", stamp=seconds))

@@ -5,7 +5,6 @@ import os
 import tempfile
 from pathlib import Path
 from typing import Annotated, Any
-from unittest import mock
 
 import typer
 
@@ -35,8 +34,8 @@ def bench(
     given = options.configure(config, checkpoint=checkpoint, device=device)
     defaults = {name: getattr(Config(), name) for name in Config.model_fields if "topic" in name}
     given = override(given, defaults)
-    # Exports of random weights must not stay in the user's cache.
-    with tempfile.TemporaryDirectory() as scratch, mock.patch.dict(os.environ, CAPE_CACHE=scratch):
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["CAPE_CACHE"] = scratch  # Exports of random weights must not outlast the run.
         folder = Path(scratch)
         paths = _paths(given, folder, recipe if pair else None, random_weights)
         result = latency.run(paths, repeats, folder, nodes=nodes)

@@ -24,7 +24,7 @@ class DBNetConfig(Section):
 
 
 class ProposalConfig(Section):
-    """The detector that proposes regions, unless a file lists them."""
+    """The DETR, and the OWL-ViT if any, that propose regions unless a file lists them."""
 
     model: str = DetectorConfig().model
     second_model: str = DetectorConfig().second_model

@@ -7,16 +7,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from cape_model.config import DetectorConfig
 from cape_model.data.manifest import LabelledBox, Row, read_rows
 from cape_model.dbnet.config import ProposalConfig
-from cape_model.detectors.pretrained import PretrainedDetector
+from cape_model.detectors.detr import Detr
+from cape_model.detectors.owl import Owl
 from cape_model.errors import CapeError
 from cape_model.geometry import Array
 from cape_model.images import Pixels, read_image
 from cape_model.loading import cache_first
 from cape_model.runtime.base import Runtime
-from cape_model.sentence import Sentence
 from cape_model.training.cache import FeatureCache, file_key
 
 
@@ -32,15 +31,26 @@ class Proposer:
         self._config, self._runtime = config, Runtime(device)
 
     @cached_property
-    def _detector(self) -> PretrainedDetector:
-        config = DetectorConfig(**self._config.model_dump(exclude={"count"}))
-        return cache_first(lambda: PretrainedDetector(config, self._runtime), "if_missing")
+    def _models(self) -> tuple[Detr, Owl | None]:
+        def load() -> tuple[Detr, Owl | None]:
+            config, runtime = self._config, self._runtime
+            detr = Detr(config.model, config.image_size, runtime)
+            return detr, Owl(config.second_model, runtime) if config.second_model else None
+
+        return cache_first(load, "if_missing")
 
     def propose(self, image: Pixels) -> Array:
-        """Return boxes, the most object-like first."""
-        finder = self._detector.finder
-        found = finder.find(finder.look(image, None), Sentence(""))
-        return found.best(self._config.count).boxes_xyxy
+        """Return boxes, first those that their own model is surest of."""
+        detr, owl = self._models
+        first = detr.propose(image)
+        boxes, scores = first.boxes_xyxy, first.probabilities.sum(axis=1)
+        if owl:
+            second = owl.look(image)
+            boxes, scores = (
+                np.vstack([boxes, second.boxes_xyxy]),
+                np.append(scores, second.thing_fit),
+            )
+        return boxes[np.argsort(-scores, kind="stable")[: self._config.count]]
 
     def for_photos(self, photos: Sequence[Path], file: Path | None) -> list[Array]:
         """Return each photo's boxes: from the file, else from the cache or the detector."""

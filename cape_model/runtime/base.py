@@ -12,6 +12,7 @@ from torch import nn
 from cape_model.config import SpeedConfig
 from cape_model.errors import first_line
 from cape_model.runtime.cuda_graphs import Graphed
+from cape_model.runtime.interruption import give_way
 
 _log = logging.getLogger(__name__)
 
@@ -34,7 +35,12 @@ class Runtime:
     def network(self, module: nn.Module) -> Runner:
         """Prepare a network from tensors to a tuple of tensors. On a CPU it stays as it is."""
         module = module.to(self.device).eval()
-        return Graphed(module) if self.has_graphs else module
+        if self.has_graphs:
+            return Graphed(module)
+        for layer in module.modules():
+            if isinstance(layer, nn.LayerNorm):  # Every layer of a transformer has one.
+                layer.register_forward_pre_hook(lambda *_: give_way())
+        return module
 
     def image_network(self, module: nn.Module, channels: int = 3, quantisable: str = "") -> Runner:
         """Prepare a convolutional network from one image of any size to a tuple of tensors.

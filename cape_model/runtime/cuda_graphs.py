@@ -3,9 +3,12 @@
 import logging
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.fusion import fuse_conv_bn_weights
 
 from cape_model.errors import first_line
 
@@ -16,10 +19,28 @@ _Outputs = tuple[Tensor, ...]
 _Signature = tuple[tuple[torch.Size, torch.dtype], ...]
 
 
+@torch.no_grad()
+def fold_batch_norms(module: nn.Module) -> None:
+    """Merge each frozen BatchNorm of a ResNet into the convolution before it.
+
+    On its own it would turn every feature map back into single precision.
+    """
+    for parent in list(module.modules()):
+        norm: Any
+        for (_, convolution), (name, norm) in pairwise(list(parent.named_children())):
+            if isinstance(convolution, nn.Conv2d) and "FrozenBatchNorm" in type(norm).__name__:
+                statistics = norm.running_mean, norm.running_var, getattr(norm, "eps", 1e-5)
+                convolution.weight, convolution.bias = fuse_conv_bn_weights(
+                    convolution.weight, convolution.bias, *statistics, norm.weight, norm.bias
+                )
+                setattr(parent, name, nn.Identity())
+
+
 class Graphed:
     """Stands in for a network. One that cannot be recorded runs in half precision all the same."""
 
     def __init__(self, module: nn.Module) -> None:
+        fold_batch_norms(module)
         self._module = module.to(memory_format=torch.channels_last)
         self._device = next(module.parameters()).device
         self._can_record = True

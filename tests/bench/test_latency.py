@@ -1,6 +1,7 @@
 """What is reported, and never how fast."""
 
 import json
+import os
 
 import pytest
 
@@ -11,7 +12,8 @@ from cape_model.drawn_scene import draw_scene
 from cape_model.training.recipe import load_recipe
 
 
-def test_the_bench_goes_through_the_real_nodes(cape, tmp_path):
+def test_the_bench_goes_through_the_real_nodes(cape, tmp_path, monkeypatch):
+    monkeypatch.setenv("CAPE_CACHE", os.environ["CAPE_CACHE"])  # To be restored afterwards.
     pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `make test`")
     light = {"ensemble": "confidence_only", "detector": {"second_model": "", "image_size": 200}}
     (tmp_path / "light.yaml").write_text(json.dumps(light))

@@ -2,11 +2,16 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from transformers import AutoModelForObjectDetection
 
 from cape_model import Config, Resolver, read_image
 from cape_model.data.manifest import read_manifest
+from cape_model.detectors.detr import DetrNetwork
 from cape_model.drawn_scene import BOTTLES, draw_scene
+from cape_model.network.encoders import ResNet
+from cape_model.network.pair import ImageEncoder
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.cuda_graphs import fold_batch_norms
 from cape_model.scorers.clip import ClipScorer
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
@@ -27,6 +32,17 @@ def test_padding_a_sentence_to_a_fixed_length_changes_nothing(trained_twins, twi
     unpadded = confident_boxes(resolver, twins)
     monkeypatch.setattr(Runtime, "has_graphs", True)
     assert confident_boxes(resolver, twins) == pytest.approx(unpadded, abs=1e-3)
+
+
+@torch.no_grad()
+def test_folding_the_batch_norms_changes_nothing():
+    detr = AutoModelForObjectDetection.from_pretrained(Config().detector.model)
+    pixels = torch.rand(1, 3, 64, 96)
+    for network in (DetrNetwork(detr), ImageEncoder(ResNet("resnet18", 3, pretrained=True))):
+        before = network.eval()(pixels)
+        fold_batch_norms(network)
+        assert "BatchNorm" not in repr(network)
+        torch.testing.assert_close(network(pixels), before, atol=1e-3, rtol=1e-3)
 
 
 @needs_cuda

@@ -13,13 +13,16 @@ network:
 proposals:
   second_model: ""
   image_size: 480
+  # The rest of DETR's 100 are mostly parts of objects, which the labels never teach it to refuse.
+  count: 60
 sampling:
   other_phrases: 20
 optimisation:
   joint_from: 1
   remainder_rate: 3.0e-4
+  weight_decay: 5.0e-3
 schedule:
-  epochs: 16
+  epochs: 10
   batch_size: 8
   ema_decay: 0.99
   checkpoint_every: 200
