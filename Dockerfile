@@ -1,5 +1,5 @@
 # docker build -t cape_ros .
-# docker run --rm -it --network host --ipc host -v cape_models:/root/.cache/huggingface cape_ros
+# docker run --rm -it --network host --ipc host -v cape_models:/root/.cache cape_ros
 ARG ROS_DISTRO=jazzy
 FROM ros:${ROS_DISTRO}
 SHELL ["/bin/bash", "-c"]

@@ -12,7 +12,7 @@ from cape_model.config import DEFAULT_CLIP, Config, Downloads, Strategy
 from cape_model.detectors.base import Detection, Detector, Look
 from cape_model.ensemble import Rankings, choose
 from cape_model.errors import CapeError
-from cape_model.geometry import Box
+from cape_model.geometry import Box, Size
 from cape_model.gesture.keypoints import LINES, Gesture, Line
 from cape_model.images import Pixels, check_pixels, size_of
 from cape_model.scorers.base import Scorer
@@ -40,18 +40,22 @@ class Resolver:
         from cape_model.runtime.base import Runtime
 
         self.config = config or Config()
-        runtime = Runtime(choose_device(self.config.device), self.config.speed)
+        self._runtime = runtime = Runtime(choose_device(self.config.device), self.config.speed)
         self.device = str(runtime.device)
         self._detector = cache_first(lambda: _load_detector(self.config, runtime), downloads)
         self.scorer = _load_scorer(self.config, runtime, downloads)
         return_memory()
 
-    def warm_up(self) -> None:
-        """Run the models once, since the first run takes longer than any other."""
-        gesture = Gesture(eye=(100, 100), wrist=(300, 300), fingertip=(340, 340))
-        # A GPU records each shape of image anew, so it gets cameras' two commonest.
-        for shape in [(480, 640, 3)] if self.device == "cpu" else [(480, 640, 3), (720, 1280, 3)]:
-            self.resolve(np.zeros(shape, np.uint8), "that cup", gesture)
+    def warm_up(self, image_size: Size = (1280, 720)) -> None:
+        """Run the models once, and make them fastest for images of this width and height."""
+        width, height = image_size
+        gesture = Gesture(
+            eye=(0, 0), wrist=(width / 3, height / 3), fingertip=(width / 2, height / 2)
+        )
+        # Noise, since a detector remembers the image that it saw last.
+        image = np.random.default_rng().integers(0, 256, (height, width, 3), np.uint8)
+        with self._runtime.fixing_shapes():
+            self.resolve(image, "that cup", gesture)
 
     def resolve(
         self,

@@ -1,11 +1,14 @@
 """Publishes pictures for people: each answer over its frame, and the two heatmaps."""
 
+import array
+import io
 import logging
 from typing import Any
 
 import numpy as np
+import PIL.Image
 from cv_bridge import CvBridge
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage, Image
 
 import cape_ros.msg as msg
 from cape_model.data.camera import Frame, is_compressed, nanoseconds
@@ -59,9 +62,10 @@ class OverlayNode(CapeNode):
         """An answer may name any recent frame, and raw ones would fill the buffer in seconds."""
         if is_compressed(frame.message):
             return frame
-        jpeg = self._bridge.cv2_to_compressed_imgmsg(frame.pixels()[..., ::-1])
-        jpeg.header = frame.message.header
-        return Frame(jpeg)
+        jpeg = io.BytesIO()
+        PIL.Image.fromarray(frame.pixels()).save(jpeg, "JPEG", quality=80)
+        data = array.array("B", jpeg.getvalue())
+        return Frame(CompressedImage(header=frame.message.header, format="jpeg", data=data))
 
     def _on_answer(self, message: Any) -> None:
         if not message.image_width or not self._overlay.get_subscription_count():

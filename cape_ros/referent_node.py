@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import time
 from functools import partial
 from typing import Any
@@ -27,6 +28,8 @@ from cape_ros.node import CapeNode, run
 from cape_ros.outputs import StandardOutputs
 from cape_ros.subscriber import MatchingSubscriber
 from cape_ros.worker import Worker
+
+_USUAL_CAMERA = (1280, 720)
 
 
 class ReferentNode(CapeNode):
@@ -57,7 +60,7 @@ class ReferentNode(CapeNode):
     def load(self) -> None:
         self._answerer = Answerer(Resolver(self.config))
         self.while_configured.callback(self._unload)
-        self._answerer.resolver.warm_up()
+        self._answerer.warm_up(_USUAL_CAMERA)
         self._queue.depth = DepthStream(self.config.timeline) if self.config.depth_topic else None
         self.apply_config()
 
@@ -110,9 +113,12 @@ class ReferentNode(CapeNode):
         }
 
     def _on_keyframe(self, message: Any) -> None:
-        self._queue.timeline.add(conversion.keyframe_from(message))
+        keyframe = conversion.keyframe_from(message)
+        self._queue.timeline.add(keyframe)
         self._dispatch()
-        if self.config.speed.look_ahead and (moment := self._queue.timeline.held_now()):
+        if keyframe.image_size != self._answerer.image_size:
+            self._worker.when_idle(partial(self._answerer.warm_up, keyframe.image_size))
+        elif self.config.speed.look_ahead and (moment := self._queue.timeline.held_now()):
             self._worker.when_idle(
                 partial(self._answerer.look_ahead, moment, self._worker.next_job)
             )
@@ -189,4 +195,8 @@ def main() -> None:
     """Run the node."""
     # PyTorch's idle threads otherwise spin, and take the cores that the pose node needs.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    import torch
+
+    if not torch.cuda.is_available():  # torchvision would load this GPU compiler's 70 MB.
+        sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
     run(ReferentNode)

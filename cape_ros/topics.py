@@ -16,5 +16,5 @@ HEATMAP_W2F = "heatmap_w2f"
 
 # All reliable and volatile, which suits reliable and best-effort subscribers alike.
 SENTENCE_QOS = QoSProfile(depth=256)
-KEYFRAME_QOS = QoSProfile(depth=30)
+KEYFRAME_QOS = QoSProfile(depth=10)  # DDS keeps room for an image in each place.
 VIEW_QOS = QoSProfile(depth=5)

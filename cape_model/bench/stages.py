@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 import numpy as np
 import torch
 
-from cape_model.bench.frames import camera_frame
+from cape_model.bench.frames import SIZE, camera_frame
 from cape_model.config import Config
 from cape_model.drawn_scene import BOTTLES, said
 from cape_model.gesture.estimator import GestureEstimator
@@ -20,6 +20,8 @@ def time_stages(config: Config, repeats: int) -> dict[str, float]:
     """Return median seconds. `rank` is all that waits for the words, and includes `scorer`."""
     resolver, random, times = Resolver(config), np.random.default_rng(0), defaultdict(list)
 
+    resolver.warm_up(SIZE)
+
     @contextmanager
     def timed(stage: str) -> Iterator[None]:
         started = time.perf_counter()
@@ -29,7 +31,7 @@ def time_stages(config: Config, repeats: int) -> dict[str, float]:
         times[stage].append(time.perf_counter() - started)
 
     with closing(GestureEstimator(config)) as estimator:
-        for number in range(repeats + 1):
+        for number in range(repeats):
             image, sentence = camera_frame(number % len(BOTTLES), 1, random), said(number)
             with timed("pose"):
                 gesture = estimator.estimate(image)
@@ -42,5 +44,4 @@ def time_stages(config: Config, repeats: int) -> dict[str, float]:
             if resolver.scorer and resolver.scorer.knows(sentence):
                 with timed("scorer"):
                     resolver.scorer.score(image, f"{sentence}!", BOTTLES[:2])
-    # The first round warms up.
-    return {stage: float(np.median(seconds[1:])) for stage, seconds in times.items()}
+    return {stage: float(np.median(seconds)) for stage, seconds in times.items()}

@@ -54,7 +54,6 @@ class Detr:
     def __init__(self, name: str, image_size: int, runtime: Runtime) -> None:
         with loading("detector", name):
             model = AutoModelForObjectDetection.from_pretrained(name)
-        model.loss_type = "ForObjectDetection"  # Else tracing it logs a warning about the loss.
         names: dict[int, str] = model.config.id2label
         unused = _NEVER_ANNOTATED if len(names) == _COCO_IDS else set()
         self._class_ids = [index for index in sorted(names) if names[index] not in unused]
@@ -62,7 +61,8 @@ class Detr:
         self._image_size, self._device = image_size, runtime.device
         network = DetrNetwork(model)
         resnet = next((n for n, part in network.named_modules() if hasattr(part, "layer4")), "")
-        self._network = runtime.image_network(network, quantisable=resnet)
+        with loading("detector", name):
+            self._network = runtime.image_network(network, quantisable=resnet)
 
     @torch.inference_mode()
     def propose(self, image: Pixels) -> Proposals:

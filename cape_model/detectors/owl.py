@@ -74,10 +74,10 @@ class Owl:
             self._processor = AutoProcessor.from_pretrained(name)
         self._device, self._pads = runtime.device, model.config.model_type == "owlv2"
         towers = getattr(model, model.config.model_type)
-        self._text = towers.text_model.to(self._device)
-        self._projection = towers.text_projection.to(self._device)
+        self._text = runtime.compact(towers.text_model)
+        self._projection = runtime.compact(towers.text_projection)
         # On a CPU, OpenVINO is no faster at this one, and holds the weights twice.
-        self._vision = runtime.network(OwlVision(model))
+        self._vision = runtime.network(runtime.compact(OwlVision(model)))
         self._things = self._embed(THINGS)
         self._embeddings: dict[str, Tensor] = {}
 

@@ -7,12 +7,14 @@ import shutil
 import sys
 import tempfile
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from cape_model import heap
 from cape_model.errors import first_line
 from cape_model.files import cache_folder
 from cape_model.loading import weights_digest
@@ -43,29 +45,40 @@ class Exported:
         except RuntimeError:  # Not there yet, or damaged.
             _log.info("Preparing %s for this CPU, which happens once", type(module).__name__)
             model = _store(core, _export(module, channels, int8), folder)
-        options = {
+        self._core, self._model = core, model
+        self._options = {
             "INFERENCE_PRECISION_HINT": "f32",
             "INFERENCE_NUM_THREADS": threads or default_threads(),
             "ENABLE_CPU_PINNING": False,  # Pinned threads could not make way for the pose node's.
         }
-        self._request = core.compile_model(model, "CPU", options).create_infer_request()
+        self._requests: dict[tuple[int, ...] | None, Any] = {}
+        self.is_fixing = False
+        """While set, a new size gets a plan of its own. That takes seconds, and saves a fifth."""
 
     def __call__(self, pixels: Tensor) -> tuple[Tensor, ...]:
-        self._request.start_async([pixels.contiguous().numpy()])
+        request = self._request_for(tuple(pixels.shape))
+        request.start_async([pixels.contiguous().numpy()])
         try:
-            while not self._request.wait_for(_POLL_MILLISECONDS):
+            while not request.wait_for(_POLL_MILLISECONDS):
                 give_way()
         except BaseException:
-            self._abandon()
+            request.cancel()
+            with suppress(RuntimeError):  # How a cancelled request ends.
+                request.wait()
             raise
-        return tuple(torch.tensor(output.data) for output in self._request.output_tensors)
+        return tuple(torch.tensor(output.data) for output in request.output_tensors)
 
-    def _abandon(self) -> None:
-        self._request.cancel()
-        try:
-            self._request.wait()
-        except RuntimeError:  # How a cancelled request ends.
-            return
+    def _request_for(self, shape: tuple[int, ...]) -> Any:
+        key = shape if self.is_fixing or shape in self._requests else None
+        if key not in self._requests:
+            model = self._model.clone()
+            if key:
+                self._requests.clear()
+                model.reshape(list(shape))
+            compiled = self._core.compile_model(model, "CPU", self._options)
+            self._requests[key] = compiled.create_infer_request()
+            heap.trim()
+        return self._requests[key]
 
 
 def default_threads() -> int:

@@ -38,6 +38,7 @@ class ClipScorer:
             # Left to itself, open_clip serves random weights from a folder that holds none.
             model, self._preprocess = open_clip.create_model_from_pretrained(source)
             self._tokenize = open_clip.get_tokenizer(source)
+            model = runtime.compact(model)
             self._images = runtime.network(_Tower(model, "encode_image"))
             self._texts = runtime.network(_Tower(model, "encode_text"))
         self._device = runtime.device

@@ -10,6 +10,7 @@ from cape_model.answer import Answer, Status
 from cape_model.detectors.base import Look
 from cape_model.errors import CapeError, first_line
 from cape_model.follow_up import follow_up
+from cape_model.geometry import Size
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.gesture.keypoints import Gesture
 from cape_model.images import Pixels, size_of
@@ -30,9 +31,16 @@ class Answerer:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.looks_ahead = self.looks_reused = 0
+        self.image_size: Size | None = None
         self._estimator: GestureEstimator | None = None
         self._recent: deque[tuple[Request, Answer]] = deque(maxlen=_REMEMBERED)
         self._ahead: Look[Any] | None = None
+
+    def warm_up(self, image_size: Size) -> None:
+        """Get the models ready for a camera, unless they are."""
+        if image_size != self.image_size:
+            self.image_size = image_size
+            self.resolver.warm_up(image_size)
 
     def look_ahead(self, moment: Moment, waiting: Callable[[], Request | None]) -> None:
         """Look at a held point, unless the last look still serves.

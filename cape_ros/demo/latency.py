@@ -47,7 +47,6 @@ class _Session:
 
     def measure(self, repeats: int, *, look_ahead: bool) -> dict[str, Any]:
         figures: dict[str, Any] = self._idle()
-        self._request(ready=False)  # The first frame of a new size takes longer.
         figures["cold"] = self._percentiles(repeats, ready=False)
         figures["pose_hz_during_a_look"] = self._frames_while_busy / self._busy_seconds
         if look_ahead:

@@ -52,6 +52,24 @@ def test_an_export_is_made_once_for_its_weights_and_again_if_damaged(cache):
     assert export.stat().st_size > 1000
 
 
+def test_other_sizes_still_run_after_one_is_fixed(cache):
+    module, runtime = Small(), Runtime(CPU)
+    runner = runtime.image_network(module)
+    with runtime.fixing_shapes():
+        runner(torch.rand(1, 3, 16, 16))
+    for pixels in (torch.rand(1, 3, side, 16) for side in (16, 24, 16, 9)):
+        torch.testing.assert_close(runner(pixels), module(pixels), atol=1e-4, rtol=0)
+
+
+def test_half_the_memory_gives_nearly_the_same_result():
+    layer, x = nn.TransformerEncoderLayer(32, 2, 256).eval(), torch.rand(5, 32)
+    expected, before = layer(x), sum(p.nbytes for p in layer.parameters())
+    for _ in range(2):
+        Runtime(CPU).compact(layer)
+    torch.testing.assert_close(layer(x), expected, atol=2e-3, rtol=0)
+    assert sum(p.nbytes for p in layer.parameters()) < 0.65 * before
+
+
 def test_a_cache_that_cannot_be_written_only_costs_time(cache, caplog):
     cache.write_text("a file, where the folder should be")
     assert not isinstance(check(Small()), nn.Module)

@@ -1,0 +1,23 @@
+"""Halves a transformer's memory on a CPU, which still computes in single precision."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils import parametrize
+
+
+class _Widened(nn.Module):
+    def forward(self, stored: Tensor) -> Tensor:
+        return stored.float()
+
+
+@torch.no_grad()
+def store_in_half(module: nn.Module) -> None:
+    """Keep the large matrices in fp16, and widen each only while it is used."""
+    for layer in list(module.modules()):
+        if isinstance(layer, nn.Linear | nn.Embedding) and not parametrize.is_parametrized(layer):
+            layer.weight = nn.Parameter(layer.weight.half(), requires_grad=False)
+            parametrize.register_parametrization(layer, "weight", _Widened(), unsafe=True)
+    # Any tensor that still lay in the weights' file would keep all of it in memory.
+    for tensor in (*module.parameters(), *module.buffers()):
+        if tensor.dtype != torch.half:
+            tensor.data = tensor.clone()
