@@ -12,6 +12,7 @@ from cape_model.drawn_scene import draw_scene
 from cape_model.training.recipe import load_recipe
 
 
+@pytest.mark.slow
 def test_the_bench_goes_through_the_real_nodes(cape, tmp_path, monkeypatch):
     monkeypatch.setenv("CAPE_CACHE", os.environ["CAPE_CACHE"])  # To be restored afterwards.
     pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `make test`")
@@ -28,6 +29,7 @@ def test_the_bench_goes_through_the_real_nodes(cape, tmp_path, monkeypatch):
     assert all(word in latency.format_result(result) for word in ("No head start", "idle cores"))
 
 
+@pytest.mark.slow
 def test_random_weights_load_and_answer_with_no_download(tmp_path, tiny_recipe, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))

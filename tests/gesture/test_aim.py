@@ -71,4 +71,4 @@ def test_the_learned_model_beats_the_papers_rays(cape, data):
 
 def test_refitting_learns_from_the_training_rows(data):
     choices = read_choices(data / "yourefit/references.jsonl", "train")
-    assert accuracy(choices[-300:], partial(aim_log_odds, weights=fit_aim(choices[:150]))) > 40
+    assert accuracy(choices[-300:], partial(aim_log_odds, layers=fit_aim(choices[:150]))) > 40

@@ -27,7 +27,7 @@ def test_the_score_is_equation_5_times_lambda(tiny_clip):
             cosines = torch.cosine_similarity(model.encode_image(crops), text).tolist()
         signs |= {cosine > 0 for cosine in cosines}
         expected = [0.04 * max(100 * cosine, 0) for cosine in cosines]
-        assert scorer.score(image, sentence, boxes) == pytest.approx(expected, abs=1e-4)
+        assert scorer.score(image, sentence, boxes) == pytest.approx(expected, abs=2e-3)  # fp16
     assert signs == {True, False}
 
 

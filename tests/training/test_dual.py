@@ -81,6 +81,7 @@ def test_each_ablation_trains_and_serves(cape, arguments, twins, tmp_path, chang
     assert (answers[0] == answers[1]) == (change == "network.heatmap=none")
 
 
+@pytest.mark.slow
 def test_the_full_paper_network_trains_and_infers(cape, twins, tmp_path):
     changes = [
         "start_from=null",
@@ -108,6 +109,7 @@ def test_the_full_paper_network_trains_and_infers(cape, twins, tmp_path):
     shutil.rmtree(tmp_path)  # Some GB.
 
 
+@pytest.mark.slow
 def test_a_killed_run_ends_with_the_weights_of_an_unbroken_one(cape, arguments, tmp_path):
     changes = ("network.dropout=0.1", "schedule.checkpoint_every=1", "augmentation.flip=true")
     state = tmp_path / "killed/h2f/training_state.safetensors"
@@ -128,6 +130,7 @@ def test_a_killed_run_ends_with_the_weights_of_an_unbroken_one(cape, arguments, 
     )
 
 
+@pytest.mark.slow
 def test_two_processes_train_as_one_that_accumulates(cape, arguments, tmp_path):
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
     local = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
