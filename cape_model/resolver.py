@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
+USUAL_CAMERA = (1280, 720)
+
 
 class Resolver:
     """Loads the detector and the scorer once, then answers sentences.
@@ -46,7 +48,7 @@ class Resolver:
         self.scorer = _load_scorer(self.config, runtime, downloads)
         return_memory()
 
-    def warm_up(self, image_size: Size = (1280, 720)) -> None:
+    def warm_up(self, image_size: Size = USUAL_CAMERA) -> None:
         """Run the models once, and make them fastest for images of this width and height."""
         width, height = image_size
         gesture = Gesture(

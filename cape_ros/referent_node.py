@@ -18,7 +18,7 @@ from cape_model.data.camera import IMAGE_TYPES, Frame
 from cape_model.data.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 from cape_model.data.transcripts import TRANSCRIPT_TYPES, Transcript, TranscriptReader
 from cape_model.limits import MAX_WAITING_TRANSCRIPTS
-from cape_model.resolver import Resolver
+from cape_model.resolver import USUAL_CAMERA, Resolver
 from cape_model.stream.answerer import Answerer
 from cape_model.stream.depth import DepthStream
 from cape_model.stream.requests import Request, RequestQueue
@@ -28,8 +28,6 @@ from cape_ros.node import CapeNode, run
 from cape_ros.outputs import StandardOutputs
 from cape_ros.subscriber import MatchingSubscriber
 from cape_ros.worker import Worker
-
-_USUAL_CAMERA = (1280, 720)
 
 
 class ReferentNode(CapeNode):
@@ -60,7 +58,7 @@ class ReferentNode(CapeNode):
     def load(self) -> None:
         self._answerer = Answerer(Resolver(self.config))
         self.while_configured.callback(self._unload)
-        self._answerer.warm_up(_USUAL_CAMERA)
+        self._answerer.warm_up(USUAL_CAMERA)
         self._queue.depth = DepthStream(self.config.timeline) if self.config.depth_topic else None
         self.apply_config()
 

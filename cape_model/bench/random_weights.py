@@ -50,8 +50,7 @@ def paper_pair(folder: Path, config: NetworkConfig) -> str:
     for line in LINES:
         encoders = Encoders.blank(config, _ROBERTA_BASE, tokenizer)
         network = CapeNetwork(config, encoders, pretrained=False)
-        frozen = network.frozen_prefixes()
-        own = {name: t for name, t in network.state_dict().items() if not name.startswith(frozen)}
+        own = store.line_tensors(network)
         checkpoint.write_tensors(store.line_folder(folder, line) / checkpoint.WEIGHTS, own)
     store.save_shared(folder, network, tokenizer, {})
     return str(folder)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tokenizers import Tokenizer
+from torch import Tensor
 
 from cape_model import checkpoint
 from cape_model.errors import CapeError
@@ -25,6 +26,12 @@ _TOKENIZER, _FROZEN = "tokenizer.json", "frozen.safetensors"
 def line_folder(run: Path, line: Line) -> Path:
     """Where one line's weights and training state are."""
     return run / line.name.lower()
+
+
+def line_tensors(network: CapeNetwork) -> dict[str, Tensor]:
+    """Return what a line's own file holds: all that is not frozen."""
+    frozen = network.frozen_prefixes()
+    return {name: t for name, t in network.state_dict().items() if not name.startswith(frozen)}
 
 
 def save_shared(

@@ -27,7 +27,6 @@ from cape_model.dbnet.proposals import Proposer
 from cape_model.dbnet.text import encode
 from cape_model.dbnet.visual import visual_inputs
 from cape_model.evaluation import phrases
-from cape_model.files import write_atomically
 from cape_model.geometry import Array
 from cape_model.images import read_image
 from cape_model.training import engine, runs
@@ -260,9 +259,7 @@ def train_dbnet(
             "photos": sorted(photo.fingerprint() for photo in ordered),
         }
         store.save_shared(run, frozen, network, description)
-        if problems:
-            lines = "".join(f"{problem}\n" for problem in problems)
-            write_atomically(run / "data_problems.txt", lines.encode(errors="replace"))
+        runs.write_problems(run, problems)
 
     engine.train(task, recipe.schedule, accelerator, run)
     if validation and accelerator.is_main_process:

@@ -140,8 +140,7 @@ class DualTask(engine.Task):
         return {f"accuracy_{t}": 100 * float(np.mean(np.array(overlaps) >= t)) for t in thresholds}
 
     def stored_tensors(self) -> dict[str, Tensor]:
-        frozen = self.network.frozen_prefixes()
-        return {n: t for n, t in self.network.state_dict().items() if not n.startswith(frozen)}
+        return store.line_tensors(self.network)
 
 
 def train_dual(
@@ -154,8 +153,8 @@ def train_dual(
     with accelerator.main_process_first():
         is_new = runs.check_folder(run, store.KIND, identity)
     _log.info("%d references for training, %d for validation", len(training), len(validation))
-    if accelerator.is_main_process and problems:
-        write_atomically(run / "data_problems.txt", "".join(f"{p}\n" for p in problems).encode())
+    if accelerator.is_main_process:
+        runs.write_problems(run, problems)
 
     for line in lines:
         folder = store.line_folder(run, line)

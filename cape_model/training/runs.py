@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,9 @@ from pydantic import BaseModel
 
 from cape_model import checkpoint
 from cape_model.config import settings
+from cape_model.data.audit import Problem
 from cape_model.errors import CapeError
+from cape_model.files import write_atomically
 
 _FREE_TO_CHANGE = (
     "max_steps",
@@ -40,6 +43,13 @@ def check_folder(run: Path, kind: str, identity: dict[str, Any]) -> bool:
             change = "other data" if name == "data" else f"{name} {stored[name]}, not {value}"
             raise CapeError(f"{run}: holds a run with {change}; choose another --output")
     return False
+
+
+def write_problems(run: Path, problems: Sequence[Problem]) -> None:
+    """Name each row of the data that has a problem, if any has."""
+    if problems:
+        lines = "".join(f"{problem}\n" for problem in problems)
+        write_atomically(run / "data_problems.txt", lines.encode(errors="replace"))
 
 
 def check_resumable(folder: Path) -> None:
