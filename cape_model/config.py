@@ -169,7 +169,7 @@ class SpeedConfig(Section):
         " or `eager` (fp32 PyTorch).",
     )
     int8: bool = Field(
-        default=True, description="Whether most of DETR's ResNet runs in int8 on an x86 CPU."
+        default=True, description="Whether most of DETR and OWL-ViT run in int8 on an x86 CPU."
     )
     threads: int = Field(
         default=0,

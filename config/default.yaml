@@ -87,7 +87,7 @@ answer:
 speed:
   # `auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU), or `eager` (fp32 PyTorch).
   runtime: "auto"
-  # Whether most of DETR's ResNet runs in int8 on an x86 CPU.
+  # Whether most of DETR and OWL-ViT run in int8 on an x86 CPU.
   int8: true
   # CPU threads for a look. 0 leaves the pose node one core of three or more.
   threads: 0

@@ -59,10 +59,8 @@ class Detr:
         self._class_ids = [index for index in sorted(names) if names[index] not in unused]
         self.classes = [names[index] for index in self._class_ids]
         self._image_size, self._device = image_size, runtime.device
-        network = DetrNetwork(model)
-        resnet = next((n for n, part in network.named_modules() if hasattr(part, "layer4")), "")
         with loading("detector", name):
-            self._network = runtime.image_network(network, quantisable=resnet)
+            self._network = runtime.image_network(DetrNetwork(model), int8=True)
 
     @torch.inference_mode()
     def propose(self, image: Pixels) -> Proposals:

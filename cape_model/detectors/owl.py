@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -76,10 +77,10 @@ class Owl:
         towers = getattr(model, model.config.model_type)
         self._text = runtime.compact(towers.text_model)
         self._projection = runtime.compact(towers.text_projection)
-        # On a CPU, OpenVINO is no faster at this one, and holds the weights twice.
-        self._vision = runtime.network(runtime.compact(OwlVision(model)))
+        side, is_measured = model.config.vision_config.image_size, not self._pads
+        self._vision = runtime.vision_transformer(OwlVision(model), side, int8=is_measured)
         self._things = self._embed(THINGS)
-        self._embeddings: dict[str, Tensor] = {}
+        self._embedding = lru_cache(_REMEMBERED_PHRASES)(lambda phrase: self._embed([phrase]))
 
     @torch.inference_mode()
     def look(self, image: Pixels, gesture: Gesture | None = None) -> Regions:
@@ -101,12 +102,7 @@ class Owl:
 
     def fit(self, regions: Regions, noun: Sequence[str]) -> Array:
         """Score each box for a noun."""
-        phrase = " ".join(noun)
-        if phrase not in self._embeddings:
-            if len(self._embeddings) == _REMEMBERED_PHRASES:
-                self._embeddings.clear()
-            self._embeddings[phrase] = self._embed([phrase])
-        return regions.fit(self._embeddings[phrase])[:, 0]
+        return regions.fit(self._embedding(" ".join(noun)))[:, 0]
 
     def find(self, seen: Regions, sentence: Sentence) -> Found:
         """Hold the boxes against the sentence's nouns."""

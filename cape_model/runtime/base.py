@@ -14,6 +14,7 @@ from cape_model.config import SpeedConfig
 from cape_model.errors import first_line
 from cape_model.runtime.cuda_graphs import Graphed
 from cape_model.runtime.half_weights import store_in_half
+from cape_model.runtime.int8_transformer import quantise_transformer
 from cape_model.runtime.interruption import give_way
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Runtime:
 
     def compact(self, module: nn.Module) -> Any:
         """Put a network on the device. On a CPU, trade a little speed for half its memory."""
-        if self.speed.runtime == "auto" and self.device.type == "cpu":
+        if self._is_tuned_cpu:
             store_in_half(module)
         return module.to(self.device).eval()
 
@@ -54,24 +55,35 @@ class Runtime:
                 layer.register_forward_pre_hook(lambda *_: give_way())
         return module
 
-    def image_network(self, module: nn.Module, channels: int = 3, quantisable: str = "") -> Runner:
+    def image_network(self, module: nn.Module, channels: int = 3, *, int8: bool = False) -> Runner:
         """Prepare a convolutional network from one image of any size to a tuple of tensors.
 
-        `quantisable` names the ResNet in it, if its accuracy in int8 has been measured.
+        `int8` is for a network whose accuracy has been measured with its ResNet in int8.
         """
-        if self.speed.runtime == "eager" or self.device.type != "cpu":
-            return self.network(module)
-        # On Arm, OpenVINO has few int8 kernels, and we have measured none.
-        int8 = quantisable if self.speed.int8 and platform.machine() == "x86_64" else ""
-        try:
-            from cape_model.runtime.exported import Exported
+        if self._is_tuned_cpu:
+            with _or_slower(module, "in PyTorch"):
+                from cape_model.runtime.exported import Exported
 
-            self._exported.append(Exported(module.eval(), channels, int8, self.speed.threads))
-            return self._exported[-1]
-        except Exception as error:  # OpenVINO raises its own, for a layer or a CPU that it lacks.
-            cause = first_line(error)
-            _log.warning("%s runs in PyTorch, and slower: %s", type(module).__name__, cause)
-            return self.network(module)
+                int8 = int8 and self._has_int8
+                self._exported.append(Exported(module.eval(), channels, int8, self.speed.threads))
+                return self._exported[-1]
+        return self.network(module)
+
+    def vision_transformer(self, module: nn.Module, side: int, *, int8: bool) -> Runner:
+        """The same for a transformer, whose image is square and of one size."""
+        if int8 and self._has_int8:
+            with _or_slower(module, "in fp32"):
+                quantise_transformer(module.eval(), side)
+        return self.network(self.compact(module))
+
+    @property
+    def _is_tuned_cpu(self) -> bool:
+        return self.speed.runtime == "auto" and self.device.type == "cpu"
+
+    @property
+    def _has_int8(self) -> bool:
+        """Arm has few int8 kernels, and we have measured none."""
+        return self._is_tuned_cpu and self.speed.int8 and platform.machine() == "x86_64"
 
     @contextmanager
     def fixing_shapes(self) -> Iterator[None]:
@@ -83,3 +95,11 @@ class Runtime:
         finally:
             for network in self._exported:
                 network.is_fixing = False
+
+
+@contextmanager
+def _or_slower(module: nn.Module, how: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each library raises its own, for a layer or a CPU that it lacks.
+        _log.warning("%s runs %s, and slower: %s", type(module).__name__, how, first_line(error))

@@ -2,15 +2,17 @@
 
 import copy
 import logging
+import mmap
 import os
 import shutil
 import sys
 import tempfile
 import warnings
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -18,7 +20,7 @@ from cape_model import heap
 from cape_model.errors import first_line
 from cape_model.files import cache_folder
 from cape_model.loading import weights_digest
-from cape_model.runtime.int8 import quantise_resnet
+from cape_model.runtime.int8_resnet import quantise_resnet
 from cape_model.runtime.interruption import give_way
 
 # Without this package, OpenVINO does not report its use to Intel.
@@ -35,17 +37,22 @@ _POLL_MILLISECONDS = 10
 class Exported:
     """Stands in for a network that takes one image. Use it from one thread at a time."""
 
-    def __init__(self, module: nn.Module, channels: int, int8: str, threads: int) -> None:
+    def __init__(self, module: nn.Module, channels: int, int8: bool, threads: int) -> None:
         # The description holds the strides and the like, which the weights do not show.
         settings = [_VERSION, openvino.__version__, repr(module), int8]
         folder = cache_folder() / "openvino" / weights_digest(module, str(settings))
-        core = openvino.Core()
+        self._core = openvino.Core()
+        self._weights: mmap.mmap | None = None
         try:
-            model = core.read_model(folder / "model.xml")
-        except RuntimeError:  # Not there yet, or damaged.
+            self._read(folder)
+        except (OSError, ValueError, RuntimeError):  # Not there yet, or damaged.
             _log.info("Preparing %s for this CPU, which happens once", type(module).__name__)
-            model = _store(core, _export(module, channels, int8), folder)
-        self._core, self._model = core, model
+            self._model = _export(module, channels, int8)
+            try:
+                _store(self._model, folder)
+                self._read(folder)  # The converted model holds on to PyTorch's tensors.
+            except (OSError, RuntimeError) as error:
+                _log.warning("Cannot keep the export in %s: %s", folder.parent, first_line(error))
         self._options = {
             "INFERENCE_PRECISION_HINT": "f32",
             "INFERENCE_NUM_THREADS": threads or default_threads(),
@@ -68,6 +75,13 @@ class Exported:
             raise
         return tuple(torch.tensor(output.data) for output in request.output_tensors)
 
+    def _read(self, folder: Path) -> None:
+        with (folder / "model.bin").open("rb") as file:
+            weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        tensor = openvino.Tensor(np.frombuffer(weights, np.uint8), shared_memory=True)
+        self._model = self._core.read_model((folder / "model.xml").read_bytes(), tensor)
+        self._weights = weights
+
     def _request_for(self, shape: tuple[int, ...]) -> Any:
         key = shape if self.is_fixing or shape in self._requests else None
         if key not in self._requests:
@@ -77,6 +91,8 @@ class Exported:
                 model.reshape(list(shape))
             compiled = self._core.compile_model(model, "CPU", self._options)
             self._requests[key] = compiled.create_infer_request()
+            if self._weights:  # A plan has its own copy of the weights, in another order.
+                self._weights.madvise(mmap.MADV_DONTNEED)
             heap.trim()
         return self._requests[key]
 
@@ -88,26 +104,22 @@ def default_threads() -> int:
 
 
 @torch.no_grad()
-def _export(module: nn.Module, channels: int, int8: str) -> Any:
+def _export(module: nn.Module, channels: int, int8: bool) -> Any:
     if int8:
         module = copy.deepcopy(module)
-        quantise_resnet(module.get_submodule(int8))
-    with warnings.catch_warnings():
+        quantise_resnet(module)
+    with warnings.catch_warnings(), ExitStack() as undo:
+        # A conversion that fails would leave the whole program's warnings switched off.
+        undo.callback(logging.root.setLevel, logging.root.level)
         warnings.simplefilter("ignore")  # The tracer's, about every `if` on a shape.
         example = torch.zeros(1, channels, 96, 128)
         return openvino.convert_model(module, example_input=example, input=[(1, channels, -1, -1)])
 
 
-def _store(core: Any, model: Any, folder: Path) -> Any:
-    """Return the stored model, which unlike the converted one holds on to no PyTorch tensors."""
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            staged = Path(scratch, "export")
-            openvino.save_model(model, staged / "model.xml", compress_to_fp16=False)
-            shutil.rmtree(folder, ignore_errors=True)
-            staged.rename(folder)
-        return core.read_model(folder / "model.xml")
-    except (OSError, RuntimeError) as error:
-        _log.warning("Cannot keep the export in %s: %s", folder.parent, first_line(error))
-        return model
+def _store(model: Any, folder: Path) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        staged = Path(scratch, "export")
+        openvino.save_model(model, staged / "model.xml", compress_to_fp16=False)
+        shutil.rmtree(folder, ignore_errors=True)
+        staged.rename(folder)

@@ -1,3 +1,4 @@
+import logging
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from torch import nn
 from cape_model import read_image
 from cape_model.config import DetectorConfig, SpeedConfig
 from cape_model.detectors.detr import Detr
+from cape_model.detectors.owl import Owl
 from cape_model.geometry import pairwise_iou
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.interruption import giving_way
@@ -83,6 +85,7 @@ def test_a_network_that_cannot_be_exported_runs_as_it_is(cache, caplog):
 
     assert isinstance(check(Odd()), nn.Module)
     assert "Odd runs in PyTorch" in caplog.text
+    assert logging.root.isEnabledFor(logging.WARNING)
 
 
 def test_a_run_gives_way_and_the_next_one_is_whole(cache):
@@ -116,3 +119,26 @@ def test_detr_in_int8_finds_the_objects_of_eager_pytorch(data):
     assert len(overlaps) > 10
     assert np.median(overlaps) > 0.93
     assert np.mean(np.array(overlaps) > 0.7) > 0.9
+
+
+def test_owl_in_int8_scores_things_as_eager_pytorch_does(data, caplog):
+    fast, eager = (
+        Owl(DetectorConfig().second_model, Runtime(CPU, SpeedConfig(runtime=runtime)))
+        for runtime in ("auto", "eager")
+    )
+    assert "slower" not in caplog.text
+    for path in sorted((data / "coco_indoor/images").iterdir())[:2]:
+        ours, theirs = (owl.look(read_image(path)) for owl in (fast, eager))
+        seen = theirs.thing_fit > 0.1
+        assert seen.any()
+        assert np.median(np.abs(np.log(ours.thing_fit / theirs.thing_fit))[seen]) < 0.15
+        assert np.median(pairwise_iou(ours.boxes_xyxy, theirs.boxes_xyxy).diagonal()[seen]) > 0.93
+
+
+def test_an_embedding_in_half_gives_single_precision_rows():
+    table, tokens = nn.Embedding(100, 8), torch.tensor([3, 99])
+    expected = table(tokens)
+    for _ in range(2):
+        Runtime(CPU).compact(table)
+    torch.testing.assert_close(table(tokens), expected, atol=2e-3, rtol=0)
+    assert table.weight.dtype == torch.half

@@ -1,12 +1,10 @@
 """Marks a ResNet's convolutions for int8, in the form that OpenVINO turns into integer kernels."""
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cape_model.images import Pixels
-from cape_model.network.inputs import image_tensor
+from cape_model.runtime.calibration import drawn_pictures
 
 # In DETR, these cause as much error as all the others together, for a fifth of the work.
 _KEPT_IN_FLOAT = ("conv1", "layer1.")
@@ -34,8 +32,11 @@ class _QuantisedConvolution(nn.Module):
 
 
 @torch.no_grad()
-def quantise_resnet(resnet: nn.Module) -> None:
-    """Change a timm ResNet in place. Its ranges are measured on drawn pictures, so with no data."""
+def quantise_resnet(network: nn.Module) -> None:
+    """Change the timm ResNet in a network, if it has one, in place."""
+    resnet = next((part for part in network.modules() if hasattr(part, "layer4")), None)
+    if resnet is None:
+        return
     names = {
         module: name
         for name, module in resnet.named_modules()
@@ -47,21 +48,10 @@ def quantise_resnet(resnet: nn.Module) -> None:
         largest[module] = max(largest[module], float(inputs[0].max()))
 
     hooks = [module.register_forward_pre_hook(note) for module in names]
-    for seed in range(_PICTURES):
-        resnet(image_tensor(_dead_leaves(seed), (_SIDE, _SIDE))[None])
+    for picture in drawn_pictures(_SIDE, _PICTURES):
+        resnet(picture)
     for hook in hooks:
         hook.remove()
     for depth, (module, name) in zip(np.linspace(0, 1, len(names)), names.items(), strict=True):
         headroom = float(_LAST_HEADROOM ** (depth**3))
         resnet.set_submodule(name, _QuantisedConvolution(module, headroom * largest[module]))
-
-
-def _dead_leaves(seed: int) -> Pixels:
-    """Heap up ellipses of all sizes, which gives a picture a photo's statistics."""
-    random, picture = np.random.default_rng(seed), np.zeros((_SIDE, _SIDE, 3), np.uint8)
-    for radius in np.sort(2 / random.uniform(0.008, 1, 1500))[::-1]:
-        centre, axes = random.uniform(0, _SIDE, 2), 2 * radius * random.uniform(0.1, 1, 2)
-        colour = np.clip(random.uniform(0, 255) + random.normal(0, 40, 3), 0, 255)
-        outline = tuple(centre), tuple(axes), random.uniform(0, 180)
-        cv2.ellipse(picture, outline, colour.tolist(), cv2.FILLED, cv2.LINE_AA)
-    return picture

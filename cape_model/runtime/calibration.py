@@ -1,0 +1,29 @@
+"""Drawn pictures on which a network's ranges are measured, so that int8 needs no data."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from torch import Tensor
+
+from cape_model.images import Pixels
+from cape_model.network.inputs import image_tensor
+
+_SIDE = 384
+
+
+def drawn_pictures(side: int, count: int) -> Iterator[Tensor]:
+    """Yield square inputs for a network, the same ones each time."""
+    for seed in range(count):
+        yield image_tensor(_dead_leaves(seed), (side, side))[None]
+
+
+def _dead_leaves(seed: int) -> Pixels:
+    """Heap up ellipses of all sizes, which gives a picture a photo's statistics."""
+    random, picture = np.random.default_rng(seed), np.zeros((_SIDE, _SIDE, 3), np.uint8)
+    for radius in np.sort(2 / random.uniform(0.008, 1, 1500))[::-1]:
+        centre, axes = random.uniform(0, _SIDE, 2), 2 * radius * random.uniform(0.1, 1, 2)
+        colour = np.clip(random.uniform(0, 255) + random.normal(0, 40, 3), 0, 255)
+        outline = tuple(centre), tuple(axes), random.uniform(0, 180)
+        cv2.ellipse(picture, outline, colour.tolist(), cv2.FILLED, cv2.LINE_AA)
+    return picture
