@@ -1,7 +1,7 @@
 """How much an arm looks like a point.
 
 Each cue adds log-odds. No cue decides alone: a point at the floor is barely raised, and some
-people point with a fist.
+people point with a fist. The cues against a point were chosen on the people in COCO's photos.
 """
 
 import math
@@ -64,13 +64,23 @@ def posture_evidence(body: Body, side: Side) -> float:
     # The 3D guess can miss a folded arm. In the image, only a fold turns the forearm right back.
     flat = [body[side, name].pixel for name in ("shoulder", "elbow", "wrist")]
     folded = -2.0 * ramp(float(angle_between(flat[1] - flat[0], flat[2] - flat[1])), 90, 150)
-    raised = 3.6 * ramp(lift, 0, 60) - 1.8
+    raised = 3.6 * ramp(lift, 0, 60) - 1.3
     straight = 0.75 - 4.0 * ramp(bend, 20, 100)
     overhead = -4.0 * ramp(lift, 130, 160)
     resting = -1.5 * ramp(to_lap, 0.2, 0.1)
     # People point with one arm; they carry, type and stretch with both.
     alone = 2.5 * ramp(float((lifts - _lifts(body, other)).max()), -5, 25) - 1.5
-    return raised + straight + folded + overhead + resting + alone
+    guessed = -2.0 * ramp(body[side, "wrist"].visibility, 0.9, MIN_VISIBILITY)
+    busy = _busy_with_both(body, side, other)
+    return raised + straight + folded + overhead + resting + alone + guessed + busy
+
+
+def _busy_with_both(body: Body, side: Side, other: Side) -> float:
+    """Return log-odds against an arm whose fellow is out as well, or meets it at the hands."""
+    gap = np.linalg.norm(body[side, "wrist"].pixel - body[other, "wrist"].pixel) / arm_length(body)
+    together = -2.0 * ramp(float(gap), 0.4, 0.2)
+    both_out = -2.5 * ramp(float(_lifts(body, other)[1]), 20, 45)
+    return (together + both_out) * ramp(body[other, "wrist"].visibility, 0.2, 0.6)
 
 
 def _lifts(body: Body, side: Side) -> Array:
@@ -94,6 +104,16 @@ def hand_evidence(hand: Hand) -> float:
     rest = float(np.mean(others))
     pointed = ramp(index - rest, 0.1, 0.4)
     return MAX_HAND_EVIDENCE * pointed - 1.5 * (1 - pointed) * ramp(rest, 1.1, 1.4)
+
+
+def hidden_hand_evidence(length: float) -> float:
+    """Return log-odds for a hand that was not found. A large one holds or touches something."""
+    return -1.5 * ramp(length, 80, 160)
+
+
+def wrist_evidence(elbow: Array, wrist: Array, fingertip: Array) -> float:
+    """Return log-odds against a bent wrist. 98% of YouRefIt's bend by less than 40 degrees."""
+    return -2.0 * ramp(float(angle_between(wrist - elbow, fingertip - wrist)), 50, 90)
 
 
 def fingertip_of(hand: Hand, wrist: Array) -> Array:

@@ -55,6 +55,9 @@ def _arms_of(landmarker: Landmarker, image: Pixels, body: Body, threshold: float
         if worth_a_look and (hand := _hand_at(landmarker, image, body, side, length)):
             evidence += arms.hand_evidence(hand)
             fingertip = arms.fingertip_of(hand, wrist.pixel)
+        elif worth_a_look:
+            evidence += arms.hidden_hand_evidence(length)
+        evidence += arms.wrist_evidence(body[side, "elbow"].pixel, wrist.pixel, fingertip)
         gesture = Gesture(
             eye=_point(body.eye),
             elbow=_point(body[side, "elbow"].pixel),

@@ -11,7 +11,7 @@ from cape_model.geometry import Array, Size
 from cape_model.gesture.keypoints import SIDES, Side
 from cape_model.images import Pixels, shrink, size_of
 
-_POSE_INPUT = 960
+_POSE_INPUT = 1280  # Up to here, shrinking would cost more than it saves.
 _HAND_INPUT = 256
 # MediaPipe's index of each left joint. The right one follows it.
 _JOINTS = {"shoulder": 11, "elbow": 13, "wrist": 15, "index": 19, "hip": 23, "knee": 25}

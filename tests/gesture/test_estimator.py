@@ -40,3 +40,8 @@ def test_the_one_who_points_is_chosen_among_several_people(estimator, data, byst
     )
     expected = (2194 / 6 + bystander_first * resting.shape[1], 1847 / 6)
     assert math.dist(gesture.fingertip, expected) < 30
+
+
+def test_people_who_rest_type_or_use_both_hands_are_rarely_taken_for_pointers(estimator, data):
+    rows = read_manifest(data / "pointing/not_pointing.jsonl")
+    assert sum(estimator.estimate(read_image(row.image)) is None for row in rows) >= 8
