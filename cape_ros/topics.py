@@ -2,13 +2,15 @@
 
 from rclpy.qos import QoSProfile
 
+from cape_model.stream.mute import MUTE_TOPIC
+
 REFERENT_BOX = "referent_box"
 REFERENT_OVERLAY = "referent_overlay"
 REFERENT_POINT = "referent_point"
 REFERENT_MARKERS = "referent_markers"
 REFERENT_DETECTIONS = "referent_detections"
 RESOLVE_REFERENT = "resolve_referent"
-MUTE = "mute_transcripts"
+MUTE = MUTE_TOPIC
 POINTING = "pointing"
 KEYFRAMES = "referent_keyframes"
 HEATMAP_H2F = "heatmap_h2f"

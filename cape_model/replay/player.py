@@ -76,6 +76,8 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
                 if (start := keyframe.pointing.held_from) is not None:
                     points[start] = Keyframe(at, keyframe.pointing)
                 points = {start: k for start, k in points.items() if at - k.time <= _NEARBY}
+            elif role == "mute":
+                queue.mute.switch(now, on=message.data)
             elif role == "depth" and queue.depth:
                 queue.depth.add(Frame(message), now)
             elif role == "camera_info" and queue.depth:

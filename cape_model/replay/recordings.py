@@ -12,10 +12,11 @@ from cape_model.data.bag import Bag, is_bag
 from cape_model.data.camera import IMAGE_TYPES
 from cape_model.data.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 from cape_model.errors import CapeError
+from cape_model.stream.mute import MUTE_TOPIC
 
 _log = logging.getLogger(__name__)
 
-Role = Literal["image", "depth", "camera_info", "transcript"]
+Role = Literal["image", "depth", "camera_info", "transcript", "mute"]
 
 
 class Event(NamedTuple):
@@ -48,6 +49,7 @@ class BagRecording:
             "transcript": bag.transcript_topic(named.get("transcript_topic")),
         }
         found |= _depth_topics(bag, camera, named)
+        found["mute"] = _mute_topic(bag, found["transcript"] or "")
         self._bag = bag
         self._roles = {topic: role for role, topic in found.items() if topic}
         self.start, self.roles = bag.start / 1e9, set(self._roles.values())
@@ -64,6 +66,13 @@ class BagRecording:
                 if record.topic not in damaged:
                     _log.warning("Skipping what cannot be read; the first: %s", error)
                 damaged.add(record.topic)
+
+
+def _mute_topic(bag: Bag, transcripts: str) -> str | None:
+    """Of several robots' switches, take the one in the transcripts' namespace."""
+    topics = [t for t in bag.of_types(["std_msgs/msg/Bool"]) if t.split("/")[-1] == MUTE_TOPIC]
+    own = [topic for topic in topics if transcripts.startswith(topic.removesuffix(MUTE_TOPIC))]
+    return max(own, key=len) if own else topics[0] if len(topics) == 1 else None
 
 
 def _depth_topics(bag: Bag, camera: str, named: dict[str, str]) -> dict[Role, str | None]:

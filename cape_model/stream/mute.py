@@ -2,6 +2,7 @@
 
 from cape_model.config import TimelineConfig
 
+MUTE_TOPIC = "mute_transcripts"
 _LONGEST = 60.0  # Seconds; a speech synthesiser that dies in mid-sentence must not deafen us.
 
 

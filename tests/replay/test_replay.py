@@ -121,3 +121,15 @@ def test_bad_requests(cape, trial, monkeypatch, option, cause):
     monkeypatch.chdir(trial[0].parent)
     with pytest.raises(SystemExit, match=cause):
         cape("replay", "trial", option)
+
+
+def test_the_robots_own_voice_takes_no_point(cape, tmp_path):
+    def switch(seconds, on, robot="/left"):
+        return seconds, f"{robot}/mute_transcripts", "std_msgs/msg/Bool", {"data": on}
+
+    messages = [*episode(1), switch(0.1, True), switch(0.7, False), switch(1.5, True, "/right")]
+    messages += [said(time, "that bottle", "/left/speech") for time in (1.25, 2.0)]
+    bag = write_bag(tmp_path / "trial", messages)
+    robot, person = cape("replay", bag).splitlines()[:2]
+    assert "rejected" in robot
+    assert "resolved: bottle" in person
