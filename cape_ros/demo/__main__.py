@@ -52,6 +52,8 @@ def _run(arguments: argparse.Namespace) -> None:
     config = override(given, inputs)
     play = _player(arguments.input, arguments.sentence, named_topics(given))
     arguments.output.mkdir(parents=True, exist_ok=True)
+    for stale in arguments.output.glob("overlay_[0-9]*.png"):  # They would pass for this run's.
+        stale.unlink()
 
     with ExitStack() as stack:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)

@@ -18,6 +18,7 @@ def demo(*arguments, typed=""):
 def test_a_photo_with_typed_sentences(tmp_path):
     Image.fromarray(scene.draw_scene(3)).save(tmp_path / "photo.png")
     (tmp_path / "config.yaml").write_text("ensemble: confidence_only")
+    (tmp_path / "overlay_7.png").write_bytes(b"from an earlier run")
     options = ["--config", tmp_path / "config.yaml", "--output", tmp_path]
     ended = demo("--input", tmp_path / "photo.png", *options, typed="that bottle\n\nthanks\n")
     assert ended.returncode == 0, ended.stderr
@@ -25,6 +26,7 @@ def test_a_photo_with_typed_sentences(tmp_path):
     assert "resolved: bottle at [74" in ended.stdout
     assert "rejected" in ended.stdout
     assert Image.open(tmp_path / "overlay_1.png").size == scene.SIZE
+    assert not (tmp_path / "overlay_7.png").exists()
     assert "Traceback" not in (tmp_path / "nodes.log").read_text()
 
 
