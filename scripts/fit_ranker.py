@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from scipy.optimize import minimize
+from scipy.special import expit
 from tqdm import tqdm
 
 from cape_model import Config, read_image
@@ -65,7 +66,7 @@ class Finders:
             for finder, look in looks:
                 for noun, boxes in (((), [row.box]), (tuple(name.split()), truth)):
                     found = finder.find(look, Sentence("", noun)).best(BOXES)
-                    aim = np.maximum(*ranker.pointing_weights(gesture, found.boxes_xyxy).values())
+                    aim = np.maximum(*ranker.pointing_weights(gesture, found).values())
                     yield from winner(found, aim, boxes, pointed=True)
                     if found.is_named:
                         yield from winner(found, np.ones_like(aim), boxes, pointed=False)
@@ -75,10 +76,11 @@ def winner(
     found: Found, aim: Array, truth: list, *, pointed: bool
 ) -> Iterator[tuple[str, Example]]:
     """Yield the example of the heaviest box, if there is any."""
-    shares = ranker.object_shares(found.boxes_xyxy, ranker.box_weights(found, aim))
+    weights = ranker.box_weights(found, aim)
+    shares = ranker.object_shares(found.boxes_xyxy, weights)
     for index, share in list(shares.items())[:1]:
         is_right = bool((pairwise_iou(truth, found.boxes_xyxy[index]) >= 0.5).any())
-        clues = ranker.clues(share, found.fit[index], aim[index])
+        clues = ranker.clues(found, weights, aim, index, share)
         yield ranker.kind_of_request(found, pointed=pointed), (clues, is_right)
 
 
@@ -90,6 +92,16 @@ def fit(cases: list[Example]) -> Array:
         return float(np.logaddexp(0, np.where(right, -1, 1) * (clues @ weights)).mean())
 
     return minimize(loss, np.zeros(clues.shape[1])).x.round(3)
+
+
+def print_thresholds(kinds: list[tuple[list[float], list[Example]]]) -> None:
+    """Show what each `answer.resolved_confidence` would give."""
+    chances, right = np.array(
+        [(expit(clues @ weights), is_right) for weights, own in kinds for clues, is_right in own]
+    ).T
+    for threshold in np.arange(0.5, 0.81, 0.05):
+        kept = chances >= threshold
+        print(f"From {threshold:.2f}: {kept.mean():.1%} pass, {right[kept].mean():.1%} are right")
 
 
 def main(annotations: Path, gestures: Path) -> None:
@@ -104,6 +116,8 @@ def main(annotations: Path, gestures: Path) -> None:
     for kind, own in sorted(cases.items()):
         weights[kind] = dict(zip(ranker.CLUES, fit(own).tolist(), strict=True))
         print(f"{kind}: {np.mean([right for _, right in own]):.1%} of {len(own)} are right")
+    pointed = [kind for kind in cases if kind.startswith("both") and kind.endswith("gesture")]
+    print_thresholds([(list(weights[kind].values()), cases[kind]) for kind in pointed])
     source = f"{len(photos)} COCO photos (Lin et al. 2014), with YouRefIt's training gestures moved"
     ranker.FITTED.write_text(json.dumps({"fitted_on": source, "weights": weights}, indent=1) + "\n")
 

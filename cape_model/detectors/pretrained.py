@@ -58,12 +58,12 @@ class PretrainedDetector:
         boxes = found.boxes_xyxy
         by_line = dict.fromkeys(LINES, np.ones(len(boxes)))
         if gesture:
-            by_line = ranker.pointing_weights(gesture, boxes)
+            by_line = ranker.pointing_weights(gesture, found)
         aim = np.maximum(*by_line.values())
         weights = ranker.box_weights(found, aim) * _qualities(look.image, found, sentence)
 
         kind = ranker.kind_of_request(found, pointed=bool(gesture))
-        chances = ranker.confidences(kind, ranker.object_shares(boxes, weights), found.fit, aim)
+        chances = ranker.confidences(kind, found, weights, aim)
 
         def ranking(line: Line) -> list[Candidate]:
             candidates = [

@@ -8,13 +8,13 @@ import numpy as np
 from scipy.special import expit
 
 from cape_model.detectors.finders import Found
-from cape_model.geometry import Array, one_box_an_object
+from cape_model.geometry import SAME_OBJECT_IOU, Array, one_box_an_object, pairwise_iou
 from cape_model.gesture.aim import aim_log_odds
 from cape_model.gesture.keypoints import LINES, Gesture, Line
 from cape_model.gesture.rays import ray_scores
 
 FITTED = Path(__file__).with_name("ranker.json")
-CLUES = ("constant", "share", "fit", "aim")
+CLUES = ("constant", "share", "fit", "aim", "lead", "support")
 
 # DETR is too sure that an unusual cup is no cup. Its square root lets the gesture speak for it.
 _FIT_POWER = {"detr": 0.5, "open": 1.0, "both": 1.0}
@@ -23,7 +23,10 @@ _FIT_POWER = {"detr": 0.5, "open": 1.0, "both": 1.0}
 _LEARNED_POWER = 0.25
 _NOISE = {"detr": 2e-3, "open": 2e-3, "both": 6e-3}  # Any box has up to this much of any class.
 _RAY_FLOOR = 2e-4  # What a box far from both lines keeps, for when the arm was no point at all.
+_AGREEING_IOU = 0.7
 _HAND_SIZE = 0.6  # The longest diagonal of a box on a hand, in eye-to-fingertip lengths.
+_NEAR_THE_HAND = 0.5  # In the same unit.
+_FAINT = 0.06  # In COCO, half of the hands with no object near have a box of this much beside them.
 
 
 def kind_of_request(found: Found, *, pointed: bool) -> str:
@@ -32,23 +35,26 @@ def kind_of_request(found: Found, *, pointed: bool) -> str:
     return f"{found.scale}: {clues}"
 
 
-def pointing_weights(gesture: Gesture, boxes_xyxy: Array) -> dict[Line, Array]:
-    """Weigh each box by each line. The pointing hand itself gets 0."""
+def pointing_weights(gesture: Gesture, found: Found) -> dict[Line, Array]:
+    """Weigh each box by each line. What is likely the pointing hand itself gets 0."""
+    boxes_xyxy = found.boxes_xyxy
     rays = ray_scores(gesture, boxes_xyxy)
     shared = np.exp(_LEARNED_POWER * aim_log_odds(gesture, boxes_xyxy))
-    shared *= ~_on_the_hand(gesture, boxes_xyxy)
+    shared *= ~_on_the_hand(gesture, found)
     return {line: shared * (rays[line] + _RAY_FLOOR) ** (1 - _LEARNED_POWER) for line in LINES}
 
 
-def _on_the_hand(gesture: Gesture, boxes_xyxy: Array) -> Array:
-    """DETR likes to take a hand for a remote control."""
+def _on_the_hand(gesture: Gesture, found: Found) -> Array:
+    """DETR likes to take a hand for a remote control, and scatters faint boxes around it."""
     wrist, tip = np.array(gesture.wrist), np.array(gesture.fingertip)
-    low, high, palm = boxes_xyxy[:, :2], boxes_xyxy[:, 2:], (wrist + tip) / 2
+    low, high, palm = found.boxes_xyxy[:, :2], found.boxes_xyxy[:, 2:], (wrist + tip) / 2
     margin = 0.05 * gesture.reach
     holds_palm = ((low - margin <= palm) & (palm <= high + margin)).all(axis=1)
     is_past_tip = ((low + high) / 2 - tip) @ (tip - wrist) > margin * np.linalg.norm(tip - wrist)
     is_small = np.linalg.norm(high - low, axis=1) < _HAND_SIZE * gesture.reach
-    return holds_palm & ~is_past_tip & is_small
+    is_near = np.linalg.norm((low + high) / 2 - tip, axis=1) < _NEAR_THE_HAND * gesture.reach
+    is_faint = (found.fit < _FAINT) & (not found.is_named)
+    return is_small & (holds_palm & ~is_past_tip | is_near & is_faint)
 
 
 def box_weights(found: Found, aim: Array) -> Array:
@@ -63,9 +69,17 @@ def object_shares(boxes_xyxy: Array, weights: Array) -> dict[int, float]:
     return dict(zip(kept, (weights[kept] / weights[kept].sum()).tolist(), strict=True))
 
 
-def clues(share: float, fit: float, aim: float) -> Array:
-    """Describe the winner, in the order of `CLUES`."""
-    return np.array([1, *np.log([share, fit, aim])])
+def clues(found: Found, weights: Array, aim: Array, winner: int, share: float) -> Array:
+    """Describe the winner, in the order of `CLUES`.
+
+    Its lead is a share in which faint rivals count for little. Its support is how many boxes agree
+    on its edges.
+    """
+    overlaps = pairwise_iou(found.boxes_xyxy[winner], found.boxes_xyxy)[0]
+    squares = (weights / weights[winner]) ** 2
+    lead = squares[overlaps >= SAME_OBJECT_IOU].sum() / squares.sum()
+    support = found.fit[overlaps >= _AGREEING_IOU].sum() / found.fit[winner]
+    return np.array([1, *np.log([share, found.fit[winner], aim[winner], lead, support])])
 
 
 @cache
@@ -74,11 +88,11 @@ def _calibration(kind: str) -> Array:
     return np.array([fitted[clue] for clue in CLUES])
 
 
-def confidences(kind: str, shares: dict[int, float], fit: Array, aim: Array) -> dict[int, float]:
+def confidences(kind: str, found: Found, weights: Array, aim: Array) -> dict[int, float]:
     """Give the winner the chance that `scripts/fit_ranker.py` found, and scale the rest with it."""
-    if not shares:
+    if not (shares := object_shares(found.boxes_xyxy, weights)):
         return {}
     winner, share = next(iter(shares.items()))
-    chance = float(expit(clues(share, fit[winner], aim[winner]) @ _calibration(kind)))
+    chance = float(expit(clues(found, weights, aim, winner, share) @ _calibration(kind)))
     scale = min(chance / share, (1 - chance) / max(1 - share, 1e-9))
     return {index: other * scale for index, other in shares.items()} | {winner: chance}

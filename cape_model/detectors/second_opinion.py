@@ -22,7 +22,7 @@ from cape_model.sentence import Sentence
 # What a box keeps of a model that does not see it: (DETR, OWL).
 _FLOORS_FOR_A_CLASS = (0.003, 0.003)
 _FLOORS_FOR_A_SYNONYM = (0.05, 0.003)  # To the text model, a bookcase is nearly a book.
-_FLOORS_FOR_ANYTHING = (0.1, 0.01)
+_FLOORS_FOR_ANYTHING = (0.2, 0.003)
 _OWL_BOX_WEIGHT = 0.7  # Of two boxes on one object, DETR's tends to be the tighter.
 _UNSEEN = 0.02  # OWL's best score is below this for 5% of present and 75% of absent classes.
 _ANYTHING_SHARE = 0.02  # What any object keeps of a name that OWL may not know well.

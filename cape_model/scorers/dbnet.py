@@ -28,9 +28,8 @@ class DBNetScorer:
         """Return the chance that each box is what the sentence names."""
         network = self._run.network
         regions = network.see(image, np.array(boxes))
-        return network.probabilities(regions, self._classifier(self._phrase(sentence)))[
-            :, 0
-        ].tolist()
+        classifier = self._classifier(self._phrase(sentence))
+        return network.probabilities(regions, classifier)[:, 0].tolist()
 
     def _phrase(self, sentence: str) -> str:
         """Return the fullest form of the object's name that the run knows, or nothing."""

@@ -13,12 +13,13 @@ from cape_model.geometry import Array, pairwise_iou
 from cape_model.gesture.aim import aim_features
 
 _HIDDEN = [32, 16]
-_COPIES = 12  # Of each choice, each with noise of its own.
-_MAX_NOISE = 0.05  # In eye-to-fingertip lengths: about the error of estimated keypoints.
+_COPIES = 24  # Of each choice, each with a warp and noise of its own.
+_ROLL, _STRETCH, _RESIZE = 0.1, 0.1, 0.15  # Standard deviations, of radians and of log-scales.
+_MAX_NOISE = 0.02  # In eye-to-fingertip lengths: about the error of estimated keypoints.
 _CANDIDATES = 20
 _STRAYS = 4
 _NO_ELBOW, _NO_REFERENT = 0.15, 0.1
-_EPOCHS, _BATCH = 12, 256
+_EPOCHS, _BATCH = 6, 256
 
 
 def fit_aim(choices: Sequence[Choice], seed: int = 0) -> list[Array]:
@@ -43,9 +44,21 @@ def fit_aim(choices: Sequence[Choice], seed: int = 0) -> list[Array]:
     return [layer.detach().double().numpy().round(2) for layer in layers]
 
 
+def _warped(choice: Choice, random: np.random.Generator) -> Choice:
+    """The scene as if from another angle, and with objects of other sizes."""
+    roll, stretch = random.normal(0, _ROLL), np.exp(random.normal(0, _STRETCH) * np.array([1, -1]))
+    warp = np.array([[np.cos(roll), -np.sin(roll)], [np.sin(roll), np.cos(roll)]]) * stretch
+    low, high = choice.boxes_xyxy[:, :2], choice.boxes_xyxy[:, 2:]
+    centres = (low + high) / 2 @ warp.T
+    halves = (high - low) / 2 * stretch * np.exp(random.normal(0, _RESIZE, low.shape))
+    gesture = choice.gesture.mapped(lambda x, y: tuple(warp @ (x, y)))
+    return Choice(gesture, np.hstack([centres - halves, centres + halves]), choice.scene)
+
+
 def _example(
     choice: Choice, copy: int, random: np.random.Generator
 ) -> tuple[Tensor, Tensor, Tensor]:
+    choice = _warped(choice, random)
     gesture = choice.gesture
     spread = gesture.reach * _MAX_NOISE * (copy / (_COPIES - 1)) ** 2
     gesture = gesture.mapped(lambda x, y: (random.normal(x, spread), random.normal(y, spread)))

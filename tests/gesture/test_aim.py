@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cape_model import Gesture, Line
+from cape_model.detectors.finders import Found
 from cape_model.detectors.ranker import pointing_weights
 from cape_model.evaluation.same_scene import accuracy, read_choices
 from cape_model.gesture.aim import aim_log_odds
@@ -22,9 +23,10 @@ ON, OFF, BEHIND, TABLE = (
 BOXES = np.array([ON, OFF, BEHIND, TABLE], dtype=float)
 
 
-def scores(keypoints, boxes=BOXES):
+def scores(keypoints, boxes=BOXES, fit=0.9, is_named=False):
     eye, wrist, fingertip = map(tuple, keypoints)
-    return pointing_weights(Gesture(eye=eye, wrist=wrist, fingertip=fingertip), boxes)
+    found = Found(boxes, ["thing"] * len(boxes), np.full(len(boxes), fit), is_named)
+    return pointing_weights(Gesture(eye=eye, wrist=wrist, fingertip=fingertip), found)
 
 
 @pytest.mark.parametrize("line", [Line.H2F, Line.W2F])
@@ -60,13 +62,20 @@ def test_the_hand_is_no_candidate_but_what_it_touches_is():
     assert hand == 0 < touched
 
 
+def test_a_faint_box_by_the_fingertip_needs_a_name():
+    near, far = [270.0, 270, 300, 300], ON
+    for fit, is_named, counts in ((0.03, False, False), (0.03, True, True), (0.3, False, True)):
+        weights = scores(KEYPOINTS, np.array([near, far]), fit, is_named)[Line.H2F]
+        assert (weights > 0).tolist() == [counts, True]
+
+
 def test_the_learned_model_beats_the_papers_rays(cape, data):
     result = json.loads(cape("bench", "pointing", data / "yourefit/references.jsonl", "--json"))
     assert result["cases"] == 1190
     assert [result[name] for name in ("head", "wrist", "both")] == pytest.approx(
         [54.5, 45.4, 56.8], abs=1
     )
-    assert result["learned"] > result["both"] + 6
+    assert result["learned"] >= 66
 
 
 def test_refitting_learns_from_the_training_rows(data):
