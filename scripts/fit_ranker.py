@@ -44,7 +44,7 @@ class Finders:
         config, runtime = Config().detector, Runtime(torch.device("cpu"))
         self.detr = ClosedVocabularyFinder(config, runtime)
         self.owl = Owl(config.second_model, runtime)
-        self.both = SecondOpinionFinder(self.detr, self.owl)
+        self.both = SecondOpinionFinder(self.detr, self.owl, runtime)
 
     def examples(
         self, photo: BoxedImage, classes: set[str], shapes: Array, random: np.random.Generator

@@ -39,7 +39,8 @@ class PretrainedDetector:
         if kind == "detr":
             self.finder = first = ClosedVocabularyFinder(config, runtime)
             if config.second_model:
-                self.finder = SecondOpinionFinder(first, owl.Owl(config.second_model, runtime))
+                second = owl.Owl(config.second_model, runtime)
+                self.finder = SecondOpinionFinder(first, second, runtime)
                 self.name += f" + {config.second_model}"
         elif kind in owl.MODEL_TYPES:
             self.finder = owl.Owl(config.model, runtime)

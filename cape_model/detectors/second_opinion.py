@@ -17,6 +17,7 @@ from cape_model.geometry import SAME_OBJECT_IOU, Array, pairwise_iou
 from cape_model.gesture.keypoints import Gesture
 from cape_model.images import Pixels
 from cape_model.memo import LastImage
+from cape_model.runtime.base import Runtime
 from cape_model.sentence import Sentence
 
 # What a box keeps of a model that does not see it: (DETR, OWL).
@@ -55,12 +56,15 @@ class Opinions:
 class SecondOpinionFinder:
     """A noun that neither model sees anywhere counts as none, and so falls to the gesture."""
 
-    def __init__(self, first: ClosedVocabularyFinder, owl: Owl) -> None:
+    def __init__(self, first: ClosedVocabularyFinder, owl: Owl, runtime: Runtime) -> None:
         self._first, self._owl, self._last = first, owl, LastImage[Regions]()
+        self._runtime = runtime
 
     def look(self, image: Pixels, gesture: Gesture | None) -> Opinions:
         """Run both models, and pair their boxes."""
-        proposals, regions = self._first.look(image, gesture), self._last.get(image, self._owl.look)
+        proposals, regions = self._runtime.both(
+            lambda: self._first.look(image, gesture), lambda: self._last.get(image, self._owl.look)
+        )
         overlaps = pairwise_iou(proposals.boxes_xyxy, regions.boxes_xyxy)
         return Opinions(proposals, regions, overlaps >= SAME_OBJECT_IOU)
 

@@ -3,9 +3,10 @@
 import logging
 import platform
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
 from torch import nn
@@ -15,13 +16,15 @@ from cape_model.errors import first_line
 from cape_model.runtime.cuda_graphs import Graphed
 from cape_model.runtime.half_weights import store_in_half
 from cape_model.runtime.int8_transformer import quantise_transformer
-from cape_model.runtime.interruption import give_way
+from cape_model.runtime.interruption import give_way, is_awaited
 
 if TYPE_CHECKING:
     from cape_model.runtime.exported import Exported
 
 _log = logging.getLogger(__name__)
 
+First = TypeVar("First")
+Second = TypeVar("Second")
 Runner = Callable[..., Any]
 """Takes and returns what its network does, but need not be a module."""
 
@@ -33,6 +36,7 @@ class Runtime:
     device: torch.device
     speed: SpeedConfig = field(default_factory=SpeedConfig)
     _exported: list["Exported"] = field(default_factory=list)
+    _helper: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
 
     @property
     def has_graphs(self) -> bool:
@@ -75,6 +79,22 @@ class Runtime:
             with _or_slower(module, "in fp32"):
                 quantise_transformer(module.eval(), side)
         return self.network(self.compact(module))
+
+    def both(
+        self, first: Callable[[], First], second: Callable[[], Second]
+    ) -> tuple[First, Second]:
+        """Run two networks. On a CPU they run side by side if somebody waits for the answer.
+
+        That slows the pose node, which is not worth it while the person is still pointing.
+        """
+        if not (self._is_tuned_cpu and is_awaited()):
+            return first(), second()
+        started = self._helper.submit(first)
+        try:
+            other = second()
+        finally:
+            wait([started])  # Else the next request could find the first network in use.
+        return started.result(), other
 
     @property
     def _is_tuned_cpu(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
-_condition = ContextVar[Callable[[], bool]]("condition", default=lambda: False)
+_condition = ContextVar[Callable[[], bool] | None]("condition", default=None)
 
 
 class _Interrupted(Exception):
@@ -24,5 +24,10 @@ def giving_way(condition: Callable[[], bool]) -> Iterator[None]:
 
 def give_way() -> None:
     """Mark a place at which this thread's work may be dropped."""
-    if _condition.get()():
+    if (condition := _condition.get()) and condition():
         raise _Interrupted
+
+
+def is_awaited() -> bool:
+    """Say whether somebody waits for this thread's work."""
+    return _condition.get() is None
