@@ -10,7 +10,8 @@ from pydantic.fields import FieldInfo
 
 from cape_model.errors import CapeError, describe_invalid, first_line, suggestion
 
-Strategy = Literal["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "cape"]
+Strategy = Literal["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "cape", "both_lines"]
+UNSCORED: tuple[Strategy, ...] = ("confidence_only", "both_lines")
 
 Downloads = Literal["if_missing", "always", "never"]
 
@@ -211,9 +212,10 @@ class Config(Section):
         pattern=r"^(auto|cpu|cuda(:\d+)?)$",
         description="`auto` (CUDA, else the CPU), `cpu`, `cuda` or `cuda:N`.",
     )
-    ensemble: Strategy = Field(
-        default="cape",
-        description="`confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion` or `cape`.",
+    ensemble: Literal["auto", Strategy] = Field(
+        default="auto",
+        description="`confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion`, `cape` or"
+        " `both_lines`. `auto` is `cape` with a checkpoint or another scorer, else `both_lines`.",
     )
     pose: PoseConfig = PoseConfig()
     timeline: TimelineConfig = TimelineConfig()
@@ -221,6 +223,13 @@ class Config(Section):
     scorer: ScorerConfig = ScorerConfig()
     answer: AnswerConfig = AnswerConfig()
     speed: SpeedConfig = SpeedConfig()
+
+    @property
+    def strategy(self) -> Strategy:
+        """The ensemble, with `auto` settled."""
+        if self.ensemble != "auto":
+            return self.ensemble
+        return "cape" if self.checkpoint or self.scorer.model != DEFAULT_CLIP else "both_lines"
 
 
 def settings(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, FieldInfo]]:

@@ -1,11 +1,11 @@
-"""The five ways to choose between the two detectors' boxes (CAPE paper, Appendix C)."""
+"""The ways to choose among the two lines' boxes: the CAPE paper's five (Appendix C), and ours."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from cape_model.answer import Candidate
 from cape_model.config import ScorerConfig, Strategy
-from cape_model.geometry import Box
+from cape_model.geometry import SAME_OBJECT_IOU, Box, pairwise_iou
 
 ScoreBoxes = Callable[[Sequence[Box]], Sequence[float]]
 """A region scorer bound to one image and sentence. Its scores are on the scale of a confidence."""
@@ -17,6 +17,24 @@ class Rankings:
 
     h2f: Sequence[Candidate]
     w2f: Sequence[Candidate]
+    both: Sequence[Candidate] | None = None
+    """By both lines at once, from a detector that can combine them before it ranks."""
+
+    def combined(self) -> Sequence[Candidate]:
+        """Return `both`, or else give each box the mean of what the two lists make of it."""
+        if self.both is not None:
+            return self.both
+        if not (self.h2f and self.w2f):
+            return [*self.h2f, *self.w2f]
+        merged = []
+        for own, others in ((self.h2f, self.w2f), (self.w2f, self.h2f)):
+            same = pairwise_iou([c.box for c in own], [c.box for c in others]) >= SAME_OBJECT_IOU
+            seconded = (same * [other.confidence for other in others]).max(axis=1).tolist()
+            merged += [
+                replace(candidate, confidence=(candidate.confidence + second) / 2)
+                for candidate, second in zip(own, seconded, strict=True)
+            ]
+        return sorted(merged, key=lambda candidate: -candidate.confidence)
 
 
 def choose(
@@ -30,6 +48,8 @@ def choose(
 
     A tie goes to the candidate that the paper's algorithm lists first.
     """
+    if strategy == "both_lines":
+        return next(iter(rankings.combined()), None)
     firsts = [*rankings.h2f[:1], *rankings.w2f[:1]]
     if not firsts:
         return None

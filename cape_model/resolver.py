@@ -8,7 +8,7 @@ import numpy as np
 
 from cape_model import verdicts
 from cape_model.answer import Answer, Missing, Status
-from cape_model.config import DEFAULT_CLIP, Config, Downloads, Strategy
+from cape_model.config import DEFAULT_CLIP, UNSCORED, Config, Downloads
 from cape_model.detectors.base import Detection, Detector, Look
 from cape_model.ensemble import Rankings, choose
 from cape_model.errors import CapeError
@@ -30,8 +30,8 @@ USUAL_CAMERA = (1280, 720)
 class Resolver:
     """Loads the detector and the scorer once, then answers sentences.
 
-    Raises `CapeError` if a model does not load, except for the default CLIP: without that the
-    ensemble is Confidence-Only, and each answer says so.
+    Raises `CapeError` if a model does not load, except for the default CLIP: without that an
+    ensemble that needs it is Confidence-Only, and each answer says so.
     """
 
     def __init__(
@@ -106,7 +106,9 @@ class Resolver:
             return self.scorer.score(image, parsed.text, boxes)
 
         is_scored = bool(self.scorer and parsed.noun and self.scorer.knows(parsed.text))
-        strategy: Strategy = self.config.ensemble if is_scored else "confidence_only"
+        strategy = self.config.strategy
+        if strategy not in UNSCORED and not is_scored:
+            strategy = "confidence_only"
         size = size_of(image)
         best = choose(strategy, rankings, score, size[0] * size[1], self.config.scorer)
         missing, notes = self._shortcomings(parsed, gesture, detection)
@@ -121,7 +123,7 @@ class Resolver:
             ensemble=strategy,
             considered=detection.considered,
         )
-        ranked = verdicts.distinct_objects(best, rankings)
+        ranked = verdicts.distinct_objects(best, rankings, strategy)
         if depth and ranked and ranked[0].position is None:
             notes.append("no position: the depth image has no values in the box")
         limits = self.config.answer
@@ -156,7 +158,7 @@ class Resolver:
     @property
     def lacks_scorer(self) -> bool:
         """The configured ensemble needs CLIP, and CLIP did not load."""
-        return self.scorer is None and self.config.ensemble != "confidence_only"
+        return self.scorer is None and self.config.strategy not in UNSCORED
 
 
 def _load_detector(config: Config, runtime: "Runtime") -> Detector[Any]:
@@ -173,7 +175,7 @@ def _load_detector(config: Config, runtime: "Runtime") -> Detector[Any]:
 
 def _load_scorer(config: Config, runtime: "Runtime", downloads: Downloads) -> Scorer | None:
     named = config.scorer.model != DEFAULT_CLIP
-    if config.ensemble == "confidence_only" and not named:
+    if config.strategy in UNSCORED and not named:
         return None
     from cape_model.loading import cache_first
     from cape_model.scorers.loader import load_scorer
@@ -183,5 +185,5 @@ def _load_scorer(config: Config, runtime: "Runtime", downloads: Downloads) -> Sc
     except CapeError as error:
         if named:
             raise
-        _log.warning("The ensemble is Confidence-Only, not %s: %s", config.ensemble, error)
+        _log.warning("The ensemble is Confidence-Only, not %s: %s", config.strategy, error)
         return None

@@ -103,7 +103,8 @@ def place_in_space(rankings: Rankings, view: DepthView, ray: Ray | None) -> Rank
         ]
         return sorted(weighed, key=lambda candidate: -candidate.confidence)
 
-    return Rankings(reranked(rankings.h2f), reranked(rankings.w2f))
+    both = rankings.both and reranked(rankings.both)
+    return Rankings(reranked(rankings.h2f), reranked(rankings.w2f), both)
 
 
 def _closeness(candidate: Candidate, ray: Ray) -> float:

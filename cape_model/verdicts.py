@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cape_model.answer import Answer, Candidate, Missing, Status
-from cape_model.config import AnswerConfig
+from cape_model.config import AnswerConfig, Strategy
 from cape_model.ensemble import Rankings
 from cape_model.geometry import SAME_OBJECT_IOU, Size, one_box_an_object
 from cape_model.gesture.keypoints import Gesture, Line
 
 
-def distinct_objects(best: Candidate | None, rankings: Rankings) -> list[Candidate]:
+def distinct_objects(
+    best: Candidate | None, rankings: Rankings, strategy: Strategy
+) -> list[Candidate]:
     """List each object once: the ensemble's choice, then the rest of both lists by confidence."""
     if best is None:
         return []
     firsts = [*rankings.h2f[:1], *rankings.w2f[:1]]
     agreed = sum(best.box.iou(first.box) >= SAME_OBJECT_IOU for first in firsts) == 2
     listed = [replace(best, line=Line.BOTH) if agreed and best.line else best]
-    listed += sorted([*rankings.h2f, *rankings.w2f], key=lambda c: -c.confidence)
+    rest = rankings.combined() if strategy == "both_lines" else [*rankings.h2f, *rankings.w2f]
+    listed += sorted(rest, key=lambda c: -c.confidence)
     return [listed[index] for index in one_box_an_object([c.box for c in listed])]
 
 

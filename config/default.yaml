@@ -18,8 +18,9 @@ checkpoint: ""
 # `auto` (CUDA, else the CPU), `cpu`, `cuda` or `cuda:N`.
 device: "auto"
 
-# `confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion` or `cape`.
-ensemble: "cape"
+# `confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion`, `cape` or `both_lines`. `auto` is
+# `cape` with a checkpoint or another scorer, else `both_lines`.
+ensemble: "auto"
 
 pose:
   # Frames analysed per second.

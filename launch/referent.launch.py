@@ -14,7 +14,7 @@ SETTINGS = {
     "depth_topic": "Depth aligned to the colour image, for 3D positions.",
     "camera_info_topic": "The colour camera's CameraInfo.",
     "checkpoint": "A training run's folder or hub id.",
-    "ensemble": "confidence_only, clip_top1, clip_top2, clip_fusion or cape.",
+    "ensemble": "auto, both_lines, confidence_only, clip_top1, clip_top2, clip_fusion or cape.",
     "device": "auto, cpu, cuda or cuda:N.",
 }
 

@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from tqdm import tqdm
 
-from cape_model import Config, read_image
+from cape_model import Config, Line, read_image
 from cape_model.data.coco import BoxedImage, read_coco
 from cape_model.data.gestures import real_shapes
 from cape_model.data.synth import synthesise
@@ -66,7 +66,7 @@ class Finders:
             for finder, look in looks:
                 for noun, boxes in (((), [row.box]), (tuple(name.split()), truth)):
                     found = finder.find(look, Sentence("", noun)).best(BOXES)
-                    aim = np.maximum(*ranker.pointing_weights(gesture, found).values())
+                    aim = ranker.pointing_weights(gesture, found)[Line.BOTH]
                     yield from winner(found, aim, boxes, pointed=True)
                     if found.is_named:
                         yield from winner(found, np.ones_like(aim), boxes, pointed=False)

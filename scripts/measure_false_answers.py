@@ -48,4 +48,4 @@ def main(annotations: Path, resolver: Resolver) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Resolver(Config(ensemble="confidence_only")))
+    main(Path(sys.argv[1]), Resolver(Config()))

@@ -47,7 +47,7 @@ def mosaic(
 def main(annotations: Path, gestures: Path) -> None:
     """Answer each reference with and without the second look."""
     photos, shapes = read_coco(annotations), real_shapes(gestures, "train")
-    plain = Config(ensemble="confidence_only")
+    plain = Config()
     resolvers = [Resolver(override(plain, {"detector.zoom": zoom})) for zoom in (False, True)]
     random, outcomes = np.random.default_rng(0), {"small": [], "larger": []}
     for first in tqdm(range(0, MOSAICS * CELLS, CELLS)):

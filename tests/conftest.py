@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cape_model import Config, GestureEstimator, Resolver
+from cape_model import GestureEstimator, Resolver
 from cape_model.cli.main import app, main
 from tests.builders import read_rows, write_rows
 
@@ -31,8 +31,8 @@ def data():
 
 @pytest.fixture(scope="session")
 def resolver():
-    """Real weights. No CLIP, so that results do not depend on whether it can be downloaded."""
-    return Resolver(Config(ensemble="confidence_only"))
+    """The default, with real weights."""
+    return Resolver()
 
 
 @pytest.fixture(scope="session")
@@ -142,7 +142,7 @@ def floor_replay(data, tmp_path_factory):
     """The summary and the answers of `cape replay` on the real bag."""
     predictions, folder = tmp_path_factory.mktemp("replay") / "answers.jsonl", data / "floor_bag"
     arguments = ["replay", folder / "bag", "--labels", folder / "labels.jsonl", "--json"]
-    arguments += ["--predictions", predictions, "--ensemble", "confidence_only"]
+    arguments += ["--predictions", predictions, "--ensemble", "both_lines"]
     with redirect_stdout(io.StringIO()) as output:
         app(list(map(str, arguments)), standalone_mode=False)
     return json.loads(output.getvalue()), read_rows(predictions)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cape_model import Box, Candidate
+from cape_model import Box, Candidate, Config
 from cape_model.config import ScorerConfig
 from cape_model.ensemble import Rankings, choose
 
@@ -31,7 +31,7 @@ def run(strategy, confidences, clip, widths=LARGE):
 
 
 @pytest.mark.parametrize(
-    "strategy", ["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "cape"]
+    "strategy", ["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "cape", "both_lines"]
 )
 def test_empty_and_short_lists(strategy):
     assert run(strategy, [None] * 4, [1] * 4) == (None, [])
@@ -111,3 +111,29 @@ def test_a_box_that_both_lines_propose_is_scored_once():
 
     best = choose("cape", Rankings([candidate], [candidate]), score, IMAGE_AREA, ScorerConfig())
     assert (asked, best.scorer_score) == ([1], 1.25)
+
+
+def test_both_lines_prefers_the_object_that_both_lists_hold():
+    left, middle, right = (Box(x, 0, x + 10, 10) for x in (0, 20, 40))
+
+    def listed(*pairs):
+        return [Candidate(box=box, label="cup", confidence=c) for box, c in pairs]
+
+    lists = listed((left, 0.6), (middle, 0.4)), listed((right, 0.55), (middle, 0.45))
+    best = choose("both_lines", Rankings(*lists), None, IMAGE_AREA, ScorerConfig())
+    assert (best.box, best.confidence) == (middle, pytest.approx(0.425))
+    own = Rankings(*lists, both=listed((right, 0.3)))
+    assert choose("both_lines", own, None, IMAGE_AREA, ScorerConfig()).box == right
+
+
+@pytest.mark.parametrize(
+    ("settings", "strategy"),
+    [
+        ({}, "both_lines"),
+        ({"checkpoint": "runs/ours"}, "cape"),
+        ({"scorer": {"model": "runs/names"}}, "cape"),
+        ({"checkpoint": "runs/ours", "ensemble": "clip_top1"}, "clip_top1"),
+    ],
+)
+def test_the_default_strategy_goes_with_the_models(settings, strategy):
+    assert Config(**settings).strategy == strategy

@@ -19,7 +19,7 @@ def test_one_sentence_gives_the_bottle_that_is_pointed_at(resolver, estimator, b
     assert answer.status == Status.RESOLVED
     assert answer.referent.box.iou(BOTTLES[bottle]) > 0.7
     assert answer.referent.line == Line.BOTH
-    assert answer.missing == Missing.DEPTH
+    assert (answer.ensemble, answer.missing) == ("both_lines", Missing.DEPTH)
 
 
 def test_one_gesture_gives_the_object_that_is_named(resolver, estimator, data):
@@ -84,7 +84,8 @@ def test_cape_consults_clip_unless_the_sentence_names_nothing(estimator, tiny_cl
 
 def test_without_the_default_clip_the_answer_says_so(estimator, monkeypatch, tmp_path, caplog):
     monkeypatch.setattr("cape_model.resolver.DEFAULT_CLIP", str(tmp_path))
-    resolver = Resolver(Config(scorer={"model": str(tmp_path)}, detector={"image_size": 400}))
+    light = {"image_size": 400, "second_model": ""}
+    resolver = Resolver(Config(ensemble="cape", scorer={"model": str(tmp_path)}, detector=light))
     answer = ask(resolver, estimator, draw_scene(0), "that bottle")
     assert answer.referent.box.iou(BOTTLES[0]) > 0.5
     assert (answer.ensemble, Missing.SCORER in answer.missing) == ("confidence_only", True)

@@ -15,10 +15,10 @@ from cape_model.evaluation.references import (
     Keypoints,
     answer_references,
     check_images,
+    resolver_with_clip,
     shuffle_gestures,
 )
 from cape_model.evaluation.summary import summarise
-from cape_model.resolver import Resolver
 
 _log = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def evaluate(
     if keypoints == Keypoints.SHUFFLED:
         references = shuffle_gestures(references)
 
-    resolver = Resolver(settings)
+    resolver = resolver_with_clip(settings)
     rows = options.progress(references, "Answering", len(references))
     cases = list(answer_references(resolver, rows, keypoints, with_pictures=bool(report)))
     summary = summarise(cases)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from cape_model.cli import options
-from cape_model.config import Config, override
+from cape_model.config import UNSCORED, Config, override
 from cape_model.errors import CapeError
 
 
@@ -52,9 +52,10 @@ def _paths(given: Config, folder: Path, recipe: str | None, at_random: bool) -> 
     pretrained: dict[str, Any] = {"checkpoint": ""}
     if at_random:
         pretrained |= random_weights.pretrained_detector(folder)
-    if at_random or recipe:
+    is_scored = at_random and override(given, pretrained).strategy not in UNSCORED
+    if is_scored or recipe:
         scorer = {"scorer.model": random_weights.clip(folder / "clip")}
-    paths = {"pretrained": override(given, pretrained | (scorer if at_random else {}))}
+    paths = {"pretrained": override(given, pretrained | (scorer if is_scored else {}))}
     if recipe:
         if not isinstance(loaded := load_recipe(recipe), DualRecipe):
             raise CapeError(f"recipe {recipe}: is not for the dual detectors")

@@ -18,7 +18,7 @@ from cape_model.data.manifest import read_rows
 from cape_model.errors import CapeError
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import Outcome
-from cape_model.evaluation.references import clip_score
+from cape_model.evaluation.references import clip_score, resolver_with_clip
 from cape_model.evaluation.report import thumbnail
 from cape_model.evaluation.summary import summarise
 from cape_model.replay import player
@@ -80,7 +80,7 @@ def replay(
         recording = open_recording(bag, named)
         if "transcript" not in recording.roles and not known:
             raise CapeError(f"{bag}: holds no transcripts; give their times and text with --labels")
-        start, resolver = recording.start, Resolver(settings)
+        start, resolver = recording.start, resolver_with_clip(settings)
 
     cases, scores, heard = [], [], []
     with ExitStack() as stack:

@@ -23,6 +23,7 @@ from cape_model.runtime.base import Runtime
 from cape_model.sentence import Sentence
 
 BOXES = 200
+_LISTS = (*LINES, Line.BOTH)
 _LIST_LENGTH = 20
 _NEGLIGIBLE = 1e-3
 
@@ -54,35 +55,36 @@ class PretrainedDetector:
         return self.finder.look(image, gesture)
 
     def rank(self, look: Look[Any], sentence: Sentence) -> Detection:
-        """Give each box its chance, and make each line's list."""
+        """Give each box its chance by each line, and by both."""
         found, gesture = self.finder.find(look.seen, sentence).best(BOXES), look.gesture
-        boxes = found.boxes_xyxy
-        by_line = dict.fromkeys(LINES, np.ones(len(boxes)))
+        boxes, qualities = found.boxes_xyxy, _qualities(look.image, found, sentence)
+        by_line = dict.fromkeys(_LISTS, np.ones(len(boxes)))
         if gesture:
             by_line = ranker.pointing_weights(gesture, found)
-        aim = np.maximum(*by_line.values())
-        weights = ranker.box_weights(found, aim) * _qualities(look.image, found, sentence)
-
         kind = ranker.kind_of_request(found, pointed=bool(gesture))
-        chances = ranker.confidences(kind, found, weights, aim)
+
+        def favouring(index: int, line: Line) -> Line:
+            return line if line in LINES else max(LINES, key=lambda own: by_line[own][index])
 
         def ranking(line: Line) -> list[Candidate]:
+            aim = by_line[line]
+            weights = ranker.box_weights(found, aim) * qualities
             candidates = [
                 Candidate(
                     box=Box(*boxes[index].tolist()),
                     label=found.labels[index],
-                    confidence=chance * float(by_line[line][index] / aim[index]),
-                    line=line if gesture else Line.NONE,
+                    confidence=chance,
+                    line=favouring(index, line) if gesture else Line.NONE,
                     detector_score=float(found.fit[index]),
-                    pointing_score=float(np.tanh(by_line[line][index])) if gesture else None,
+                    pointing_score=float(np.tanh(aim[index])) if gesture else None,
                 )
-                for index, chance in chances.items()
+                for index, chance in ranker.confidences(kind, found, weights, aim).items()
                 if chance > _NEGLIGIBLE
             ]
             return sorted(candidates, key=lambda candidate: -candidate.confidence)[:_LIST_LENGTH]
 
         return Detection(
-            Rankings(ranking(Line.H2F), ranking(Line.W2F)),
+            Rankings(*map(ranking, _LISTS)),
             unknown_noun=bool(sentence.noun) and not found.is_named,
             considered=tuple(map(Box._make, boxes.tolist())),
         )

@@ -36,12 +36,13 @@ def kind_of_request(found: Found, *, pointed: bool) -> str:
 
 
 def pointing_weights(gesture: Gesture, found: Found) -> dict[Line, Array]:
-    """Weigh each box by each line. What is likely the pointing hand itself gets 0."""
+    """Weigh each box by each line, and by both. What is likely the pointing hand itself gets 0."""
     boxes_xyxy = found.boxes_xyxy
     rays = ray_scores(gesture, boxes_xyxy)
     shared = np.exp(_LEARNED_POWER * aim_log_odds(gesture, boxes_xyxy))
     shared *= ~_on_the_hand(gesture, found)
-    return {line: shared * (rays[line] + _RAY_FLOOR) ** (1 - _LEARNED_POWER) for line in LINES}
+    own = {line: shared * (rays[line] + _RAY_FLOOR) ** (1 - _LEARNED_POWER) for line in LINES}
+    return own | {Line.BOTH: np.sqrt(own[Line.H2F] * own[Line.W2F])}
 
 
 def _on_the_hand(gesture: Gesture, found: Found) -> Array:

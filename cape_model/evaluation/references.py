@@ -1,12 +1,14 @@
 """Runs the pipeline over the references of a manifest."""
 
 import enum
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 import numpy as np
 
 from cape_model.answer import Answer
+from cape_model.config import Config
 from cape_model.data.manifest import Reference
 from cape_model.errors import CapeError
 from cape_model.evaluation.cases import Case
@@ -15,6 +17,8 @@ from cape_model.evaluation.report import thumbnail
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.images import Pixels, read_image, read_image_size, size_of
 from cape_model.resolver import Resolver
+
+_log = logging.getLogger(__name__)
 
 
 class Keypoints(str, enum.Enum):
@@ -61,6 +65,26 @@ def shuffle_gestures(references: Sequence[Reference]) -> list[Reference]:
         moved = {name: point and tuple((point * scale).tolist()) for name, point in points.items()}
         shuffled.append(reference.model_copy(update=moved))
     return shuffled
+
+
+def resolver_with_clip(config: Config) -> Resolver:
+    """Make a resolver that has CLIP for `clip_score`, even if the default ensemble needs none."""
+    import torch
+
+    from cape_model.loading import cache_first
+    from cape_model.runtime.base import Runtime
+    from cape_model.scorers.loader import load_scorer
+
+    resolver = Resolver(config)
+    if config.ensemble == "auto" and config.strategy == "both_lines":
+        runtime = Runtime(torch.device(resolver.device), config.speed)
+        try:
+            resolver.scorer = cache_first(
+                lambda: load_scorer(config.scorer.model, runtime), "if_missing"
+            )
+        except CapeError:
+            _log.info("CLIP does not load, so there is no CLIP score")
+    return resolver
 
 
 def clip_score(resolver: Resolver, image: Pixels, answer: Answer) -> float | None:

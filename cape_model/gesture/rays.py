@@ -16,8 +16,6 @@ from cape_model.geometry import Array, angle_between
 from cape_model.gesture.keypoints import LINES, Gesture, Line
 
 _SPREAD_DEGREES = {Line.H2F: 5.0, Line.W2F: 12.0}
-# The other line's say in a line's list. With none, whichever line happens to graze some box wins.
-_OTHER_LINE_POWER = 0.5
 _HALF_WEIGHT_DISTANCE = 3.0  # From the fingertip, in eye-to-fingertip lengths.
 _KEYPOINT_NOISE = 0.08  # In the same unit.
 _GRID = np.array(list(itertools.product((1 / 6, 1 / 2, 5 / 6), repeat=2)))
@@ -48,7 +46,4 @@ def ray_scores(gesture: Gesture, boxes_xyxy: Array) -> dict[Line, Array]:
     from_tip = (points - tip) / reach
     beyond_tip = 0.5 + 0.5 * np.tanh(10 * from_tip @ (tip - gesture.eye) / reach + 1)
     near = 1 / (1 + (from_tip**2).sum(axis=-1) / _HALF_WEIGHT_DISTANCE**2)
-    return {
-        line: (on_line[line] * on_line[other] ** _OTHER_LINE_POWER * beyond_tip * near).mean(axis=1)
-        for line, other in (LINES, LINES[::-1])
-    }
+    return {line: (on_line[line] * beyond_tip * near).mean(axis=1) for line in LINES}

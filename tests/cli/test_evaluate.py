@@ -1,3 +1,4 @@
+import copy
 import json
 import re
 
@@ -6,12 +7,13 @@ from PIL import Image
 
 from cape_model import Box
 from cape_model.drawn_scene import BOTTLES, draw_scene
+from cape_model.scorers.clip import ClipScorer
 from tests.builders import read_rows, write_rows
 
 
 def test_named_objects_in_real_photos(cape, data, tmp_path):
     manifest, predictions = data / "pointing/named.jsonl", tmp_path / "answers.jsonl"
-    options = ["--json", "--predictions", predictions, "--ensemble", "confidence_only"]
+    options = ["--json", "--predictions", predictions, "--ensemble", "both_lines"]
     accuracy = json.loads(cape("eval", manifest, *options))["by_size"]["all"]["accuracy"]["0.5"]
     assert accuracy >= 85
     pairs = list(zip(read_rows(predictions), read_rows(manifest), strict=True))
@@ -71,3 +73,15 @@ def test_a_bad_row_is_refused_before_any_model_loads(cape, tmp_path, row, change
     manifest = write_rows(tmp_path / "set.jsonl", row, {**row, **change})
     with pytest.raises(SystemExit, match=f"set.jsonl, line 2: .*{cause}"):
         cape("eval", manifest, "--checkpoint", tmp_path)
+
+
+def test_the_default_ensemble_still_reports_the_clip_score(
+    cape, tmp_path, tiny_clip, row, resolver, monkeypatch
+):
+    monkeypatch.setattr("cape_model.evaluation.references.Resolver", lambda _: copy.copy(resolver))
+    monkeypatch.setattr(
+        "cape_model.scorers.loader.load_scorer", lambda _, on: ClipScorer(str(tiny_clip), on)
+    )
+    output = cape("eval", write_rows(tmp_path / "set.jsonl", row))
+    assert "Ensemble: both_lines" in output
+    assert re.search(r"CLIP score +-?0\.\d+", output)

@@ -29,7 +29,7 @@ def scores(keypoints, boxes=BOXES, fit=0.9, is_named=False):
     return pointing_weights(Gesture(eye=eye, wrist=wrist, fingertip=fingertip), found)
 
 
-@pytest.mark.parametrize("line", [Line.H2F, Line.W2F])
+@pytest.mark.parametrize("line", [Line.H2F, Line.W2F, Line.BOTH])
 def test_a_box_on_the_line_beats_one_beside_behind_or_all_around_it(line):
     on, *others = scores(KEYPOINTS)[line]
     assert on > 2 * max(others)

@@ -19,7 +19,7 @@ TRICKY = "that bottle <script>alert(1)</script> & {{ 7*7 }}"
 
 @pytest.fixture(autouse=True)
 def _loaded_models(monkeypatch, resolver):
-    monkeypatch.setattr("cape_model.cli.replay.Resolver", lambda _: resolver)
+    monkeypatch.setattr("cape_model.cli.replay.resolver_with_clip", lambda _: resolver)
 
 
 def label(time, bottle, sentence="that bottle"):
@@ -73,7 +73,7 @@ def test_a_trial_from_replay_to_report_bag_and_corrections(cape, trial, tmp_path
     with AnyReader([tmp_path / "answers"]) as reader:
         written = {topic: info.msgcount for topic, info in reader.topics.items()}
     assert (written["/referent_box"], written["/referent_overlay"]) == (2, 2)
-    monkeypatch.setattr("cape_model.cli.replay.Resolver", None)
+    monkeypatch.setattr("cape_model.cli.replay.resolver_with_clip", None)
     cape("replay", "answers", "--recorded", "--labels", labels, "--predictions=c.jsonl")
     result = json.loads(cape("compare", "a.jsonl", "c.jsonl", "--json"))
     assert (result["both_right"], result["both_wrong"], result["differences"]) == (1, 1, [])

@@ -32,7 +32,6 @@ def start_nodes(ros, tmp_path_factory):
     def start(**parameters):
         namespace = f"test_{os.getpid()}_{next(_numbers)}"
         path = tmp_path_factory.mktemp("nodes") / "nodes.log"
-        parameters = {"ensemble": "confidence_only", **parameters}
         with (
             path.open("w") as log,
             NodeProcesses(namespace, parameters, log) as nodes,

@@ -41,4 +41,4 @@ def test_arguments_and_the_config_reach_the_nodes(ros, tmp_path):
 
 def test_a_bad_argument_ends_the_launch_and_says_why():
     ended = subprocess.run([*LAUNCH, "ensemble:=best"], capture_output=True, text=True, timeout=120)
-    assert "'ensemble': Input should be 'confidence_only'" in ended.stdout + ended.stderr
+    assert "'ensemble': Input should be 'auto'" in ended.stdout + ended.stderr

@@ -75,7 +75,7 @@ def test_clip_gives_the_scores_of_the_cpu(tiny_clip):
 
 @needs_cuda
 def test_the_pretrained_detector_gives_the_boxes_of_the_cpu(resolver, estimator):
-    on_cpu = Resolver(Config(device="cpu", ensemble="confidence_only", speed={"int8": False}))
+    on_cpu = Resolver(Config(device="cpu", speed={"int8": False}))
     for image in map(draw_scene, range(len(BOTTLES))):
         gesture = estimator.estimate(image)
         ours, theirs = (r.resolve(image, "that bottle", gesture) for r in (resolver, on_cpu))
