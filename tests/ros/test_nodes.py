@@ -13,6 +13,8 @@ from cape_ros import conversion, msg, topics
 from cape_ros.demo import players
 from tests.ros.driving import all_answers, ask, box_of, camera
 
+PARAMETERS = {"speed.look_ahead": False}  # So that each transcript has to wait for a look.
+
 
 def test_our_enums_are_the_messages_constants():
     assert all(getattr(msg.ReferentBox, status.name) == status for status in Status)
@@ -31,7 +33,8 @@ def test_a_transcript_after_the_arm_has_dropped_gets_the_bottle_pointed_at(clien
         assert answer.status == Status.RESOLVED
         assert box_of(answer).iou(scene.BOTTLES[episode.bottle]) > 0.7
         shown_at = scene_times[conversion.to_seconds(answer.header.stamp)]
-        assert episode.raised - 0.01 <= shown_at <= episode.lowered + 0.01
+        # One frame into its drop, the wrist is still within a held point's tolerance.
+        assert episode.raised - 0.01 <= shown_at <= episode.lowered + 1.1 / scene.FRAME_RATE
         pointing = answer.pointing
         assert (pointing.is_pointing, pointing.arm) == (True, msg.Pointing.ARM_LEFT)
         dropped = conversion.to_seconds(pointing.held_until)
@@ -59,7 +62,9 @@ def test_any_camera_and_pose_goes_on_during_inference(client, bottle, encode, re
     with camera(client, image, QoSProfile(depth=5, reliability=reliability)):
         before = client.frames_analysed
         answer = ask(client, "that bottle")
-        assert client.frames_analysed > before + 2
+        # With no Fast DDS profile, a busy machine loses any number of large best-effort frames.
+        if (encode, reliability) != (players.raw_message, ReliabilityPolicy.BEST_EFFORT):
+            assert client.frames_analysed > before + 4
     assert box_of(answer).iou(scene.BOTTLES[bottle]) > 0.7
 
 
