@@ -1,10 +1,11 @@
 """Drawn pictures on which a network's ranges are measured, so that int8 needs no data."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 
 import cv2
 import numpy as np
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 
 from cape_model.images import Pixels
 from cape_model.network.inputs import image_tensor
@@ -12,10 +13,26 @@ from cape_model.network.inputs import image_tensor
 _SIDE = 384
 
 
-def drawn_pictures(side: int, count: int) -> Iterator[Tensor]:
-    """Yield square inputs for a network, the same ones each time."""
-    for seed in range(count):
-        yield image_tensor(_dead_leaves(seed), (side, side))[None]
+def measure_inputs(
+    network: nn.Module,
+    layers: Iterable[nn.Module],
+    measure: Callable[[Tensor], Tensor],
+    *,
+    side: int,
+    pictures: int,
+) -> dict[nn.Module, Tensor]:
+    """Run a network on square pictures, the same each time. Stack each layer's measured inputs."""
+    measured: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
+
+    def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
+        measured[layer].append(measure(inputs[0]))
+
+    hooks = [layer.register_forward_pre_hook(note) for layer in measured]
+    for seed in range(pictures):
+        network(image_tensor(_dead_leaves(seed), (side, side))[None])
+    for hook in hooks:
+        hook.remove()
+    return {layer: torch.stack(values) for layer, values in measured.items()}
 
 
 def _dead_leaves(seed: int) -> Pixels:

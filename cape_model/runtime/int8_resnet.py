@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cape_model.runtime.calibration import drawn_pictures
+from cape_model.runtime.calibration import measure_inputs
 
 # In DETR, these cause as much error as all the others together, for a fifth of the work.
 _KEPT_IN_FLOAT = ("conv1", "layer1.")
@@ -42,16 +42,8 @@ def quantise_resnet(network: nn.Module) -> None:
         for name, module in resnet.named_modules()
         if isinstance(module, nn.Conv2d) and not name.startswith(_KEPT_IN_FLOAT)
     }
-    largest = dict.fromkeys(names, 0.0)
-
-    def note(module: nn.Conv2d, inputs: tuple[Tensor]) -> None:
-        largest[module] = max(largest[module], float(inputs[0].max()))
-
-    hooks = [module.register_forward_pre_hook(note) for module in names]
-    for picture in drawn_pictures(_SIDE, _PICTURES):
-        resnet(picture)
-    for hook in hooks:
-        hook.remove()
+    peaks = measure_inputs(resnet, names, torch.max, side=_SIDE, pictures=_PICTURES)
     for depth, (module, name) in zip(np.linspace(0, 1, len(names)), names.items(), strict=True):
         headroom = float(_LAST_HEADROOM ** (depth**3))
-        resnet.set_submodule(name, _QuantisedConvolution(module, headroom * largest[module]))
+        largest = headroom * float(peaks[module].max())
+        resnet.set_submodule(name, _QuantisedConvolution(module, largest))

@@ -3,12 +3,10 @@
 OpenVINO can do this a little faster, but takes 150 MB more for it.
 """
 
-from collections import defaultdict
-
 import torch
 from torch import Tensor, nn
 
-from cape_model.runtime.calibration import drawn_pictures
+from cape_model.runtime.calibration import measure_inputs
 
 _LEVELS = 63  # With larger weights, AVX2's sum of two products can overflow.
 # How far the inputs' channels are evened out, at the weights' cost (SmoothQuant; Xiao et al. 2023).
@@ -52,6 +50,10 @@ class _QuantisedLinear(nn.Module):
         return torch.addcmul(self.bias, product, step, out=product)
 
 
+def _moments(tokens: Tensor) -> Tensor:
+    return torch.cat([tokens, tokens**2]).mean(dim=1)
+
+
 @torch.no_grad()
 def quantise_transformer(network: nn.Module, side: int) -> None:
     """Change the layers of a network's encoder, in place. It takes one square image."""
@@ -60,19 +62,9 @@ def quantise_transformer(network: nn.Module, side: int) -> None:
         for name, layer in network.named_modules()
         if isinstance(layer, nn.Linear) and "encoder.layers." in name
     }
-    moments: dict[nn.Module, list[Tensor]] = defaultdict(list)
-
-    def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
-        moments[layer].append(torch.cat([inputs[0], inputs[0] ** 2]).mean(dim=1))
-
-    hooks = [layer.register_forward_pre_hook(note) for layer in names]
-    for picture in drawn_pictures(side, _PICTURES):
-        network(picture)
-    for hook in hooks:
-        hook.remove()
+    moments = measure_inputs(network, names, _moments, side=side, pictures=_PICTURES)
     quantised = {
-        name: _QuantisedLinear(layer, *torch.stack(moments[layer]).mean(dim=0))
-        for layer, name in names.items()
+        name: _QuantisedLinear(layer, *moments[layer].mean(dim=0)) for layer, name in names.items()
     }
     for name, layer in quantised.items():
         layer(layer.shift[None, None])  # If this PyTorch lacks the kernel, nothing has changed yet.
