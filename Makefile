@@ -27,6 +27,7 @@ lint: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	.venv/bin/lint-imports --no-logo
 
 setup: $(INSTALLED)
 
@@ -39,7 +40,7 @@ build: setup
 	@echo "Building the ROS package (the first time takes a minute)" >&2
 	@$(call colcon,--paths .,.build)
 
-docs: setup  # Rewrites what is generated from cape_model/config.py.
+docs: setup  # Rewrites what is generated from cape_model/config/.
 	.venv/bin/python scripts/write_reference.py
 
 clean:

@@ -1,51 +1,62 @@
 """From an image, a gesture and a sentence to an answer."""
 
-import logging
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from cape_model import verdicts
-from cape_model.answer import Answer, Missing, Status
-from cape_model.config import DEFAULT_CLIP, UNSCORED, Config, Downloads
-from cape_model.detectors.base import Detection, Detector, Look
-from cape_model.ensemble import Rankings, choose
-from cape_model.errors import CapeError
-from cape_model.geometry import Box, Size
-from cape_model.gesture.keypoints import LINES, Gesture, Line
-from cape_model.images import Pixels, check_pixels, size_of
-from cape_model.scorers.base import Scorer
-from cape_model.sentence import Sentence, parse
-from cape_model.space import DepthView, place_in_space
-
-if TYPE_CHECKING:
-    from cape_model.runtime.base import Runtime
-
-_log = logging.getLogger(__name__)
+from cape_model import build
+from cape_model.config import UNSCORED, Config, Downloads
+from cape_model.core.answer import Answer, Missing, Status
+from cape_model.core.depth import DepthView
+from cape_model.core.geometry import Size
+from cape_model.core.images import Pixels, check_pixels
+from cape_model.core.keypoints import Gesture
+from cape_model.core.objects import Objects
+from cape_model.core.protocols import Cue, Parser, Proposer, Ranker
+from cape_model.core.scene import Look, Scene
+from cape_model.core.utterance import Mention, Utterance
+from cape_model.cues.standard import standard_cues
+from cape_model.gesture.ray import pointing_ray
+from cape_model.language.loading import load_parser
+from cape_model.ranking import verdicts
+from cape_model.ranking.rules import RuleRanker, wording_for
+from cape_model.space.locating import locate
 
 USUAL_CAMERA = (1280, 720)
 
 
 class Resolver:
-    """Loads the detector and the scorer once, then answers sentences.
+    """Loads the models once, then answers sentences.
+
+    A `parser`, `proposer` or `ranker` takes the place of the configured one, whose models are then
+    not loaded. `cues` are measured after the standard ones, and replace any of the same name.
 
     Raises `CapeError` if a model does not load, except for the default CLIP: without that an
     ensemble that needs it is Confidence-Only, and each answer says so.
     """
 
     def __init__(
-        self, config: Config | None = None, *, downloads: Downloads = "if_missing"
+        self,
+        config: Config | None = None,
+        *,
+        downloads: Downloads = "if_missing",
+        parser: Parser | None = None,
+        proposer: Proposer[Any] | None = None,
+        cues: Sequence[Cue] = (),
+        ranker: Ranker | None = None,
     ) -> None:
-        # PyTorch is imported here, so that the pose and overlay nodes never load it.
-        from cape_model.loading import cache_first, choose_device, return_memory
-        from cape_model.runtime.base import Runtime
+        from cape_model.runtime.loading import return_memory
 
-        self.config = config or Config()
-        self._runtime = runtime = Runtime(choose_device(self.config.device), self.config.speed)
+        self.config = config = config or Config()
+        self._runtime = runtime = build.make_runtime(config)
         self.device = str(runtime.device)
-        self._detector = cache_first(lambda: _load_detector(self.config, runtime), downloads)
-        self.scorer = _load_scorer(self.config, runtime, downloads)
+        self.parser = parser or load_parser(config, downloads)
+        self._proposer = proposer or build.load_proposer(config, runtime, downloads)
+        self._cues = list({cue.name: cue for cue in (*standard_cues(), *cues)}.values())
+        self._ranker = ranker
+        self.scorer = None if ranker else build.load_scorer(config, runtime, downloads)
         return_memory()
 
     def warm_up(self, image_size: Size = USUAL_CAMERA) -> None:
@@ -62,128 +73,94 @@ class Resolver:
     def resolve(
         self,
         image: Pixels,
-        sentence: str,
+        sentence: str | Utterance,
         gesture: Gesture | None = None,
         *,
         depth: DepthView | None = None,
     ) -> Answer:
         """Find the referent in an RGB image. With no gesture, the words alone decide."""
         check_pixels(image)
-        return self._resolve(image, gesture, sentence, depth, lambda: self.look(image, gesture))
+        scene = Scene(image, gesture, depth)
+        return self._resolve(scene, sentence, lambda: self.look(image, gesture))
 
     def look(self, image: Pixels, gesture: Gesture | None = None) -> Look[Any]:
         """Do the part of `resolve` that needs no words, which is most of its time."""
         check_pixels(image)
-        return Look(image, gesture, self._detector.look(image, gesture))
+        return Look(image, gesture, self._proposer.look(Scene(image, gesture)))
 
     def resolve_look(
-        self, look: Look[Any], sentence: str, *, depth: DepthView | None = None
+        self, look: Look[Any], sentence: str | Utterance, *, depth: DepthView | None = None
     ) -> Answer:
         """Do the rest of `resolve`. One look serves any number of sentences."""
-        return self._resolve(look.image, look.gesture, sentence, depth, lambda: look)
+        return self._resolve(Scene(look.image, look.gesture, depth), sentence, lambda: look)
+
+    @property
+    def lacks_scorer(self) -> bool:
+        """The configured ensemble needs CLIP, and CLIP did not load."""
+        return not (self.scorer or self._ranker) and self.config.strategy not in UNSCORED
 
     def _resolve(
-        self,
-        image: Pixels,
-        gesture: Gesture | None,
-        sentence: str,
-        depth: DepthView | None,
-        look: Callable[[], Look[Any]],
+        self, scene: Scene, sentence: str | Utterance, look: Callable[[], Look[Any]]
     ) -> Answer:
-        parsed = parse(sentence)
-        if parsed.refusal:
-            return Answer(status=Status.REJECTED, sentence=parsed.text, detail=parsed.refusal)
-        detection = Detection(Rankings([], []))
-        if gesture or parsed.noun:
-            detection = self._detector.rank(look(), parsed)
-        rankings = detection.rankings if gesture or not detection.unknown_noun else Rankings([], [])
-        ray = depth.ray(gesture) if depth and gesture else None
-        if depth:
-            rankings = place_in_space(rankings, depth, ray)
+        said = self.parser.parse(sentence) if isinstance(sentence, str) else sentence
+        if said.refusal:
+            return Answer(status=Status.REJECTED, sentence=said.text, detail=said.refusal)
+        if (mention := said.target) is None:
+            detail = "the sentence refers to no object"
+            return Answer(status=Status.NOT_FOUND, sentence=said.text, detail=detail)
+        if scene.depth and scene.gesture:
+            scene = replace(scene, ray=pointing_ray(scene.gesture, scene.depth))
 
-        def score(boxes: Sequence[Box]) -> list[float]:
-            assert self.scorer
-            return self.scorer.score(image, parsed.text, boxes)
+        proposed = Objects.merged([])
+        if scene.gesture or mention.noun:
+            proposed = self._proposer.propose(look().seen, mention)
+        is_named = "noun" in proposed.columns
+        objects = proposed if scene.gesture or is_named else proposed[:0]
+        if scene.depth:
+            objects = locate(objects, scene.depth)
+        for cue in self._cues:
+            objects = objects.with_columns(**{cue.name: cue.measure(scene, objects, mention)})
+        ranker = self._ranker or RuleRanker(
+            self.config, self.scorer, is_calibrated=getattr(self._proposer, "is_fitted", False)
+        )
+        belief = ranker.rank(scene, objects, mention)
 
-        is_scored = bool(self.scorer and parsed.noun and self.scorer.knows(parsed.text))
-        strategy = self.config.strategy
-        if strategy not in UNSCORED and not is_scored:
-            strategy = "confidence_only"
-        size = size_of(image)
-        best = choose(strategy, rankings, score, size[0] * size[1], self.config.scorer)
-        missing, notes = self._shortcomings(parsed, gesture, detection)
+        missing, notes = self._shortcomings(scene, mention, is_named=is_named)
+        positions = belief.objects.positions
+        if positions is not None and np.isnan(positions[:1]).any():
+            notes.append("no position: the depth image has no values in the box")
         draft = Answer(
             status=Status.NOT_FOUND,
-            sentence=parsed.text,
+            sentence=said.text,
             missing=missing,
-            gesture=gesture,
-            ray=ray,
-            image_size=size,
-            detector=self._detector.name,
-            ensemble=strategy,
-            considered=detection.considered,
+            gesture=scene.gesture,
+            ray=scene.ray,
+            image_size=scene.size,
+            detector=self._proposer.name,
+            considered=tuple(proposed.boxes),
         )
-        ranked = verdicts.distinct_objects(best, rankings, strategy)
-        if depth and ranked and ranked[0].position is None:
-            notes.append("no position: the depth image has no values in the box")
-        limits = self.config.answer
-        return verdicts.conclude(
-            draft, ranked, notes, limits, calibrated=self._detector.is_calibrated
-        )
+        return verdicts.conclude(draft, belief, notes, self.config.answer)
 
     def _shortcomings(
-        self, sentence: Sentence, gesture: Gesture | None, detection: Detection
+        self, scene: Scene, mention: Mention, *, is_named: bool
     ) -> tuple[Missing, list[str]]:
         """Say what the answer is made without."""
         missing, notes = Missing.NOTHING, []
         wordless = ""
-        if not sentence.noun:
+        if not mention.noun:
             wordless = "the sentence names no object"
-        elif detection.unknown_noun:
-            wordless = f"the detector sees nothing that it would call '{' '.join(sentence.noun)}'"
+        elif not is_named:
+            wordless = f"the detector sees nothing that it would call '{mention.noun}'"
         if wordless:
             missing |= Missing.WORDS
-            notes.append(wordless + (", so the gesture decided" if gesture else ""))
-        if not gesture:
+            notes.append(wordless + (", so the gesture decided" if scene.gesture else ""))
+        if not scene.gesture:
             missing |= Missing.POINTING
             notes.append("nobody points" + ("" if wordless else ", so the words alone decided"))
         if self.lacks_scorer:
             missing |= Missing.SCORER
             notes.append("CLIP is not available, so the ensemble is Confidence-Only")
-        elif self.scorer and sentence.noun and not self.scorer.knows(sentence.text):
+        elif self.scorer and mention.noun and not wording_for(self.scorer, mention):
             missing |= Missing.SCORER
-            notes.append(f"the scorer was not trained on '{' '.join(sentence.noun)}'")
+            notes.append(f"the scorer was not trained on '{mention.noun}'")
         return missing, notes
-
-    @property
-    def lacks_scorer(self) -> bool:
-        """The configured ensemble needs CLIP, and CLIP did not load."""
-        return self.scorer is None and self.config.strategy not in UNSCORED
-
-
-def _load_detector(config: Config, runtime: "Runtime") -> Detector[Any]:
-    if config.checkpoint:
-        from cape_model.detectors.trained import TrainedDetector
-
-        chosen = config.detector.lines
-        lines = LINES if chosen == "both" else (Line[chosen.upper()],)
-        return TrainedDetector(config.checkpoint, lines, runtime)
-    from cape_model.detectors.pretrained import PretrainedDetector
-
-    return PretrainedDetector(config.detector, runtime)
-
-
-def _load_scorer(config: Config, runtime: "Runtime", downloads: Downloads) -> Scorer | None:
-    named = config.scorer.model != DEFAULT_CLIP
-    if config.strategy in UNSCORED and not named:
-        return None
-    from cape_model.loading import cache_first
-    from cape_model.scorers.loader import load_scorer
-
-    try:
-        return cache_first(lambda: load_scorer(config.scorer.model, runtime), downloads)
-    except CapeError as error:
-        if named:
-            raise
-        _log.warning("The ensemble is Confidence-Only, not %s: %s", config.strategy, error)
-        return None

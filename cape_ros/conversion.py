@@ -5,12 +5,12 @@ from typing import Any
 from builtin_interfaces.msg import Time
 
 import cape_ros.msg as msg
-from cape_model.answer import Answer
-from cape_model.data import messages
-from cape_model.data.camera import Frame, is_compressed, nanoseconds
+from cape_model.core.answer import Answer
 from cape_model.gesture.tracker import Pointing
-from cape_model.stream.keyframes import Keyframe
-from cape_model.stream.requests import Request
+from cape_model.pipeline import messages
+from cape_model.pipeline.keyframes import Keyframe
+from cape_model.pipeline.requests import Request
+from cape_model.recording.camera import Frame, is_compressed, nanoseconds
 
 
 def fill(message: Any, fields: messages.Fields) -> Any:

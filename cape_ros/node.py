@@ -16,9 +16,9 @@ from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
-from cape_model import heap
 from cape_model.config import needs_reload, override
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
+from cape_model.runtime import heap
 from cape_ros.parameters import declare_config
 
 _log = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from rclpy.node import Node
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
-from cape_model.answer import Status
+from cape_model.core.answer import Status
 from cape_ros import topics
 from cape_ros.subscriber import message_class
 

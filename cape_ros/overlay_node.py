@@ -11,16 +11,16 @@ from cv_bridge import CvBridge
 from sensor_msgs.msg import CompressedImage, Image
 
 import cape_ros.msg as msg
-from cape_model.data.camera import Frame, is_compressed, nanoseconds
-from cape_model.data.messages import answer_from
-from cape_model.drawing import draw_answer
+from cape_model.core.keypoints import Line
+from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.heatmaps import viewing_heatmap
-from cape_model.gesture.keypoints import Line
-from cape_model.stream.frames import FrameBuffer
-from cape_model.stream.keyframes import Keyframe
+from cape_model.pipeline.frame_buffer import FrameBuffer
+from cape_model.pipeline.keyframes import Keyframe
+from cape_model.pipeline.messages import answer_from
+from cape_model.pipeline.worker import Worker
+from cape_model.recording.camera import Frame, is_compressed, nanoseconds
 from cape_ros import conversion, topics
 from cape_ros.node import CapeNode, run
-from cape_ros.worker import Worker
 
 _log = logging.getLogger(__name__)
 

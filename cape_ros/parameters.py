@@ -9,7 +9,7 @@ from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 
 from cape_model.config import Config, bounds, load_config, override, settings
-from cape_model.errors import CapeError, first_line
+from cape_model.core.errors import CapeError, first_line
 
 
 def declare_config(node: Node, prefixes: Iterable[str]) -> Config:

@@ -4,15 +4,15 @@ import time
 from typing import Any
 
 import cape_ros.msg as msg
-from cape_model.data.camera import IMAGE_TYPES, Frame
-from cape_model.errors import CapeError
-from cape_model.stream.gate import FrameGate
-from cape_model.stream.keyframes import Keyframer
+from cape_model.core.errors import CapeError
+from cape_model.pipeline.frame_gate import FrameGate
+from cape_model.pipeline.keyframes import Keyframer
+from cape_model.pipeline.worker import Worker
+from cape_model.recording.camera import IMAGE_TYPES, Frame
 from cape_ros import conversion, topics
 from cape_ros.diagnostics import Diagnostics
 from cape_ros.node import CapeNode, run
 from cape_ros.subscriber import MatchingSubscriber
-from cape_ros.worker import Worker
 
 
 class PoseNode(CapeNode):

@@ -1,10 +1,9 @@
 """Answers each transcript on `referent_box`, and each call of `resolve_referent`."""
 
-import math
+import itertools
 import os
 import sys
 import time
-from functools import partial
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -13,30 +12,29 @@ from std_msgs.msg import Bool
 
 import cape_ros.msg as msg
 import cape_ros.srv as srv
-from cape_model.answer import Status
-from cape_model.data.camera import IMAGE_TYPES, Frame
-from cape_model.data.depth import CAMERA_INFO_TYPES, camera_info_topic_of
-from cape_model.data.transcripts import TRANSCRIPT_TYPES, Transcript, TranscriptReader
-from cape_model.limits import MAX_WAITING_TRANSCRIPTS
+from cape_model.core.answer import Status
+from cape_model.pipeline.answerer import Answerer
+from cape_model.pipeline.pipeline import Answered, Pipeline
+from cape_model.pipeline.requests import Request
+from cape_model.recording.camera import IMAGE_TYPES, Frame
+from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
+from cape_model.recording.transcripts import TRANSCRIPT_TYPES, Transcript, TranscriptReader
 from cape_model.resolver import USUAL_CAMERA, Resolver
-from cape_model.stream.answerer import Answerer
-from cape_model.stream.depth import DepthStream
-from cape_model.stream.requests import Request, RequestQueue
 from cape_ros import conversion, topics
 from cape_ros.diagnostics import Diagnostics
 from cape_ros.node import CapeNode, run
 from cape_ros.outputs import StandardOutputs
 from cape_ros.subscriber import MatchingSubscriber
-from cape_ros.worker import Worker
 
 
 class ReferentNode(CapeNode):
-    """Callbacks pair sentences with moments; a worker thread runs the models."""
+    """Passes messages to a `Pipeline`, and publishes what it delivers."""
 
     NAME = "referent_node"
     SETTINGS = (
         "image_topic", "transcript_topic", "depth_topic", "camera_info_topic", "checkpoint",
         "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.", "speed.",
+        "robot_names", "target_frame", "space.",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -45,8 +43,7 @@ class ReferentNode(CapeNode):
             msg.ReferentBox, topics.REFERENT_BOX, topics.SENTENCE_QOS
         )
         self._outputs = StandardOutputs(self)
-        self._queue = RequestQueue(self.config.timeline, live=True)
-        self._callers: dict[int, Future] = {}
+        self._ids = itertools.count(1)
         self._last: Any = None
         self._is_serving = False
         # Reentrant, so that other callbacks go on while a call awaits its answer.
@@ -59,11 +56,9 @@ class ReferentNode(CapeNode):
         self._answerer = Answerer(Resolver(self.config))
         self.while_configured.callback(self._unload)
         self._answerer.warm_up(USUAL_CAMERA)
-        self._queue.depth = DepthStream(self.config.timeline) if self.config.depth_topic else None
-        self.apply_config()
 
     def _unload(self) -> None:
-        from cape_model.loading import return_memory
+        from cape_model.runtime.loading import return_memory
 
         self._answerer.close()
         del self._answerer
@@ -71,12 +66,15 @@ class ReferentNode(CapeNode):
 
     def apply_config(self) -> None:
         self._answerer.resolver.config = self.config
-        self._queue.configure(self.config.timeline)
+        if self._is_serving:
+            self._pipeline.configure(self.config)
 
     def start(self) -> None:
-        # The queue refuses transcripts before this fills, so the worker never drops one.
-        self._worker = Worker(self._answer, capacity=MAX_WAITING_TRANSCRIPTS)
-        self.while_active.callback(self._turn_away_the_rest)
+        with_depth = bool(self.config.depth_topic)
+        self._pipeline = Pipeline(
+            self._answerer, self._deliver, live=True, with_depth=with_depth, ids=self._ids
+        )
+        self.while_active.callback(self._stop_serving)
         self.listen(msg.Keyframe, topics.KEYFRAMES, self._on_keyframe, topics.KEYFRAME_QOS)
         self.listen(Bool, topics.MUTE, self._on_mute, topics.VIEW_QOS)
         inputs = self._subscribe_to_depth()
@@ -90,101 +88,77 @@ class ReferentNode(CapeNode):
             sporadic=True,
         )
         self._is_serving = True
-        self.every(0.1, self._dispatch)
+        self.every(0.1, lambda: self._pipeline.tick(self.now()))
         Diagnostics(self, inputs, self._health)
         self.get_logger().info(f"Ready on {self._answerer.resolver.device}")
 
     def _subscribe_to_depth(self) -> dict[str, MatchingSubscriber]:
-        if (stream := self._queue.depth) is None:
+        if not self.config.depth_topic:
             return {}
         names = [self.config.depth_topic, f"{self.config.depth_topic}/compressedDepth"]
         info = self.config.camera_info_topic or camera_info_topic_of(self.config.image_topic)
 
         def on_depth(image: Any) -> None:
-            stream.add(Frame(image), self.now())
+            self._pipeline.add_depth(Frame(image), self.now())
 
         return {
             "depth": MatchingSubscriber(self, names, IMAGE_TYPES, on_depth, depth=2),
             "camera info": MatchingSubscriber(
-                self, [info], CAMERA_INFO_TYPES, stream.add_camera_info, depth=1
+                self, [info], CAMERA_INFO_TYPES, self._pipeline.add_camera_info, depth=1
             ),
         }
 
     def _on_keyframe(self, message: Any) -> None:
-        keyframe = conversion.keyframe_from(message)
-        self._queue.timeline.add(keyframe)
-        self._dispatch()
-        if keyframe.image_size != self._answerer.image_size:
-            self._worker.when_idle(partial(self._answerer.warm_up, keyframe.image_size))
-        elif self.config.speed.look_ahead and (moment := self._queue.timeline.held_now()):
-            self._worker.when_idle(
-                partial(self._answerer.look_ahead, moment, self._worker.next_job)
-            )
+        self._pipeline.see(conversion.keyframe_from(message), self.now())
 
     def _on_mute(self, message: Bool) -> None:
-        self._queue.mute.switch(self.now(), on=message.data)
+        self._pipeline.mute.switch(self.now(), on=message.data)
 
     def _on_transcript(self, message: Any) -> None:
         if transcript := self._reader.read(message, self.now()):
-            self._submit(self._queue.hear(transcript))
+            self._pipeline.hear(transcript)
 
     async def _on_call(self, call: Any, response: Any) -> Any:
         frame = Frame(call.image) if call.image.width or len(call.image.data) else None
-        request = self._queue.ask(Transcript(call.sentence, self.now()), frame, call.follows)
-        answered = self._callers[request.id] = Future(executor=self.executor)
+        transcript, answered = Transcript(call.sentence, self.now()), Future(executor=self.executor)
         if self._is_serving:
-            self._submit(request)
+            self._pipeline.ask(transcript, answered, frame, call.follows)
         else:
-            self._answer(request.settle(Status.ERROR, "the node is not active"))
+            request = Request(next(self._ids), transcript, caller=answered)
+            refused = request.settle(Status.ERROR, "the node is not active").settled
+            assert refused
+            self._deliver(Answered(request, refused))
         response.answer = await answered
         return response
 
-    def _submit(self, request: Request) -> None:
-        if refused := self._queue.submit(request, self._worker.unfinished):
-            self._answer(refused)
-        self._dispatch()
-
-    def _dispatch(self) -> None:
-        for request in self._queue.due(self.now()):
-            if request.settled and not self._worker.unfinished:
-                self._answer(request)  # A recogniser's silence must not cost us a look.
-            else:
-                self._worker.put(request)
-
-    def _answer(self, request: Request) -> None:
-        answer = request.settled
-        if answer is None:  # Only now are the models needed, and an inactive node may have none.
-            request, answer = self._answerer.answer(request)
-        message = conversion.answer_message(request, answer, time.monotonic() - request.received)
-        self._last = message
-        if caller := self._callers.pop(request.id, None):
-            caller.set_result(message)
+    def _deliver(self, done: Answered) -> None:
+        latency = time.monotonic() - done.request.received
+        message = self._last = conversion.answer_message(done.request, done.answer, latency)
+        if done.request.caller is not None:
+            done.request.caller.set_result(message)
         else:
             self._answers.publish(message)
             self._outputs.publish(message)
 
-    def _turn_away_the_rest(self) -> None:
+    def _stop_serving(self) -> None:
         self._is_serving = False
-        for request in [*self._worker.stop(), *self._queue.due(math.inf)]:
-            self._answer(
-                request.settle(Status.ERROR, "the node was stopped before it could answer")
-            )
+        self._pipeline.close()
 
     def _health(self) -> tuple[dict[str, str], list[str]]:
         resolver, last, problems = self._answerer.resolver, self._last, []
         if resolver.lacks_scorer:
             problems.append("CLIP is not available, so the ensemble is Confidence-Only")
-        if not self._queue.timeline.has_frame(self.now()):
+        if not self._pipeline.has_frame(self.now()):
             problems.append("No recent keyframe from the pose node")
         if last and last.status == Status.ERROR:
             problems.append(f"The last answer was an error: {last.detail}")
         values = {
             "device": resolver.device,
             "last latency (s)": f"{last.latency:.3f}" if last else "",
-            "waiting": str(self._worker.unfinished),
+            "waiting": str(self._pipeline.unanswered),
             "looks ahead": str(self._answerer.looks_ahead),
             "looks reused": str(self._answerer.looks_reused),
-            "muted": str(self._queue.mute.covers(self.now())).lower(),
+            "muted": str(self._pipeline.mute.covers(self.now())).lower(),
         }
         return values, problems
 

@@ -2,7 +2,7 @@
 
 from rclpy.qos import QoSProfile
 
-from cape_model.stream.mute import MUTE_TOPIC
+from cape_model.pipeline.mute import MUTE_TOPIC
 
 REFERENT_BOX = "referent_box"
 REFERENT_OVERLAY = "referent_overlay"

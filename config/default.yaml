@@ -15,6 +15,12 @@ camera_info_topic: ""
 # A training run's folder or hub id. It replaces the pretrained detector.
 checkpoint: ""
 
+# What people call the robot, separated by commas.
+robot_names: ""
+
+# The TF frame for positions. If empty, the camera's.
+target_frame: ""
+
 # `auto` (CUDA, else the CPU), `cpu`, `cuda` or `cuda:N`.
 device: "auto"
 
@@ -84,6 +90,10 @@ answer:
   ambiguity_ratio: 0.7
   # How many other candidates an answer lists.
   max_alternatives: 4
+
+space:
+  # Whether an answer has the referent's outline.
+  outline: false
 
 speed:
   # `auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU), or `eager` (fp32 PyTorch).

@@ -13,6 +13,8 @@ SETTINGS = {
     "transcript_topic": "What was said.",
     "depth_topic": "Depth aligned to the colour image, for 3D positions.",
     "camera_info_topic": "The colour camera's CameraInfo.",
+    "robot_names": "What people call the robot, separated by commas.",
+    "target_frame": "The TF frame for positions.",
     "checkpoint": "A training run's folder or hub id.",
     "ensemble": "auto, both_lines, confidence_only, clip_top1, clip_top2, clip_fusion or cape.",
     "device": "auto, cpu, cuda or cuda:N.",

@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from cape_model.data.gestures import FITTED, fit_shapes, real_shapes
+from cape_model.datasets.gestures import FITTED, fit_shapes, real_shapes
 
 if __name__ == "__main__":
     credit = "Fitted to YouRefIt's training split (Chen et al. 2021; keypoints by Li et al. 2023)."

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from cape_model import Config, GestureEstimator, Resolver, Status, read_image
-from cape_model.data.coco import read_coco
-from cape_model.data.gestures import fitted_shapes
-from cape_model.data.synth import synthesise
-from cape_model.images import size_of
+from cape_model.core.images import size_of
+from cape_model.datasets.coco import read_coco
+from cape_model.datasets.gestures import fitted_shapes
+from cape_model.datasets.synth import synthesise
 
 QUESTIONS = 4
 

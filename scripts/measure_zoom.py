@@ -12,12 +12,12 @@ from tqdm import tqdm
 
 from cape_model import Box, Config, Gesture, Resolver, read_image
 from cape_model.config import override
-from cape_model.data.coco import BoxedImage, read_coco
-from cape_model.data.gestures import real_shapes
-from cape_model.data.synth import synthesise
-from cape_model.detectors.zoom import zoom_window
-from cape_model.geometry import Array
-from cape_model.images import Pixels, size_of
+from cape_model.core.geometry import Array
+from cape_model.core.images import Pixels, size_of
+from cape_model.datasets.coco import BoxedImage, read_coco
+from cape_model.datasets.gestures import real_shapes
+from cape_model.datasets.synth import synthesise
+from cape_model.proposers.zoom import zoom_window
 
 SIZE, CELL, COLUMNS, CELLS = (1920, 1080), (640, 540), 3, 6
 MOSAICS, REFERENCES = 25, 8

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 from PIL import Image
 
-from cape_model import Gesture
+from cape_model import Gesture, Mention, Utterance
 
 
 def header(seconds):
@@ -47,6 +47,12 @@ def gesture_at(x, y=100.0, *, arm="right", confidence=0.9):
         arm=arm,
         confidence=confidence,
     )
+
+
+def asking_for(noun="", **more):
+    """A request, as a parser gives it."""
+    mention = Mention(noun=noun, english=noun, description=noun, **more)
+    return Utterance(text=f"that {noun or 'one'}", mentions=(mention,))
 
 
 def read_rows(path):

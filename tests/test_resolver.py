@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from cape_model import Box, CapeError, Config, Line, Missing, Resolver, Status, read_image
-from cape_model.drawn_scene import BOTTLES, draw_scene
+from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 
 FLOOR = {"laptop": Box(99, 346, 236, 476), "cup": Box(435, 379, 467, 425)}
 FLOOR |= {"bananas": Box(305, 412, 382, 473), "mug": FLOOR["cup"]}
@@ -83,7 +83,7 @@ def test_cape_consults_clip_unless_the_sentence_names_nothing(estimator, tiny_cl
 
 
 def test_without_the_default_clip_the_answer_says_so(estimator, monkeypatch, tmp_path, caplog):
-    monkeypatch.setattr("cape_model.resolver.DEFAULT_CLIP", str(tmp_path))
+    monkeypatch.setattr("cape_model.build.DEFAULT_CLIP", str(tmp_path))
     light = {"image_size": 400, "second_model": ""}
     resolver = Resolver(Config(ensemble="cape", scorer={"model": str(tmp_path)}, detector=light))
     answer = ask(resolver, estimator, draw_scene(0), "that bottle")

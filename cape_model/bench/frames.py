@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from cape_model.drawn_scene import draw_scene
-from cape_model.images import Pixels
+from cape_model.core.images import Pixels
+from cape_model.drawing.drawn_scene import draw_scene
 
 SIZE = (1280, 720)
 _NOISE = 4.0

@@ -13,7 +13,7 @@ from cape_model.bench.reuse import reuse_rates
 from cape_model.bench.stages import time_stages
 from cape_model.config import Config, override
 from cape_model.evaluation.tables import format_table
-from cape_model.loading import choose_device, return_memory
+from cape_model.runtime.loading import choose_device, return_memory
 
 _log = logging.getLogger(__name__)
 

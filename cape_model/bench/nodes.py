@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cape_model.config import Config
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
 
 _CHECKOUT = Path(__file__).resolve().parents[2]
 

@@ -9,13 +9,13 @@ import safetensors.torch
 import transformers as hub
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from cape_model import checkpoint
-from cape_model.drawn_scene import OBJECT_SENTENCE
-from cape_model.gesture.keypoints import LINES
-from cape_model.network import store
-from cape_model.network.config import NetworkConfig
-from cape_model.network.encoders import Encoders
-from cape_model.network.model import CapeNetwork
+from cape_model.core.keypoints import LINES
+from cape_model.drawing.drawn_scene import OBJECT_SENTENCE
+from cape_model.models.paper import store
+from cape_model.models.paper.config import NetworkConfig
+from cape_model.models.paper.encoders import Encoders
+from cape_model.models.paper.model import CapeNetwork
+from cape_model.runtime import checkpoint
 
 _WORDS = OBJECT_SENTENCE.split()
 _ROBERTA_BASE = {"model_type": "roberta", "vocab_size": 50265, "max_position_embeddings": 514}

@@ -6,11 +6,11 @@ from contextlib import closing
 import numpy as np
 
 from cape_model.bench.frames import SIZE, camera_frame
-from cape_model.drawn_scene import BOTTLES
-from cape_model.drawn_scene import SIZE as DRAWN_SIZE
+from cape_model.core.images import Pixels
+from cape_model.drawing.drawn_scene import BOTTLES
+from cape_model.drawing.drawn_scene import SIZE as DRAWN_SIZE
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.images import Pixels
-from cape_model.stream.sameness import can_serve
+from cape_model.pipeline.look_reuse import can_serve
 
 _TREMBLE = 0.02  # Of the arm's swing: up to 2 degrees, or 9 pixels at the fingertip.
 _SHIFTS = (4, 24)  # Pixels.

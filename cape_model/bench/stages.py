@@ -10,10 +10,10 @@ import torch
 
 from cape_model.bench.frames import SIZE, camera_frame
 from cape_model.config import Config
-from cape_model.drawn_scene import BOTTLES, said
+from cape_model.drawing.drawn_scene import BOTTLES, said
 from cape_model.gesture.estimator import GestureEstimator
+from cape_model.pipeline.look_reuse import can_serve
 from cape_model.resolver import Resolver
-from cape_model.stream.sameness import can_serve
 
 
 def time_stages(config: Config, repeats: int) -> dict[str, float]:
@@ -41,7 +41,7 @@ def time_stages(config: Config, repeats: int) -> dict[str, float]:
                 can_serve(image, gesture, image, gesture)
             with timed("rank"):
                 resolver.resolve_look(look, sentence)
-            if resolver.scorer and resolver.scorer.knows(sentence):
+            if resolver.scorer and resolver.scorer.knows("bottle"):
                 with timed("scorer"):
-                    resolver.scorer.score(image, f"{sentence}!", BOTTLES[:2])
+                    resolver.scorer.score(image, "bottle", BOTTLES[:2])
     return {stage: float(np.median(seconds)) for stage, seconds in times.items()}

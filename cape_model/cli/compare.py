@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cape_model.cli import options
+from cape_model.cli import commands, options
 
 
+@commands.app.command("compare")
 def compare(
     first: Annotated[Path, typer.Argument(help="The --predictions of one run.")],
     second: Annotated[Path, typer.Argument(help="Those of another, on the same data.")],

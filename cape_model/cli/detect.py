@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from PIL import Image
 
-from cape_model.answer import Candidate
-from cape_model.cli import options
-from cape_model.drawing import draw_boxes
-from cape_model.errors import CapeError, suggestion
-from cape_model.geometry import Box
-from cape_model.images import read_image
+from cape_model.cli import commands, options
+from cape_model.core.answer import Candidate
+from cape_model.core.errors import CapeError, suggestion
+from cape_model.core.geometry import Box
+from cape_model.core.images import read_image
+from cape_model.drawing.overlay import draw_boxes
 
 if TYPE_CHECKING:
-    from cape_model.dbnet.store import Run
+    from cape_model.models.dbnet.store import Run
 
 _log = logging.getLogger(__name__)
 
 _Checkpoint = Annotated[str, typer.Option(help="A DBNet run's folder or hub id.")]
 
 
+@commands.app.command("detect")
 def detect(
     image: Annotated[Path, typer.Argument(help="A photo.")],
     phrase: Annotated[str, typer.Argument(help="What to find.")],
@@ -37,9 +38,9 @@ def detect(
     device: options.Device = None,
 ) -> None:
     """List every box that fits a phrase, the likeliest first."""
-    from cape_model.dbnet import text
-    from cape_model.dbnet.proposals import Proposer
     from cape_model.evaluation.precision import suppress
+    from cape_model.models.dbnet import text
+    from cape_model.training.dbnet_proposals import RegionProposer
 
     options.check_picture_output(draw, image)
     text.check_phrase(phrase)
@@ -50,7 +51,7 @@ def detect(
         hint = suggestion(name, run.names)
         _log.warning("'%.60s' is none of the names that this run was trained on%s", name, hint)
 
-    network, proposer = run.network, Proposer(run.proposals, run.device)
+    network, proposer = run.network, RegionProposer(run.proposals, run.device)
     boxes = proposer.for_photos([image], proposals)[0] if proposals else proposer.propose(pixels)
     scores = network.probabilities(network.see(pixels, boxes), network.read([phrase]))[:, 0]
     least = run.thresholds().of(phrase) if threshold is None else threshold
@@ -70,6 +71,7 @@ def detect(
         Image.fromarray(draw_boxes(pixels, found)).save(draw)
 
 
+@commands.app.command("eval-detect")
 def evaluate(
     data: Annotated[Path, typer.Argument(help="COCO or Visual Genome JSON, or a manifest.")],
     checkpoint: _Checkpoint,
@@ -83,9 +85,9 @@ def evaluate(
     device: options.Device = None,
 ) -> None:
     """Score a DBNet's localisation and detection, on those photos that it has never seen."""
-    from cape_model.dbnet.photos import read_photos
-    from cape_model.dbnet.proposals import Proposer
+    from cape_model.datasets.phrase_photos import read_photos
     from cape_model.evaluation import phrase_report, phrases
+    from cape_model.training.dbnet_proposals import RegionProposer
 
     options.check_output(report, data, proposals)
     options.check_output(thresholds, data, proposals, report)
@@ -98,7 +100,7 @@ def evaluate(
 
     paths = [photo.image for photo in photos]
     pairs = zip(
-        paths, Proposer(run.proposals, run.device).for_photos(paths, proposals), strict=True
+        paths, RegionProposer(run.proposals, run.device).for_photos(paths, proposals), strict=True
     )
     seen = (
         (boxes, run.network.see(read_image(path), boxes))
@@ -114,7 +116,7 @@ def evaluate(
 
 
 def _load(checkpoint: str, device: str | None) -> "Run":
-    from cape_model.dbnet.store import load_run
-    from cape_model.loading import choose_device
+    from cape_model.models.dbnet.store import load_run
+    from cape_model.runtime.loading import choose_device
 
     return load_run(checkpoint, choose_device(options.configure(None, device=device).device))

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cape_model.cli import options, results
-from cape_model.data.manifest import Reference
-from cape_model.data.references import load_test_references
-from cape_model.errors import CapeError
+from cape_model.cli import commands, options, results
+from cape_model.core.errors import CapeError
+from cape_model.datasets.manifest import Reference
+from cape_model.datasets.references import load_test_references
 from cape_model.evaluation.published import YOUREFIT_TABLE_1
 from cape_model.evaluation.references import (
     Keypoints,
@@ -23,6 +23,7 @@ from cape_model.evaluation.summary import summarise
 _log = logging.getLogger(__name__)
 
 
+@commands.app.command("eval")
 def evaluate(
     manifest: Annotated[Path, typer.Argument(help="A manifest, or a YouRefIt folder.")],
     keypoints: Annotated[

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from cape_model.cli import options
-from cape_model.data.manifest import write_manifest
+from cape_model.cli import commands, options
+from cape_model.datasets.manifest import write_manifest
 from cape_model.replay.export import import_corrections
 
 
+@commands.app.command("import-coco")
 def import_coco(
     corrected: Annotated[Path, typer.Argument(help="COCO JSON from CVAT or Label Studio.")],
     manifest: Annotated[Path, typer.Option(help="The manifest that `replay --export` wrote.")],

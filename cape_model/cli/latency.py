@@ -8,11 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
-from cape_model.cli import options
+from cape_model.cli import commands, options
 from cape_model.config import UNSCORED, Config, override
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
 
 
+@commands.bench.command("latency")
 def bench(
     as_json: options.Json = False,
     repeats: Annotated[int, typer.Option(min=1, help="Sentences for each figure.")] = 5,

@@ -1,50 +1,17 @@
 """The entry point of `cape`."""
 
+import importlib
 import io
 import logging
+import pkgutil
 import sys
 
-import typer
+from cape_model import cli
+from cape_model.cli.commands import app
+from cape_model.core.errors import CapeError
 
-from cape_model.cli import (
-    compare,
-    detect,
-    evaluate,
-    import_coco,
-    latency,
-    pointing,
-    replay,
-    resolve,
-    setup,
-    synth,
-    train,
-)
-from cape_model.errors import CapeError
-
-app = typer.Typer(
-    help="Finds the object that a person points at and names.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command("resolve")(resolve.resolve)
-app.command("eval")(evaluate.evaluate)
-app.command("replay")(replay.replay)
-app.command("compare")(compare.compare)
-app.command("import-coco")(import_coco.import_coco)
-app.command("train")(train.train)
-app.command("detect")(detect.detect)
-app.command("eval-detect")(detect.evaluate)
-app.command("synth")(synth.synth)
-app.command("download")(setup.download)
-app.command("doctor")(setup.doctor)
-bench = typer.Typer(help="Measure a part of the system.", no_args_is_help=True)
-bench.command("pointing")(pointing.bench)
-bench.command("latency")(latency.bench)
-app.add_typer(bench, name="bench")
-fit = typer.Typer(help="Refit the few numbers that are shipped.", no_args_is_help=True)
-fit.command("pointing")(pointing.fit)
-app.add_typer(fit, name="fit")
+for _module in pkgutil.iter_modules(cli.__path__):
+    importlib.import_module(f"{cli.__name__}.{_module.name}")
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 from cape_model.config import Config, load_config, override
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
 
 
 def _setting(name: str) -> Any:

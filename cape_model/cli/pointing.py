@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from cape_model.cli import options
+from cape_model.cli import commands, options
 
 _File = Annotated[Path, typer.Argument(help="JSON Lines: split, scene, box and keypoints.")]
 
 
+@commands.bench.command("pointing")
 def bench(file: _File, as_json: options.Json = False) -> None:
     """Score the paper's rays and the learned model on the test split's same-scene choices."""
     from cape_model.evaluation.same_scene import benchmark, read_choices
@@ -24,9 +25,10 @@ def bench(file: _File, as_json: options.Json = False) -> None:
         print("\n".join(f"{name:<8}{score:5.1f}%" for name, score in scores.items()))
 
 
+@commands.fit.command("pointing")
 def fit(
     file: _File,
-    output: Annotated[Path, typer.Option(help="The numbers, as in cape_model/gesture/aim.json.")],
+    output: Annotated[Path, typer.Option(help="The numbers, as in cape_model/cues/aim.json.")],
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Fit the learned pointing model on the training split."""

@@ -10,17 +10,17 @@ from typing import Annotated
 
 import typer
 
-from cape_model.cli import options, results
+from cape_model.cli import commands, options, results
 from cape_model.cli.resolve import describe
 from cape_model.config import named_topics
-from cape_model.data.bag import Bag
-from cape_model.data.manifest import read_rows
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
+from cape_model.datasets.manifest import read_rows
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import Outcome
 from cape_model.evaluation.references import clip_score, resolver_with_clip
 from cape_model.evaluation.report import thumbnail
 from cape_model.evaluation.summary import summarise
+from cape_model.recording.bag import Bag
 from cape_model.replay import player
 from cape_model.replay.export import Export
 from cape_model.replay.labels import Label, as_transcripts, match_labels
@@ -35,6 +35,7 @@ _Topic = Annotated[str | None, typer.Option(help="Where the bag has several; or 
 _TOPICS = ("image_topic", "transcript_topic", "depth_topic", "camera_info_topic")
 
 
+@commands.app.command("replay")
 def replay(
     bag: Annotated[Path, typer.Argument(help="A bag's folder, one storage file, or a video.")],
     labels: Annotated[Path | None, typer.Option(help="JSON Lines: time, sentence, box.")] = None,

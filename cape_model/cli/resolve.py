@@ -8,16 +8,17 @@ from typing import Annotated
 import typer
 from PIL import Image
 
-from cape_model.answer import Answer
-from cape_model.cli import options
-from cape_model.drawing import draw_answer
-from cape_model.errors import CapeError
+from cape_model.cli import commands, options
+from cape_model.core.answer import Answer
+from cape_model.core.errors import CapeError
+from cape_model.core.images import read_image
+from cape_model.core.limits import transcript_refusal
+from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.images import read_image
 from cape_model.resolver import Resolver
-from cape_model.sentence import parse
 
 
+@commands.app.command("resolve")
 def resolve(
     image: Annotated[Path, typer.Argument(help="A photo.")],
     sentence: Annotated[str, typer.Argument(help="What the person says.")],
@@ -31,8 +32,8 @@ def resolve(
     """Find the object that the person in a photo means."""
     settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
     options.check_picture_output(draw, image)
-    if len(parse(sentence).text) < len(sentence):
-        raise CapeError(f"the sentence: {parse(sentence).refusal}")
+    if refusal := transcript_refusal(sentence):
+        raise CapeError(f"the sentence: {refusal}")
     pixels = read_image(image)
 
     resolver = Resolver(settings)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cape_model.cli.options import check_output
-from cape_model.data.manifest import write_json_lines
+from cape_model.core.text_files import write_json_lines
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.report import write_report
 from cape_model.evaluation.summary import Summary

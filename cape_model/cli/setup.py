@@ -10,9 +10,9 @@ from contextlib import closing
 import numpy as np
 import typer
 
-from cape_model.cli import options
+from cape_model.cli import commands, options
 from cape_model.config import Config
-from cape_model.errors import CapeError, first_line
+from cape_model.core.errors import CapeError, first_line
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.resolver import Resolver
 
@@ -28,6 +28,7 @@ class _Advice(Exception):
     """Something is absent that not every user needs."""
 
 
+@commands.app.command("download")
 def download(
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,
@@ -39,6 +40,7 @@ def download(
     print("The weights are in place" + (", except CLIP's." if resolver.lacks_scorer else "."))
 
 
+@commands.app.command("doctor")
 def doctor(
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,

@@ -8,17 +8,18 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from cape_model.cli import options
-from cape_model.data import audit
-from cape_model.data.coco import read_coco
-from cape_model.data.manifest import Reference, write_manifest
-from cape_model.data.splits import hold_out
-from cape_model.errors import CapeError
-from cape_model.images import read_image_size
+from cape_model.cli import commands, options
+from cape_model.core.errors import CapeError
+from cape_model.core.images import read_image_size
+from cape_model.datasets import audit
+from cape_model.datasets.coco import read_coco
+from cape_model.datasets.manifest import Reference, write_manifest
+from cape_model.datasets.splits import hold_out
 
 _log = logging.getLogger(__name__)
 
 
+@commands.app.command("synth")
 def synth(
     annotations: Annotated[Path, typer.Argument(help="COCO-format JSON, with images/ beside it.")],
     output: Annotated[Path, typer.Option(help="The manifest to write.")],
@@ -42,8 +43,8 @@ def synth(
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Move pointing gestures onto the objects of boxed photos, and give them sentences."""
-    from cape_model.data.gestures import fitted_shapes, real_shapes
-    from cape_model.data.synth import synthesise
+    from cape_model.datasets.gestures import fitted_shapes, real_shapes
+    from cape_model.datasets.synth import synthesise
 
     options.check_output(output, annotations, gestures)
     options.check_output(test_output, annotations, gestures, output)

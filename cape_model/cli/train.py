@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from cape_model.cli import options
-from cape_model.errors import CapeError
-from cape_model.gesture.keypoints import LINES, Line
+from cape_model.cli import commands, options
+from cape_model.core.errors import CapeError
+from cape_model.core.keypoints import LINES, Line
 
 
 class Lines(str, enum.Enum):
@@ -20,6 +20,7 @@ class Lines(str, enum.Enum):
     W2F = "w2f"
 
 
+@commands.app.command("train")
 def train(
     recipe: Annotated[str, typer.Option(help="paper, small, dbnet, dbnet-small, or a YAML file.")],
     data: Annotated[

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from cape_model.answer import Answer, Status, Triple
+from cape_model.core.answer import Answer, Status, Triple
+from cape_model.core.geometry import Box, angle_between, pairwise_iou
+from cape_model.core.keypoints import LINES, Gesture
 from cape_model.evaluation.metrics import Outcome
-from cape_model.geometry import Box, angle_between, pairwise_iou
-from cape_model.gesture.keypoints import LINES, Gesture
 
 RIGHT_IOU = 0.5
 _RAY_TOLERANCE = 10.0  # Degrees by which both lines must miss the true box to count as wrong.

@@ -5,10 +5,10 @@ from typing import Any
 
 from scipy.stats import binomtest
 
-from cape_model.data.manifest import Row, read_rows
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Box
+from cape_model.datasets.manifest import Row, read_rows
 from cape_model.evaluation.cases import RIGHT_IOU
-from cape_model.geometry import Box
 
 
 class Prediction(Row):

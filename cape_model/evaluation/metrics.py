@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from cape_model.geometry import Box, Size
+from cape_model.core.geometry import Box, Size
 
 IOU_THRESHOLDS = (0.25, 0.5, 0.75)
 SIZE_CLASSES = ("small", "medium", "large")

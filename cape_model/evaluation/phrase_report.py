@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from cape_model.dbnet.thresholds import Thresholds
 from cape_model.evaluation.phrases import DETECTION_IOUS, LEVELS, RECALL_IOUS, Measurement
 from cape_model.evaluation.precision import Ranked
 from cape_model.evaluation.report import render
 from cape_model.evaluation.tables import Table, format_table
+from cape_model.models.dbnet.thresholds import Thresholds
 
 _PLOTTED_PHRASES = 24
 _CURVE_POINTS = 300

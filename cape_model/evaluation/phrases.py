@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from torch import Tensor
 
-from cape_model.dbnet.model import DBNet
-from cape_model.dbnet.photos import Photo
-from cape_model.dbnet.thresholds import Thresholds
+from cape_model.core.geometry import Array, pairwise_iou
+from cape_model.datasets.phrase_photos import Photo
 from cape_model.evaluation import precision
 from cape_model.evaluation.precision import Ranked
-from cape_model.geometry import Array, pairwise_iou
+from cape_model.models.dbnet.model import DBNet
+from cape_model.models.dbnet.thresholds import Thresholds
 
 RECALL_IOUS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 DETECTION_IOUS = (0.3, 0.5, 0.7)

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torchvision.ops import nms
 
-from cape_model.geometry import Array, pairwise_iou
+from cape_model.core.geometry import Array, pairwise_iou
 
 _NMS_IOU = 0.3
 

@@ -7,15 +7,15 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
-from cape_model.answer import Answer
 from cape_model.config import Config
-from cape_model.data.manifest import Reference
-from cape_model.errors import CapeError
+from cape_model.core.answer import Answer
+from cape_model.core.errors import CapeError
+from cape_model.core.images import Pixels, read_image, read_image_size, size_of
+from cape_model.datasets.manifest import Reference
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import Outcome
 from cape_model.evaluation.report import thumbnail
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.images import Pixels, read_image, read_image_size, size_of
 from cape_model.resolver import Resolver
 
 _log = logging.getLogger(__name__)
@@ -71,16 +71,16 @@ def resolver_with_clip(config: Config) -> Resolver:
     """Make a resolver that has CLIP for `clip_score`, even if the default ensemble needs none."""
     import torch
 
-    from cape_model.loading import cache_first
+    from cape_model.build import scorer_named
     from cape_model.runtime.base import Runtime
-    from cape_model.scorers.loader import load_scorer
+    from cape_model.runtime.loading import cache_first
 
     resolver = Resolver(config)
     if config.ensemble == "auto" and config.strategy == "both_lines":
         runtime = Runtime(torch.device(resolver.device), config.speed)
         try:
             resolver.scorer = cache_first(
-                lambda: load_scorer(config.scorer.model, runtime), "if_missing"
+                lambda: scorer_named(config.scorer.model, runtime), "if_missing"
             )
         except CapeError:
             _log.info("CLIP does not load, so there is no CLIP score")

@@ -11,11 +11,11 @@ import jinja2
 import numpy as np
 from PIL import Image
 
+from cape_model.core.images import Pixels, shrink
+from cape_model.core.keypoints import LINES
 from cape_model.evaluation import tables
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.summary import Summary
-from cape_model.gesture.keypoints import LINES
-from cape_model.images import Pixels, shrink
 
 _PICTURE_SIDE = 720
 _BINS = 5

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cape_model.data.gestures import GestureRow
-from cape_model.data.manifest import read_rows
-from cape_model.errors import CapeError
-from cape_model.geometry import Array, pairwise_iou
-from cape_model.gesture.aim import aim_log_odds
+from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Array, pairwise_iou
+from cape_model.core.keypoints import LINES, Gesture, Line
+from cape_model.cues.aim import aim_log_odds
+from cape_model.datasets.gestures import GestureRow
+from cape_model.datasets.manifest import read_rows
 from cape_model.gesture.heatmaps import ray_heat
-from cape_model.gesture.keypoints import LINES, Gesture, Line
 
 _SAME_OBJECT_IOU = 0.25
 _GRID = (np.arange(12) + 0.5) / 12

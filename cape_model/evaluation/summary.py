@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cape_model.answer import Status
+from cape_model.core.answer import Status
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import score_by_size
 

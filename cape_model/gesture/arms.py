@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cape_model.geometry import Array, Point, angle_between, ramp
-from cape_model.gesture.keypoints import Gesture, Side
+from cape_model.core.geometry import Array, Point, angle_between, ramp
+from cape_model.core.keypoints import Gesture, Side
 from cape_model.gesture.landmarks import Body, Hand
 
 MIN_VISIBILITY = 0.5

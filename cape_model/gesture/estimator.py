@@ -3,12 +3,12 @@
 import numpy as np
 
 from cape_model.config import Config, PoseConfig
-from cape_model.geometry import Array, Point
+from cape_model.core.geometry import Array, Point
+from cape_model.core.images import Pixels, check_pixels
+from cape_model.core.keypoints import SIDES, Gesture, Side
 from cape_model.gesture import arms
 from cape_model.gesture.arms import Arm
-from cape_model.gesture.keypoints import SIDES, Gesture, Side
 from cape_model.gesture.landmarks import Body, Hand, Landmarker
-from cape_model.images import Pixels, check_pixels
 
 # In arm lengths: half the side of the hand crop, and how far a hand's wrist may be from the body's.
 _CROP_RADIUS = 0.45

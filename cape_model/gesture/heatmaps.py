@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cape_model.geometry import Point, Size
-from cape_model.gesture.keypoints import Gesture, Line
+from cape_model.core.geometry import Point, Size
+from cape_model.core.keypoints import Gesture, Line
 
 SIGMA = 25.0
 """The ray's width, in pixels of the heatmap."""

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from cape_model.geometry import Array, Size
-from cape_model.gesture.keypoints import SIDES, Side
-from cape_model.images import Pixels, shrink, size_of
+from cape_model.core.geometry import Array, Size
+from cape_model.core.images import Pixels, shrink, size_of
+from cape_model.core.keypoints import SIDES, Side
 
 _POSE_INPUT = 1280  # Up to here, shrinking would cost more than it saves.
 _HAND_INPUT = 256

@@ -8,7 +8,7 @@ from collections import deque
 
 import numpy as np
 
-from cape_model.geometry import ramp
+from cape_model.core.geometry import ramp
 from cape_model.gesture.arms import Arm
 
 _MEMORY = 20.0  # Seconds.

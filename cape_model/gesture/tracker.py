@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from cape_model.config import PoseConfig
-from cape_model.geometry import Point
+from cape_model.core.geometry import Point
+from cape_model.core.keypoints import Gesture
 from cape_model.gesture.arms import Arm, with_evidence
-from cape_model.gesture.keypoints import Gesture
 from cape_model.gesture.rest import RestPose
 
 _WINDOW = 5  # Frames over which the median is taken.

@@ -4,10 +4,10 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from cape_model.geometry import Array
+from cape_model.core.geometry import Array
+from cape_model.core.images import Pixels
 from cape_model.gesture.arms import hand_evidence
 from cape_model.gesture.landmarks import Body, Hand, Landmarker
-from cape_model.images import Pixels
 
 _REFRESH = 0.45  # Seconds; under the time after which the tracker gives up an unseen arm.
 _STILL = 0.15  # Of a hand crop's radius.

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from PIL import Image
 
-from cape_model.data.coco import read_coco
-from cape_model.data.manifest import Reference, read_manifest, write_manifest
-from cape_model.errors import CapeError
-from cape_model.geometry import Box, Size
-from cape_model.images import size_of
+from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Box, Size
+from cape_model.core.images import size_of
+from cape_model.core.utterance import Mention
+from cape_model.datasets.coco import read_coco
+from cape_model.datasets.manifest import Reference, read_manifest, write_manifest
+from cape_model.language.word_list import parse
 from cape_model.replay.player import Replayed
-from cape_model.sentence import parse
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class Export:
         pixels = moment.frame.pixels()
         path = self._folder / "images" / f"{self._recording}_{len(self._rows) + 1:05d}.png"
         Image.fromarray(pixels).save(path)
-        gesture, noun = answer.gesture, parse(answer.sentence).noun
+        gesture, noun = answer.gesture, (parse(answer.sentence).target or Mention()).noun.split()
         reference = Reference(
             image=path,
             sentence=answer.sentence,

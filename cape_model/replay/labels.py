@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 from pydantic import NonNegativeFloat
 
-from cape_model.data.manifest import Labelled
+from cape_model.core.words import words_of
+from cape_model.datasets.manifest import Labelled
 from cape_model.replay.recordings import Event
-from cape_model.sentence import words_of
 
 MAX_GAP = 1.0
 """Seconds by which a label's time may differ from its transcript's."""

@@ -6,10 +6,10 @@ from typing import Any, Final
 import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 
-from cape_model.data import messages
-from cape_model.data.typestore import build_message, typestore_with_our_messages
-from cape_model.drawing import draw_answer
-from cape_model.images import size_of
+from cape_model.core.images import size_of
+from cape_model.drawing.overlay import draw_answer
+from cape_model.pipeline import messages
+from cape_model.recording.typestore import build_message, typestore_with_our_messages
 from cape_model.replay.player import Replayed
 
 _IMAGE = "sensor_msgs/msg/Image"

@@ -2,23 +2,23 @@
 
 import logging
 import math
-import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
-from cape_model.answer import Answer
-from cape_model.data.camera import Frame
-from cape_model.data.transcripts import TranscriptReader
-from cape_model.errors import CapeError
-from cape_model.gesture.keypoints import Gesture
+from cape_model.core.answer import Answer
+from cape_model.core.errors import CapeError
+from cape_model.core.keypoints import Gesture
+from cape_model.pipeline.answerer import Answerer
+from cape_model.pipeline.frame_gate import FrameGate
+from cape_model.pipeline.keyframes import Keyframe, Keyframer
+from cape_model.pipeline.pipeline import Answered, Pipeline
+from cape_model.pipeline.requests import Request
+from cape_model.recording.camera import Frame
+from cape_model.recording.transcripts import TranscriptReader
 from cape_model.replay.recordings import Event
 from cape_model.resolver import Resolver
-from cape_model.stream.answerer import Answerer
-from cape_model.stream.gate import FrameGate
-from cape_model.stream.keyframes import Keyframe, Keyframer
-from cape_model.stream.requests import Request, RequestQueue
 
 _log = logging.getLogger(__name__)
 
@@ -42,47 +42,45 @@ class Replayed:
 def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> Iterator[Replayed]:
     """Yield each answer as soon as it is due."""
     config = resolver.config
-    gate, reader, answerer = FrameGate(config.pose), TranscriptReader(), Answerer(resolver)
-    queue = RequestQueue(config.timeline, live=False, with_depth=with_depth)
+    gate, reader, ready = FrameGate(config.pose), TranscriptReader(), deque[Answered]()
+    pipeline = Pipeline(Answerer(resolver), ready.append, live=False, with_depth=with_depth)
     points: dict[float, Keyframe] = {}
     taken: deque[float] = deque(maxlen=64)
     bad_frames: list[str] = []
     skipped = 0
 
-    def answered(request: Request, now: float) -> Replayed:
-        started = time.perf_counter()
-        request, answer = answerer.answer(request)
-        if request.moment and request.moment.held:
-            taken.append(request.moment.held[0])
-        others = [k.pointing.gesture for start, k in points.items() if start not in taken]
-        wait = min(now - request.transcript.time, config.timeline.max_wait)
-        work = time.perf_counter() - started
-        return Replayed(request, answer, wait, work, tuple(filter(None, others)))
+    def due(now: float) -> Iterator[Replayed]:
+        pipeline.tick(now)
+        while ready:
+            done = ready.popleft()
+            if (moment := done.request.moment) and moment.held:
+                taken.append(moment.held[0])
+            others = [k.pointing.gesture for start, k in points.items() if start not in taken]
+            wait = min(now - done.request.transcript.time, config.timeline.max_wait)
+            yield Replayed(done.request, done.answer, wait, done.work, tuple(filter(None, others)))
 
     with closing(Keyframer(config.pose)) as keyframer:
         for now, role, message in events:
-            yield from (answered(request, now) for request in queue.due(now))
-            if role == "transcript":
-                transcript = reader.read(message, now)
-                if transcript and (refused := queue.submit(queue.hear(transcript))):
-                    yield answered(refused, now)
+            yield from due(now)
+            if role == "transcript" and (transcript := reader.read(message, now)):
+                pipeline.hear(transcript)
             elif role == "image" and (at := gate.admit(Frame(message), now)) is not None:
                 try:
                     keyframe = keyframer.process(Frame(message), at)
                 except CapeError as error:
                     skipped, bad_frames = skipped + 1, bad_frames or [str(error)]
                     continue
-                queue.timeline.add(keyframe)
+                pipeline.see(keyframe, now)
                 if (start := keyframe.pointing.held_from) is not None:
                     points[start] = Keyframe(at, keyframe.pointing)
                 points = {start: k for start, k in points.items() if at - k.time <= _NEARBY}
             elif role == "mute":
-                queue.mute.switch(now, on=message.data)
-            elif role == "depth" and queue.depth:
-                queue.depth.add(Frame(message), now)
-            elif role == "camera_info" and queue.depth:
-                queue.depth.add_camera_info(message)
-            yield from (answered(request, now) for request in queue.due(now))
-    yield from (answered(request, math.inf) for request in queue.due(math.inf))
+                pipeline.mute.switch(now, on=message.data)
+            elif role == "depth":
+                pipeline.add_depth(Frame(message), now)
+            elif role == "camera_info":
+                pipeline.add_camera_info(message)
+            yield from due(now)
+    yield from due(math.inf)
     if skipped:
         _log.warning("%d camera frames could not be decoded; the first: %s", skipped, bad_frames[0])

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from cape_model.data.bag import Bag
-from cape_model.data.camera import Frame, nanoseconds
-from cape_model.data.messages import ANSWER_TYPE, answer_from
-from cape_model.data.transcripts import Transcript
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
+from cape_model.pipeline.messages import ANSWER_TYPE, answer_from
+from cape_model.pipeline.requests import Request
+from cape_model.pipeline.timeline import Moment
+from cape_model.recording.bag import Bag
+from cape_model.recording.camera import Frame, nanoseconds
+from cape_model.recording.transcripts import Transcript
 from cape_model.replay.player import Replayed
-from cape_model.stream.requests import Request
-from cape_model.stream.timeline import Moment
 
 _SAME_CLOCK = 60.0  # Seconds; a larger gap means that the nodes' clock was not the recorder's.
 

@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import cv2
 
-from cape_model.data.bag import Bag, is_bag
-from cape_model.data.camera import IMAGE_TYPES
-from cape_model.data.depth import CAMERA_INFO_TYPES, camera_info_topic_of
-from cape_model.errors import CapeError
-from cape_model.stream.mute import MUTE_TOPIC
+from cape_model.core.errors import CapeError
+from cape_model.pipeline.mute import MUTE_TOPIC
+from cape_model.recording.bag import Bag, is_bag
+from cape_model.recording.camera import IMAGE_TYPES
+from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 
 _log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ import torch
 from torch import nn
 
 from cape_model.config import SpeedConfig
-from cape_model.errors import first_line
+from cape_model.core.errors import first_line
 from cape_model.runtime.cuda_graphs import Graphed
 from cape_model.runtime.half_weights import store_in_half
 from cape_model.runtime.int8_transformer import quantise_transformer

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cape_model.images import Pixels
-from cape_model.network.inputs import image_tensor
+from cape_model.core.images import Pixels
+from cape_model.runtime.tensors import image_tensor
 
 _SIDE = 384
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_weights
 
-from cape_model.errors import first_line
+from cape_model.core.errors import first_line
 
 _log = logging.getLogger(__name__)
 

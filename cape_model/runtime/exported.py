@@ -16,12 +16,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cape_model import heap
-from cape_model.errors import first_line
-from cape_model.files import cache_folder
-from cape_model.loading import weights_digest
+from cape_model.core.errors import first_line
+from cape_model.core.files import cache_folder
+from cape_model.runtime import heap
 from cape_model.runtime.int8_resnet import quantise_resnet
 from cape_model.runtime.interruption import give_way
+from cape_model.runtime.loading import weights_digest
 
 # Without this package, OpenVINO does not report its use to Intel.
 sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from cape_model import checkpoint
-from cape_model.files import cache_folder
-from cape_model.loading import weights_digest
+from cape_model.core.files import cache_folder
+from cape_model.runtime import checkpoint
+from cape_model.runtime.loading import weights_digest
 
 
 class FeatureCache:

@@ -17,20 +17,20 @@ from torch.nn import functional
 from torch.optim import SGD, Adam, Optimizer
 
 from cape_model.config import Section
-from cape_model.data.splits import hold_out
-from cape_model.dbnet import store
-from cape_model.dbnet.config import DBNetConfig, ProposalConfig
-from cape_model.dbnet.labels import Label, LabelRules, label_pairs
-from cape_model.dbnet.model import DBNet
-from cape_model.dbnet.photos import Photo, read_photos
-from cape_model.dbnet.proposals import Proposer
-from cape_model.dbnet.text import encode
-from cape_model.dbnet.visual import visual_inputs
+from cape_model.core.geometry import Array
+from cape_model.core.images import read_image
+from cape_model.datasets.phrase_photos import Photo, read_photos
+from cape_model.datasets.splits import hold_out
 from cape_model.evaluation import phrases
-from cape_model.geometry import Array
-from cape_model.images import read_image
+from cape_model.models.dbnet import store
+from cape_model.models.dbnet.config import DBNetConfig, ProposalConfig
+from cape_model.models.dbnet.model import DBNet
+from cape_model.models.dbnet.text import encode
+from cape_model.models.dbnet.visual import visual_inputs
 from cape_model.training import engine, runs
 from cape_model.training.cache import FeatureCache, file_key
+from cape_model.training.dbnet_labels import Label, LabelRules, label_pairs
+from cape_model.training.dbnet_proposals import RegionProposer
 
 _log = logging.getLogger(__name__)
 
@@ -242,7 +242,7 @@ def train_dbnet(
         torch.manual_seed(recipe.schedule.seed)
         network = DBNet(recipe.network, pretrained=recipe.pretrained).to(accelerator.device)
         ordered = [*training, *validation]
-        proposer = Proposer(recipe.proposals, accelerator.device)
+        proposer = RegionProposer(recipe.proposals, accelerator.device)
         boxes = proposer.for_photos([photo.image for photo in ordered], proposal_file)
         del proposer
         examples = list(map(_Example, ordered, boxes))

@@ -16,16 +16,16 @@ from torch.optim import AdamW, Optimizer
 from torchvision.ops import box_convert, box_iou
 
 from cape_model.config import Section
-from cape_model.data.audit import SizedReference
-from cape_model.data.references import load_training_references
-from cape_model.data.splits import hold_out
-from cape_model.files import write_atomically
-from cape_model.gesture.keypoints import Line
-from cape_model.network import store
-from cape_model.network.config import NetworkConfig
-from cape_model.network.encoders import Encoders
-from cape_model.network.model import CapeNetwork, Predictions
-from cape_model.network.starting_weights import load_starting_weights
+from cape_model.core.files import write_atomically
+from cape_model.core.keypoints import Line
+from cape_model.datasets.audit import SizedReference
+from cape_model.datasets.references import load_training_references
+from cape_model.datasets.splits import hold_out
+from cape_model.models.paper import store
+from cape_model.models.paper.config import NetworkConfig
+from cape_model.models.paper.encoders import Encoders
+from cape_model.models.paper.model import CapeNetwork, Predictions
+from cape_model.models.paper.starting_weights import load_starting_weights
 from cape_model.training import engine, runs
 from cape_model.training.losses import LossWeights, Targets, total_losses
 from cape_model.training.samples import Augmentation, Sample, Sampler

@@ -23,9 +23,9 @@ from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
 from cape_model.config import Section
-from cape_model.errors import CapeError
-from cape_model.files import remove_partial_files
-from cape_model.loading import choose_device
+from cape_model.core.errors import CapeError
+from cape_model.core.files import remove_partial_files
+from cape_model.runtime.loading import choose_device
 from cape_model.training.state import TrainingState
 
 _log = logging.getLogger(__name__)

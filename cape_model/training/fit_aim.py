@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torchvision.ops import MLP
 
+from cape_model.core.geometry import Array, pairwise_iou
+from cape_model.cues.aim import aim_features
 from cape_model.evaluation.same_scene import Choice
-from cape_model.geometry import Array, pairwise_iou
-from cape_model.gesture.aim import aim_features
 
 _HIDDEN = [32, 16]
 _COPIES = 24  # Of each choice, each with a warp and noise of its own.

@@ -10,7 +10,7 @@ from torch.nn import functional
 from torchvision.ops import box_convert, generalized_box_iou_loss
 
 from cape_model.config import Section
-from cape_model.network.model import Predictions
+from cape_model.models.paper.model import Predictions
 
 _NO_OBJECT_WEIGHT = 0.1
 _TEMPERATURE = 0.07

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from cape_model.config import dotted, override, read_yaml_mapping
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
 from cape_model.training.dbnet import DBNetRecipe
 from cape_model.training.dual import DualRecipe
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from cape_model import checkpoint
 from cape_model.config import settings
-from cape_model.data.audit import Problem
-from cape_model.errors import CapeError
-from cape_model.files import write_atomically
+from cape_model.core.errors import CapeError
+from cape_model.core.files import write_atomically
+from cape_model.datasets.audit import Problem
+from cape_model.runtime import checkpoint
 
 _FREE_TO_CHANGE = (
     "max_steps",

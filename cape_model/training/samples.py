@@ -12,14 +12,15 @@ from tokenizers import Encoding
 from torch import Tensor
 
 from cape_model.config import Section
-from cape_model.data.audit import SizedReference
-from cape_model.detectors.detr import network_size
-from cape_model.gesture.keypoints import Gesture, Line
-from cape_model.images import read_image
-from cape_model.network.config import NetworkConfig
-from cape_model.network.encoders import TOKEN_SLOTS, Encoders
-from cape_model.network.inputs import heatmap_tensor, image_tensor, network_text
-from cape_model.sentence import parse
+from cape_model.core.images import read_image
+from cape_model.core.keypoints import Gesture, Line
+from cape_model.core.utterance import Mention
+from cape_model.datasets.audit import SizedReference
+from cape_model.language.word_list import parse
+from cape_model.models.paper.config import NetworkConfig
+from cape_model.models.paper.encoders import TOKEN_SLOTS, Encoders
+from cape_model.models.paper.inputs import heatmap_tensor, network_text
+from cape_model.runtime.tensors import image_tensor, network_size
 from cape_model.training.cache import FeatureCache, file_key
 from cape_model.training.losses import Targets
 
@@ -53,7 +54,7 @@ def mirror_words(text: str) -> str:
 def target_tokens(encoding: Encoding, sentence: str, target: str | None) -> Tensor:
     """Mark the target word's tokens. Unlabelled, it is the parser's noun, else the sentence."""
     start, end = 0, len(sentence)
-    for word in filter(None, [target, *parse(sentence).noun[-1:]]):
+    for word in filter(None, [target, *(parse(sentence).target or Mention()).noun.split()[-1:]]):
         if found := re.search(rf"\b{re.escape(word.strip().lower())}", sentence):
             start, end = found.span()
             break

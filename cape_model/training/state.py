@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
-from cape_model import checkpoint
+from cape_model.runtime import checkpoint
 
 
 class TrainingState:

@@ -13,7 +13,7 @@ from std_msgs.msg import String
 
 import cape_ros.msg as msg
 from cape_model.config import Config
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
 from cape_ros import topics
 
 _CAMERA_QOS = QoSProfile(depth=5)

@@ -11,10 +11,10 @@ import numpy as np
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
-from cape_model import heap
-from cape_model.answer import Status
-from cape_model.drawn_scene import BOTTLES, said
-from cape_model.errors import CapeError
+from cape_model.core.answer import Status
+from cape_model.core.errors import CapeError
+from cape_model.drawing.drawn_scene import BOTTLES, said
+from cape_model.runtime import heap
 from cape_ros.demo.rig import Rig, running
 
 _IDLE, _POINT, _PAUSE = 5.0, 1.0, 0.5  # Seconds.

@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 from sensor_msgs.msg import CompressedImage, Image
 
-from cape_model import drawn_scene as scene
-from cape_model.data.bag import Bag
-from cape_model.data.transcripts import TranscriptReader
-from cape_model.errors import CapeError
-from cape_model.images import Pixels, size_of
+from cape_model.core.errors import CapeError
+from cape_model.core.images import Pixels, size_of
+from cape_model.drawing import drawn_scene as scene
+from cape_model.recording.bag import Bag
+from cape_model.recording.transcripts import TranscriptReader
 from cape_ros.demo.client import Client
 
 

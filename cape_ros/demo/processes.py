@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from ament_index_python.packages import get_package_prefix
 
-from cape_model.errors import CapeError
+from cape_model.core.errors import CapeError
 
 NODES = ("pose_node", "referent_node", "overlay_node")
 

@@ -20,7 +20,7 @@ from sensor_msgs.msg import Image
 
 from cape_model.bench.frames import camera_frame
 from cape_model.config import Config
-from cape_model.drawn_scene import BOTTLES
+from cape_model.drawing.drawn_scene import BOTTLES
 from cape_ros.demo import players
 from cape_ros.demo.client import Client
 from cape_ros.demo.processes import NodeProcesses

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from cape_model import heap
-from cape_model.answer import Status
-from cape_model.drawn_scene import BOTTLES, OBJECT_SENTENCE
+from cape_model.core.answer import Status
+from cape_model.drawing.drawn_scene import BOTTLES, OBJECT_SENTENCE
+from cape_model.runtime import heap
 from cape_ros.demo.players import sleep_until
 from cape_ros.demo.rig import Rig, running
 

@@ -8,7 +8,7 @@ import pytest
 from cape_model import Config, Resolver
 from cape_model.bench import latency, random_weights
 from cape_model.config import override
-from cape_model.drawn_scene import draw_scene
+from cape_model.drawing.drawn_scene import draw_scene
 from cape_model.training.recipe import load_recipe
 
 

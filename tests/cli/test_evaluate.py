@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from cape_model import Box
-from cape_model.drawn_scene import BOTTLES, draw_scene
-from cape_model.scorers.clip import ClipScorer
+from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
+from cape_model.models.clip import ClipScorer
 from tests.builders import read_rows, write_rows
 
 
@@ -80,7 +80,7 @@ def test_the_default_ensemble_still_reports_the_clip_score(
 ):
     monkeypatch.setattr("cape_model.evaluation.references.Resolver", lambda _: copy.copy(resolver))
     monkeypatch.setattr(
-        "cape_model.scorers.loader.load_scorer", lambda _, on: ClipScorer(str(tiny_clip), on)
+        "cape_model.build.scorer_named", lambda _, on: ClipScorer(str(tiny_clip), on)
     )
     output = cape("eval", write_rows(tmp_path / "set.jsonl", row))
     assert "Ensemble: both_lines" in output

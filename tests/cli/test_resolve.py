@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from cape_model import Box, read_image
-from cape_model.drawn_scene import BOTTLES, draw_scene
+from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 
 
 @pytest.fixture

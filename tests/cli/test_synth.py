@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cape_model import Box, Gesture
-from cape_model.data.gestures import place, shape_of
-from cape_model.data.manifest import read_manifest
-from cape_model.geometry import angle_between
+from cape_model.core.geometry import angle_between
+from cape_model.datasets.gestures import place, shape_of
+from cape_model.datasets.manifest import read_manifest
 
 
 @given(st.floats(0.5, 2), st.booleans())

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cape_model.dbnet.photos import Photo
+from cape_model.datasets.phrase_photos import Photo
 from cape_model.evaluation import precision
 from cape_model.evaluation.phrases import Measurement, query_levels
 from cape_model.evaluation.precision import Ranked

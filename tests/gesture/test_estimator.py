@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from cape_model import read_image
-from cape_model.data.manifest import read_manifest
-from cape_model.drawn_scene import draw_scene
+from cape_model.datasets.manifest import read_manifest
+from cape_model.drawing.drawn_scene import draw_scene
 
 
 def test_nobody_points_in_an_empty_image_or_with_both_arms_down(estimator):

@@ -8,9 +8,9 @@ import pytest
 from rosbags.highlevel import AnyReader
 
 from cape_model import Box, read_image
-from cape_model.data.manifest import read_manifest
-from cape_model.data.transcripts import DEFINITIONS
-from cape_model.drawn_scene import BOTTLES, SIZE, draw_scene
+from cape_model.datasets.manifest import read_manifest
+from cape_model.drawing.drawn_scene import BOTTLES, SIZE, draw_scene
+from cape_model.recording.transcripts import DEFINITIONS
 from tests.bags import JPEG, episode, said, write_bag
 from tests.builders import read_rows, write_rows
 

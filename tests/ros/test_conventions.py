@@ -16,7 +16,7 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import Bool
 
 from cape_model import Status
-from cape_model import drawn_scene as scene
+from cape_model.drawing import drawn_scene as scene
 from cape_ros import topics
 from cape_ros.demo import players
 from tests.conftest import ROOT

@@ -7,7 +7,7 @@ pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `m
 
 from PIL import Image
 
-from cape_model import drawn_scene as scene
+from cape_model.drawing import drawn_scene as scene
 
 
 def demo(*arguments, typed=""):

@@ -17,7 +17,7 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Int32
 
 from cape_model import Status
-from cape_model import drawn_scene as scene
+from cape_model.drawing import drawn_scene as scene
 from cape_ros.demo import players
 from cape_ros.demo.processes import NodeProcesses
 from tests.ros.driving import all_answers, ask, box_of, camera, collect

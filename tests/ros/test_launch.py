@@ -10,7 +10,7 @@ pytest.importorskip("launch_ros", reason="needs an installed ROS 2")
 pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `make test`")
 
 from cape_model import Config, Status
-from cape_model import drawn_scene as scene
+from cape_model.drawing import drawn_scene as scene
 from cape_ros.demo import players
 from cape_ros.demo.client import Client
 from tests.ros.driving import ask, box_of, camera

@@ -7,8 +7,8 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 
 from cape_model import Line, Missing, Status
-from cape_model import drawn_scene as scene
-from cape_model.data.camera import Frame
+from cape_model.drawing import drawn_scene as scene
+from cape_model.recording.camera import Frame
 from cape_ros import conversion, msg, topics
 from cape_ros.demo import players
 from tests.ros.driving import all_answers, ask, box_of, camera

@@ -5,14 +5,14 @@ from torch import nn
 from transformers import AutoModelForObjectDetection
 
 from cape_model import Config, Resolver, read_image
-from cape_model.data.manifest import read_manifest
-from cape_model.detectors.detr import DetrNetwork
-from cape_model.drawn_scene import BOTTLES, draw_scene
-from cape_model.network.encoders import ResNet
-from cape_model.network.pair import ImageEncoder
+from cape_model.datasets.manifest import read_manifest
+from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
+from cape_model.models.clip import ClipScorer
+from cape_model.models.detr import DetrNetwork
+from cape_model.models.paper.encoders import ResNet
+from cape_model.models.paper.pair import ImageEncoder
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.cuda_graphs import fold_batch_norms
-from cape_model.scorers.clip import ClipScorer
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 

@@ -9,9 +9,9 @@ from torch import nn
 
 from cape_model import read_image
 from cape_model.config import DetectorConfig, SpeedConfig
-from cape_model.detectors.detr import Detr
-from cape_model.detectors.owl import Owl
-from cape_model.geometry import pairwise_iou
+from cape_model.core.geometry import pairwise_iou
+from cape_model.models.detr import Detr
+from cape_model.models.owl import Owl
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.interruption import giving_way
 

@@ -10,8 +10,8 @@ import torch
 from safetensors.torch import load_file
 
 from cape_model import CapeError, Config, Resolver, read_image
-from cape_model.data.manifest import read_manifest
-from cape_model.network.store import load_networks
+from cape_model.datasets.manifest import read_manifest
+from cape_model.models.paper.store import load_networks
 
 WEIGHTS = "h2f/model.safetensors"
 

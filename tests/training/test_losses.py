@@ -6,7 +6,7 @@ import pytest
 import torch
 from torch import tensor
 
-from cape_model.network.model import Predictions
+from cape_model.models.paper.model import Predictions
 from cape_model.training import losses
 from cape_model.training.losses import LossWeights, Targets
 

@@ -1,0 +1,41 @@
+"""The one configuration behind the node parameters, the CLI's options and the reference page."""
+
+from cape_model.config.files import dotted, load_config, read_yaml_mapping
+from cape_model.config.gesture import PoseConfig, TimelineConfig
+from cape_model.config.models import (
+    DEFAULT_CLIP,
+    UNSCORED,
+    AnswerConfig,
+    DetectorConfig,
+    Downloads,
+    ScorerConfig,
+    SpeedConfig,
+    Strategy,
+)
+from cape_model.config.names import bounds, named_topics, needs_reload, override, settings
+from cape_model.config.root import Config
+from cape_model.config.section import AnySection, Section
+
+__all__ = [
+    "DEFAULT_CLIP",
+    "UNSCORED",
+    "AnswerConfig",
+    "AnySection",
+    "Config",
+    "DetectorConfig",
+    "Downloads",
+    "PoseConfig",
+    "ScorerConfig",
+    "Section",
+    "SpeedConfig",
+    "Strategy",
+    "TimelineConfig",
+    "bounds",
+    "dotted",
+    "load_config",
+    "named_topics",
+    "needs_reload",
+    "override",
+    "read_yaml_mapping",
+    "settings",
+]

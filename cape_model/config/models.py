@@ -1,0 +1,108 @@
+"""The settings of the way from a scene to an answer."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from cape_model.config.section import Section
+
+Strategy = Literal["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "cape", "both_lines"]
+UNSCORED: tuple[Strategy, ...] = ("confidence_only", "both_lines")
+
+Downloads = Literal["if_missing", "always", "never"]
+
+DEFAULT_CLIP = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
+
+
+class DetectorConfig(Section):
+    """The detector. All but `lines` are for the pretrained one."""
+
+    model: str = Field(
+        default="facebook/detr-resnet-50",
+        description="A DETR, OWL-ViT, OWLv2 or Grounding DINO: a hub id or a folder.",
+    )
+    second_model: str = Field(
+        default="google/owlvit-base-patch32",
+        description="The OWL-ViT that gives a DETR a second opinion and any noun. Empty for none.",
+    )
+    lines: Literal["both", "h2f", "w2f"] = Field(
+        default="both", description="Which of a checkpoint's networks run: `both`, `h2f` or `w2f`."
+    )
+    embedding_model: str = Field(
+        default="sentence-transformers/all-MiniLM-L6-v2",
+        description="The text model that matches nouns to classes: a hub id or a folder.",
+    )
+    zoom: bool = Field(
+        default=True, description="Whether DETR looks again along a distant point in a large image."
+    )
+    image_size: int = Field(
+        default=800,
+        ge=64,
+        le=2048,
+        description="The short side of DETR's input. Less is faster and misses more.",
+    )
+
+
+class ScorerConfig(Section):
+    """The region scorer that the ensemble consults."""
+
+    model: str = Field(
+        default=DEFAULT_CLIP,
+        description="An open_clip model or a DBNet run: a hub id or a folder."
+        " Only the default may fail to load.",
+    )
+    runner_up_threshold: float = Field(
+        default=0.95,
+        ge=0,
+        le=1,
+        description="The confidence from which `clip_top2` considers a line's second box.",
+    )
+    small_area: float = Field(
+        default=0.0048,
+        ge=0,
+        le=1,
+        description="The share of the image under which `cape` treats an object as small.",
+    )
+
+
+class AnswerConfig(Section):
+    """When an answer is `NOT_FOUND` or `AMBIGUOUS`."""
+
+    min_confidence: float = Field(
+        default=0.02, ge=0, le=1, description="Below this confidence the status is `NOT_FOUND`."
+    )
+    resolved_confidence: float = Field(
+        default=0.7, ge=0, le=1, description="Below this confidence the status is `AMBIGUOUS`."
+    )
+    ambiguity_ratio: float = Field(
+        default=0.7,
+        ge=0,
+        le=1,
+        description="The answer is `AMBIGUOUS` if another box has this share of its confidence;"
+        " half of it if nobody points.",
+    )
+    max_alternatives: int = Field(
+        default=4, ge=1, le=100, description="How many other candidates an answer lists."
+    )
+
+
+class SpeedConfig(Section):
+    """How the models run."""
+
+    runtime: Literal["auto", "eager"] = Field(
+        default="auto",
+        description="`auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU),"
+        " or `eager` (fp32 PyTorch).",
+    )
+    int8: bool = Field(
+        default=True, description="Whether most of DETR and OWL-ViT run in int8 on an x86 CPU."
+    )
+    threads: int = Field(
+        default=0,
+        ge=0,
+        le=1024,
+        description="CPU threads for a look. 0 leaves the pose node one core of three or more.",
+    )
+    look_ahead: bool = Field(
+        default=True, description="Whether the detector starts on a held point before the words."
+    )

@@ -1,0 +1,74 @@
+"""The top level of the configuration."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from cape_model.config.gesture import PoseConfig, TimelineConfig
+from cape_model.config.language import Names
+from cape_model.config.models import (
+    DEFAULT_CLIP,
+    AnswerConfig,
+    DetectorConfig,
+    ScorerConfig,
+    SpeedConfig,
+    Strategy,
+)
+from cape_model.config.section import Section
+from cape_model.config.space import SpaceConfig
+
+
+class Config(Section):
+    """Every setting. `docs/parameters.md` lists them."""
+
+    image_topic: str = Field(
+        default="camera/color/image_raw",
+        min_length=1,
+        description="The camera: `sensor_msgs/Image` or `sensor_msgs/CompressedImage`.",
+    )
+    transcript_topic: str = Field(
+        default="speech/transcript",
+        min_length=1,
+        description="What was said: `std_msgs/String`, or a recogniser's own type.",
+    )
+    depth_topic: str = Field(
+        default="", description="Depth aligned to the colour image: raw or `compressedDepth`."
+    )
+    camera_info_topic: str = Field(
+        default="",
+        description="The colour camera's `CameraInfo`. If empty, `camera_info` beside the image.",
+    )
+    checkpoint: str = Field(
+        default="",
+        description="A training run's folder or hub id. It replaces the pretrained detector.",
+    )
+    robot_names: Names = Field(
+        default="", description="What people call the robot, separated by commas."
+    )
+    target_frame: str = Field(
+        default="", description="The TF frame for positions. If empty, the camera's."
+    )
+    device: str = Field(
+        default="auto",
+        pattern=r"^(auto|cpu|cuda(:\d+)?)$",
+        description="`auto` (CUDA, else the CPU), `cpu`, `cuda` or `cuda:N`.",
+    )
+    ensemble: Literal["auto", Strategy] = Field(
+        default="auto",
+        description="`confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion`, `cape` or"
+        " `both_lines`. `auto` is `cape` with a checkpoint or another scorer, else `both_lines`.",
+    )
+    pose: PoseConfig = PoseConfig()
+    timeline: TimelineConfig = TimelineConfig()
+    detector: DetectorConfig = DetectorConfig()
+    scorer: ScorerConfig = ScorerConfig()
+    answer: AnswerConfig = AnswerConfig()
+    space: SpaceConfig = SpaceConfig()
+    speed: SpeedConfig = SpeedConfig()
+
+    @property
+    def strategy(self) -> Strategy:
+        """The ensemble, with `auto` settled."""
+        if self.ensemble != "auto":
+            return self.ensemble
+        return "cape" if self.checkpoint or self.scorer.model != DEFAULT_CLIP else "both_lines"

@@ -1,0 +1,1 @@
+"""The types and protocols that every layer shares."""

@@ -1,0 +1,107 @@
+"""The result of one sentence."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import Any
+
+from cape_model.core.belief import Belief
+from cape_model.core.geometry import Box, Ray, Size, Triple
+from cape_model.core.keypoints import Gesture, Line
+
+
+class Status(enum.IntEnum):
+    """How a sentence came out. The values are those of `cape_ros/ReferentBox`."""
+
+    NOT_FOUND = 0
+    RESOLVED = 1
+    AMBIGUOUS = 2
+    NO_IMAGE = 3
+    REJECTED = 4
+    ERROR = 5
+
+
+class Missing(enum.IntFlag):
+    """What an answer was made without. The values are those of `cape_ros/ReferentBox`."""
+
+    NOTHING = 0
+    POINTING = 1
+    WORDS = 2
+    SCORER = 4
+    DEPTH = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    """A box that may be the referent. A score that played no part is None."""
+
+    box: Box
+    label: str
+    confidence: float
+    line: Line = Line.NONE
+    detector_score: float | None = None
+    pointing_score: float | None = None
+    scorer_score: float | None = None
+    position: Triple | None = None
+    """Metres in the camera's optical frame, as are the next two. None without depth."""
+    size: Triple | None = None
+    position_stddev: Triple | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain values for `json.dumps`."""
+        return {
+            "box": [round(edge, 1) for edge in self.box],
+            "label": self.label,
+            "confidence": round(self.confidence, 4),
+            "position": self.position and [round(axis, 3) for axis in self.position],
+            "size": self.size and [round(axis, 3) for axis in self.size],
+            "line": str(self.line.name).lower(),
+            "detector_score": _rounded(self.detector_score),
+            "pointing_score": _rounded(self.pointing_score),
+            "scorer_score": _rounded(self.scorer_score),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """The referent of a sentence, or the reason why there is none.
+
+    `referent` is set exactly when the status is `RESOLVED` or `AMBIGUOUS`.
+    """
+
+    status: Status
+    sentence: str
+    detail: str = ""
+    referent: Candidate | None = None
+    alternatives: tuple[Candidate, ...] = ()
+    missing: Missing = Missing.NOTHING
+    gesture: Gesture | None = None
+    ray: Ray | None = None
+    image_size: Size | None = None
+    detector: str = ""
+    ensemble: str = ""
+    considered: tuple[Box, ...] = field(default=(), repr=False)
+    """Every box that the detector proposed."""
+    belief: Belief | None = field(default=None, repr=False, compare=False)
+    """What the answer was drawn from. An answer that is read from a message has none."""
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain values for `json.dumps`, as `cape resolve --json` prints them."""
+        nothing = {"box": None, "label": None, "confidence": 0.0, "position": None}
+        return {
+            "status": self.status.name.lower(),
+            "sentence": self.sentence,
+            **(self.referent.to_json() if self.referent else nothing),
+            "pointing": self.gesture.to_json() if self.gesture else None,
+            "ray": self.ray
+            and {k: [round(a, 3) for a in v] for k, v in self.ray._asdict().items()},
+            "alternatives": [candidate.to_json() for candidate in self.alternatives],
+            "detail": self.detail,
+            "missing": [str(flag.name).lower() for flag in Missing if flag & self.missing],
+            "image_size": self.image_size and list(self.image_size),
+            "detector": self.detector,
+            "ensemble": self.ensemble,
+        }
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else round(score, 4)

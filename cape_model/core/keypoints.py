@@ -1,0 +1,70 @@
+"""A pointing gesture and its two lines."""
+
+import enum
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from cape_model.core.geometry import Point
+
+Side = Literal["left", "right"]
+SIDES: tuple[Side, Side] = ("left", "right")
+
+
+class Line(enum.IntEnum):
+    """Which pointing line favoured a box. The values are those of `cape_ros/Candidate`."""
+
+    NONE = 0
+    H2F = 1
+    W2F = 2
+    BOTH = 3
+
+
+LINES = (Line.H2F, Line.W2F)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gesture:
+    """The keypoints of a pointing arm, in source-image pixels. They may lie outside the image."""
+
+    eye: Point
+    wrist: Point
+    fingertip: Point
+    elbow: Point | None = None
+    arm: Side | None = None
+    """The person's own left or right."""
+    confidence: float = 1.0
+    """How much the pose looks like a point, from 0 to 1."""
+    person_id: int = 0
+    """Stays the same while a person stays in view. 0 in a single photo."""
+
+    def origin(self, line: Line) -> Point:
+        """Return where a line starts. Both lines run on through the fingertip."""
+        return {Line.H2F: self.eye, Line.W2F: self.wrist}[line]
+
+    @property
+    def reach(self) -> float:
+        """Pixels from the eye to the fingertip, and at least one."""
+        return max(math.dist(self.eye, self.fingertip), 1.0)
+
+    def segment(self, line: Line, beyond: float) -> tuple[Point, Point]:
+        """Return a line's origin, and its point that is `beyond` pixels past the fingertip."""
+        origin, (x, y) = self.origin(line), self.fingertip
+        stretch = beyond / max(math.dist(origin, self.fingertip), 1e-6)
+        return origin, (x + (x - origin[0]) * stretch, y + (y - origin[1]) * stretch)
+
+    def mapped(self, move: Callable[[float, float], Point]) -> "Gesture":
+        """Return a copy with `move` applied to every keypoint."""
+        eye, wrist, fingertip = (move(*point) for point in (self.eye, self.wrist, self.fingertip))
+        elbow = self.elbow and move(*self.elbow)
+        return replace(self, eye=eye, elbow=elbow, wrist=wrist, fingertip=fingertip)
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain values for `json.dumps`."""
+        points = {name: getattr(self, name) for name in ("eye", "elbow", "wrist", "fingertip")}
+        return {
+            **{name: xy and [round(xy[0], 1), round(xy[1], 1)] for name, xy in points.items()},
+            "arm": self.arm,
+            "confidence": round(self.confidence, 4),
+        }

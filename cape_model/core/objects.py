@@ -1,0 +1,95 @@
+"""The one container in which boxes travel between the steps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Array, Box
+
+_OPTIONAL = ("embeddings", "masks", "positions", "sizes", "position_stddevs")
+
+
+@dataclass(frozen=True, eq=False)
+class Objects:
+    """N boxes, and a row of everything that is known about each. NaN means not measured.
+
+    >>> cups = Objects([[0, 0, 9, 9], [20, 0, 29, 9]], ["cup", "mug"], {"objectness": [0.9, 0.2]})
+    >>> cups[cups.column("objectness") > 0.5].labels
+    ('cup',)
+    """
+
+    xyxy: Array
+    """Shape (N, 4), in the image's pixels."""
+    labels: Sequence[str]
+    columns: Mapping[str, Array] = field(default_factory=dict)
+    """Each of shape (N,): what the proposer and the cues measured."""
+    embeddings: Array | None = None
+    """Shape (N, width)."""
+    masks: NDArray[np.bool_] | None = None
+    """Shape (N, height, width)."""
+    positions: Array | None = None
+    """Shape (N, 3), in metres in the camera's optical frame, as are the next two."""
+    sizes: Array | None = None
+    position_stddevs: Array | None = None
+
+    def __post_init__(self) -> None:
+        xyxy = np.asarray(self.xyxy, dtype=float)
+        xyxy = xyxy if xyxy.size else xyxy.reshape(0, 4)
+        if xyxy.ndim != 2 or xyxy.shape[1] != 4 or not np.isfinite(xyxy).all():
+            raise CapeError(f"Objects: 'xyxy' must be finite and of shape (N, 4), not {xyxy.shape}")
+        columns = {name: np.asarray(values, dtype=float) for name, values in self.columns.items()}
+        shapes = {name: values.shape for name, values in columns.items()}
+        shapes |= {name: values.shape[:1] for name, values in self._optional().items()}
+        for name, shape in (shapes | {"labels": (len(self.labels),)}).items():
+            if shape != (len(xyxy),):
+                raise CapeError(f"Objects: '{name}' has shape {shape} for {len(xyxy)} boxes")
+        for name, value in (("xyxy", xyxy), ("labels", tuple(self.labels)), ("columns", columns)):
+            object.__setattr__(self, name, value)
+
+    def __len__(self) -> int:
+        return len(self.xyxy)
+
+    def __getitem__(self, rows: Any) -> "Objects":
+        """Select rows by an index, a list of them, a slice or a mask."""
+        kept = np.atleast_1d(np.arange(len(self))[rows])
+        return Objects(
+            self.xyxy[kept],
+            [self.labels[row] for row in kept],
+            {name: values[kept] for name, values in self.columns.items()},
+            **{name: values[kept] for name, values in self._optional().items()},
+        )
+
+    @property
+    def boxes(self) -> list[Box]:
+        """Each row of `xyxy`."""
+        return list(map(Box._make, self.xyxy.tolist()))
+
+    def column(self, name: str) -> Array:
+        """Return a column, which is all NaN if nothing measured it."""
+        return self.columns[name] if name in self.columns else np.full(len(self), np.nan)
+
+    def with_columns(self, **columns: ArrayLike) -> "Objects":
+        """Return a copy with these columns added or replaced."""
+        added = {name: np.asarray(values, dtype=float) for name, values in columns.items()}
+        return replace(self, columns={**self.columns, **added})
+
+    @staticmethod
+    def merged(parts: Sequence["Objects"]) -> "Objects":
+        """Join rows. A column that a part lacks is NaN there; any other array must be in all."""
+        if not parts:
+            return Objects(np.empty((0, 4)), [])
+        names = dict.fromkeys(name for part in parts for name in part.columns)
+        shared = set.intersection(*(set(part._optional()) for part in parts))
+        return Objects(
+            np.concatenate([part.xyxy for part in parts]),
+            [label for part in parts for label in part.labels],
+            {name: np.concatenate([part.column(name) for part in parts]) for name in names},
+            **{name: np.concatenate([getattr(part, name) for part in parts]) for name in shared},
+        )
+
+    def _optional(self) -> dict[str, Any]:
+        return {name: value for name in _OPTIONAL if (value := getattr(self, name)) is not None}

@@ -1,0 +1,68 @@
+"""The steps of a request. `Resolver` takes anything that has these members."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
+
+from numpy.typing import ArrayLike
+
+from cape_model.core.belief import Belief
+from cape_model.core.geometry import Box
+from cape_model.core.images import Pixels
+from cape_model.core.objects import Objects
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention, Utterance
+
+Seen = TypeVar("Seen")
+
+
+class Parser(Protocol):
+    """Understands a transcript."""
+
+    def parse(self, text: str) -> Utterance:
+        """Never raises: a text that asks for nothing has a `refusal`."""
+
+
+class Proposer(Protocol[Seen]):
+    """Finds objects in two steps, so that the first can run while the person is still speaking."""
+
+    name: str
+
+    def look(self, scene: Scene) -> Seen:
+        """Do all that needs no words."""
+
+    def propose(self, seen: Seen, mention: Mention) -> Objects:
+        """Return the objects, with two columns from 0 to 1.
+
+        `objectness` is the chance that a box holds any object. `noun` is how well it fits the
+        mention's noun, and is left out if there is none or the proposer has no word for it.
+        """
+
+
+class Cue(Protocol):
+    """Measures one thing about every object."""
+
+    name: str
+
+    def measure(self, scene: Scene, objects: Objects, mention: Mention) -> ArrayLike:
+        """Return a number for each object, or NaN where there is nothing to measure.
+
+        A ranker takes a cue that it does not know for log-odds: 0 says nothing, and -2 makes an
+        object seven times less likely.
+        """
+
+
+class Ranker(Protocol):
+    """Turns evidence into chances."""
+
+    def rank(self, scene: Scene, objects: Objects, mention: Mention) -> Belief:
+        """Weigh objects that have a column for each cue."""
+
+
+class Scorer(Protocol):
+    """Says how well boxes fit a description, for the ensemble."""
+
+    def knows(self, text: str) -> bool:
+        """Say whether it can judge these words."""
+
+    def score(self, image: Pixels, text: str, boxes: Sequence[Box]) -> list[float]:
+        """Score each box, on a scale that can be added to a confidence."""

@@ -1,0 +1,36 @@
+"""One moment in front of the camera."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from cape_model.core.depth import DepthView
+from cape_model.core.geometry import Ray, Size
+from cape_model.core.images import Pixels, size_of
+from cape_model.core.keypoints import Gesture
+
+Seen = TypeVar("Seen")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """An image, and what is known of it before any object is looked for."""
+
+    image: Pixels
+    gesture: Gesture | None = None
+    depth: DepthView | None = None
+    ray: Ray | None = None
+    """The gesture in 3D, where the depth shows it."""
+
+    @property
+    def size(self) -> Size:
+        """Width and height."""
+        return size_of(self.image)
+
+
+@dataclass(frozen=True)
+class Look(Generic[Seen]):
+    """An image, its gesture, and what a proposer made of them before it had the words."""
+
+    image: Pixels
+    gesture: Gesture | None
+    seen: Seen

@@ -1,0 +1,63 @@
+"""A transcript, understood."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Act = Literal["request", "question", "correction", "confirm", "cancel", "none"]
+Role = Literal["target", "destination"]
+Kind = Literal["object", "place"]
+Extreme = Literal["", "left", "right", "middle", "big", "small", "other"]
+Relation = Literal["", "on", "under", "next to", "left of", "right of"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mention:
+    """One thing or place that a sentence refers to. With no field set, it is "that one"."""
+
+    role: Role = "target"
+    kind: Kind = "object"
+    noun: str = ""
+    """The spoken words that name it, without adjectives: "coffee mug", "Tasse"."""
+    english: str = ""
+    """The noun for models that read only English: lower case, with its head word last."""
+    description: str = ""
+    """All that is said of its looks, for image-text models: "blue striped mug"."""
+    plural: bool = False
+    colours: tuple[str, ...] = ()
+    """By their English names."""
+    extreme: Extreme = ""
+    """Among its like, it is the leftmost, the biggest and so on; or the other one."""
+    relation: Relation = ""
+    anchor: "Mention | None" = None
+    """What it stands in `relation` to."""
+    excludes: tuple["Mention", ...] = ()
+    """What it is not: the cup of "not the cup, the bowl"."""
+    sentence: str = ""
+    """The whole transcript, for a detector that reads sentences."""
+
+    @property
+    def wordings(self) -> list[str]:
+        """The ways to name it, from the fullest to the bare noun. Empty for "that one"."""
+        words = [*self.colours, *self.english.split()] if self.english else []
+        shorter = [" ".join(words[start:]) for start in range(len(words))]
+        return list(dict.fromkeys(filter(None, [self.description, *shorter])))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Utterance:
+    """What a transcript does, and what it refers to."""
+
+    text: str
+    language: str = "en"
+    """An ISO 639-1 code."""
+    act: Act = "request"
+    mentions: tuple[Mention, ...] = ()
+    """In the order in which they were spoken."""
+    refusal: str = ""
+    """Why the transcript asks for nothing, if it does not."""
+
+    @property
+    def target(self) -> Mention | None:
+        """The mention that `/referent_box` answers: the first target, else a named destination."""
+        objects = [mention for mention in self.mentions if mention.kind == "object"]
+        return min(objects, key=lambda mention: mention.role != "target", default=None)

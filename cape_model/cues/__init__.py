@@ -1,0 +1,1 @@
+"""Evidence about each object: a column of numbers a cue."""

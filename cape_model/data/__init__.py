@@ -1,1 +1,0 @@
-"""Readers of manifests, bags and camera messages."""

@@ -1,0 +1,1 @@
+"""Manifests and training sets."""

@@ -1,0 +1,41 @@
+"""Visual Genome's `region_descriptions.json`."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import AliasChoices, BaseModel, Field, FiniteFloat, ValidationError
+
+from cape_model.core.errors import CapeError, describe_invalid
+from cape_model.core.geometry import Box
+from cape_model.datasets.coco import BoxedImage
+
+_FOLDERS = ("images", "VG_100K", "VG_100K_2", "images/VG_100K", "images/VG_100K_2")
+
+
+class _Region(BaseModel):
+    phrase: str
+    x: FiniteFloat
+    y: FiniteFloat
+    width: FiniteFloat
+    height: FiniteFloat
+
+
+class _Image(BaseModel):
+    id: int = Field(validation_alias=AliasChoices("id", "image_id"))
+    regions: list[_Region]
+
+
+def visual_genome_images(path: Path, entries: list[Any]) -> list[BoxedImage]:
+    """Check the entries of a file. Photos are beside it, in `images/` or in their own folders."""
+    images = []
+    for index, entry in enumerate(entries):
+        try:
+            image = _Image.model_validate(entry)
+        except ValidationError as error:
+            cause = f"not in Visual Genome's format: {describe_invalid(error)}"
+            raise CapeError(f"{path}, entry {index}: {cause}") from error
+        places = [path.parent / folder / f"{image.id}.jpg" for folder in _FOLDERS]
+        photo = next(filter(Path.is_file, places), places[0])
+        boxes = [(r.phrase, Box(r.x, r.y, r.x + r.width, r.y + r.height)) for r in image.regions]
+        images.append(BoxedImage(photo, photo.name, boxes))
+    return images

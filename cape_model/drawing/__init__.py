@@ -1,0 +1,1 @@
+"""Pictures: an answer over its image, and the drawn scene of the demo."""

@@ -1,0 +1,86 @@
+"""Draws an answer over its image."""
+
+import math
+import textwrap
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from cape_model.core.answer import Answer, Candidate, Status
+from cape_model.core.geometry import Size
+from cape_model.core.images import Pixels
+from cape_model.core.keypoints import LINES, Gesture, Line
+
+_Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+_LINE_COLOURS = {Line.H2F: "#00b7ff", Line.W2F: "#ff4fd8"}
+_LINE_NAMES = {Line.H2F: "head to fingertip", Line.W2F: "wrist to fingertip"}
+_RESOLVED, _AMBIGUOUS = "#2bff6b", "#ffc400"
+
+
+def draw_answer(image: Pixels, answer: Answer) -> Pixels:
+    """Return a copy of the image with both rays, the box and the sentence on it."""
+    canvas = Image.fromarray(image)
+    draw, unit, font = _tools(canvas)
+
+    if answer.gesture:
+        _draw_rays(draw, answer.gesture, canvas.size, unit)
+    if answer.status == Status.AMBIGUOUS and answer.alternatives:
+        draw.rectangle(answer.alternatives[0].box, outline=_AMBIGUOUS, width=max(unit // 2, 1))
+    if referent := answer.referent:
+        colour = _RESOLVED if answer.status == Status.RESOLVED else _AMBIGUOUS
+        _draw_box(canvas, referent, colour)
+
+    # The caption goes in the top corner away from the person's face.
+    columns = max(int(canvas.width * 0.5 / (4.2 * unit)), 12)
+    sentence = textwrap.wrap(f'"{answer.sentence}"', columns, max_lines=3, placeholder=" ...")
+    rows = [(text, "white") for text in [*sentence, answer.status.name.lower()]]
+    if answer.gesture:
+        rows += [(_LINE_NAMES[line], _LINE_COLOURS[line]) for line in LINES]
+    on_right = answer.gesture is not None and answer.gesture.eye[0] < canvas.width / 2
+    for row, (text, colour) in enumerate(rows):
+        x = canvas.width - draw.textlength(text, font) - 4 * unit if on_right else 4 * unit
+        _plate(draw, (x, 3 * unit + row * max(11 * unit, 15)), text, font, colour)
+    return np.array(canvas)
+
+
+def draw_boxes(image: Pixels, candidates: Iterable[Candidate]) -> Pixels:
+    """Return a copy of the image with each box and its label on it."""
+    canvas = Image.fromarray(image)
+    for candidate in candidates:
+        _draw_box(canvas, candidate, _RESOLVED)
+    return np.array(canvas)
+
+
+def _tools(canvas: Image.Image) -> tuple[ImageDraw.ImageDraw, int, _Font]:
+    """Return a pen, the width of a line, and a font, to suit the picture's size."""
+    unit = max(round(max(canvas.size) / 420), 1)
+    return ImageDraw.Draw(canvas, "RGBA"), unit, ImageFont.load_default(size=max(8 * unit, 11))
+
+
+def _draw_box(canvas: Image.Image, candidate: Candidate, colour: str) -> None:
+    draw, unit, font = _tools(canvas)
+    draw.rectangle(candidate.box, outline=colour, width=unit)
+    label = f"{candidate.label} {candidate.confidence:.2f}"
+    x = max(min(candidate.box.x_min, canvas.width - draw.textlength(label, font)), 0)
+    _plate(draw, (x, max(candidate.box.y_min - 11 * unit, 0)), label, font, colour)
+
+
+def _draw_rays(draw: ImageDraw.ImageDraw, gesture: Gesture, size: Size, unit: int) -> None:
+    for line in LINES:
+        segment = gesture.segment(line, math.hypot(*size))
+        draw.line(segment, fill=_LINE_COLOURS[line], width=max(2 * unit // 3, 2))
+    for x, y in (gesture.eye, gesture.wrist, gesture.fingertip):
+        draw.ellipse((x - unit, y - unit, x + unit, y + unit), fill="white", outline="black")
+
+
+def _plate(
+    draw: ImageDraw.ImageDraw,
+    corner: tuple[float, float],
+    text: str,
+    font: _Font,
+    colour: str,
+) -> None:
+    left, top, right, bottom = draw.textbbox(corner, text, font)
+    draw.rectangle((left - 3, top - 3, right + 3, bottom + 3), fill=(0, 0, 0, 190))
+    draw.text(corner, text, fill=colour, font=font)

@@ -1,0 +1,1 @@
+"""The networks, a file or a folder each."""

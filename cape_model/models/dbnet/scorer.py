@@ -1,0 +1,32 @@
+"""DBNet as a region scorer."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import torch
+
+from cape_model.core.geometry import Box
+from cape_model.core.images import Pixels
+from cape_model.models.dbnet.store import load_run
+from cape_model.models.dbnet.text import is_readable, plain
+
+
+class DBNetScorer:
+    """Its probability is on the scale of a confidence as it is."""
+
+    def __init__(self, name: str, device: torch.device) -> None:
+        self._run = load_run(name, device)
+        self._classifier = lru_cache(256)(lambda phrase: self._run.network.read([phrase]))
+
+    def knows(self, text: str) -> bool:
+        """A run that has learnt a list of names can judge no other."""
+        phrase, names = plain(text), self._run.names
+        return is_readable(phrase) and (names is None or phrase in names)
+
+    def score(self, image: Pixels, text: str, boxes: Sequence[Box]) -> list[float]:
+        """Return the chance that each box is what the text names."""
+        network = self._run.network
+        regions = network.see(image, np.array(boxes))
+        classifier = self._classifier(plain(text))
+        return network.probabilities(regions, classifier)[:, 0].tolist()

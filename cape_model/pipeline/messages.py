@@ -1,0 +1,143 @@
+"""Our messages as plain nested values, for rclpy and for bag files alike."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from cape_model.core.answer import Answer, Candidate, Missing, Status
+from cape_model.core.geometry import Box, Ray
+from cape_model.core.keypoints import Gesture, Line, Side
+from cape_model.pipeline.requests import Request
+
+ANSWER_TYPE = "cape_ros/msg/ReferentBox"
+
+Fields = dict[str, Any]
+
+_ARMS: tuple[Side | None, ...] = (None, "left", "right")
+_KEYPOINTS = ("eye", "elbow", "wrist", "fingertip")
+_SCORES = ("detector_score", "pointing_score", "scorer_score")
+_VECTORS = ("position", "size", "position_stddev")
+
+
+def time_fields(seconds: float) -> Fields:
+    """A `Time`, to the microsecond, which is all that a float holds of today's date."""
+    sec, microseconds = divmod(round(seconds * 1e6), 1_000_000)
+    return {"sec": sec, "nanosec": microseconds * 1000}
+
+
+def header_fields(header: Any) -> Fields:
+    """A copy of a `Header`."""
+    stamp = {"sec": int(header.stamp.sec), "nanosec": int(header.stamp.nanosec)}
+    return {"stamp": stamp, "frame_id": header.frame_id}
+
+
+def xyz_fields(values: Sequence[float]) -> Fields:
+    """A `Point` or a `Vector3`. z may be left out."""
+    return dict(zip("xyz", map(float, values), strict=False))
+
+
+def pointing_fields(
+    header: Fields,
+    gesture: Gesture | None,
+    held: tuple[float, float] | None,
+    ray: Ray | None = None,
+) -> Fields:
+    """A `Pointing`."""
+    fields: Fields = {"header": header, "is_pointing": gesture is not None}
+    if gesture:
+        fields |= {"confidence": gesture.confidence, "arm": _ARMS.index(gesture.arm)}
+        fields["person_id"] = gesture.person_id
+        fields |= {key: xyz_fields(getattr(gesture, key) or [math.nan] * 2) for key in _KEYPOINTS}
+    if held:
+        fields |= {"held_from": time_fields(held[0]), "held_until": time_fields(held[1])}
+    if ray:
+        fields |= {"has_ray": True, "ray_origin": xyz_fields(ray.origin)}
+        fields["ray_direction"] = xyz_fields(ray.direction)
+    return fields
+
+
+def answer_fields(request: Request, answer: Answer, latency: float) -> Fields:
+    """A `ReferentBox`."""
+    moment = request.moment
+    header = header_fields(moment.frame.message.header) if moment else {}
+    width, height = answer.image_size or (0, 0)
+    return {
+        "header": header,
+        "id": request.id,
+        "status": int(answer.status),
+        "detail": answer.detail,
+        "missing": int(answer.missing),
+        "transcript": answer.sentence,
+        "transcript_stamp": time_fields(request.transcript.time),
+        "image_width": width,
+        "image_height": height,
+        "referent": _candidate_fields(answer.referent) if answer.referent else {},
+        "alternatives": [_candidate_fields(candidate) for candidate in answer.alternatives],
+        "pointing": pointing_fields(
+            header, answer.gesture, moment.held if moment else None, answer.ray
+        ),
+        "detector": answer.detector,
+        "ensemble": answer.ensemble,
+        "latency": latency,
+    }
+
+
+def _candidate_fields(candidate: Candidate) -> Fields:
+    scores = {name: getattr(candidate, name) for name in _SCORES}
+    return {
+        **{name: float(edge) for name, edge in candidate.box._asdict().items()},
+        "label": candidate.label,
+        "confidence": candidate.confidence,
+        "line": int(candidate.line),
+        **{name: math.nan if score is None else score for name, score in scores.items()},
+        "has_position": candidate.position is not None,
+        **{name: xyz_fields(getattr(candidate, name) or ()) for name in _VECTORS},
+    }
+
+
+def gesture_from(message: Any) -> Gesture | None:
+    """Read a `Pointing`."""
+    if not message.is_pointing:
+        return None
+    points = {name: getattr(message, name) for name in _KEYPOINTS}
+    known: Fields = {name: (p.x, p.y) for name, p in points.items() if not math.isnan(p.x)}
+    known["person_id"] = message.person_id
+    return Gesture(arm=_ARMS[message.arm], confidence=message.confidence, **known)
+
+
+def answer_from(message: Any) -> Answer:
+    """Read a `ReferentBox`."""
+    has_box = message.status in (Status.RESOLVED, Status.AMBIGUOUS)
+    pointing = message.pointing
+    return Answer(
+        status=Status(message.status),
+        sentence=message.transcript,
+        detail=message.detail,
+        referent=_candidate_from(message.referent) if has_box else None,
+        alternatives=tuple(map(_candidate_from, message.alternatives)),
+        missing=Missing(message.missing),
+        gesture=gesture_from(pointing),
+        ray=Ray(_xyz(pointing.ray_origin), _xyz(pointing.ray_direction))
+        if pointing.has_ray
+        else None,
+        image_size=(message.image_width, message.image_height) if message.image_width else None,
+        detector=message.detector,
+        ensemble=message.ensemble,
+    )
+
+
+def _candidate_from(message: Any) -> Candidate:
+    scores = {name: getattr(message, name) for name in _SCORES}
+    known: Fields = {name: score for name, score in scores.items() if not math.isnan(score)}
+    known |= {name: _xyz(getattr(message, name)) for name in _VECTORS if message.has_position}
+    return Candidate(
+        box=Box(message.x_min, message.y_min, message.x_max, message.y_max),
+        label=message.label,
+        confidence=message.confidence,
+        line=Line(message.line),
+        **known,
+    )
+
+
+def _xyz(message: Any) -> tuple[float, float, float]:
+    return message.x, message.y, message.z

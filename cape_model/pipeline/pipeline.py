@@ -1,0 +1,156 @@
+"""The one way from events to answers, under both the referent node and replay."""
+
+import itertools
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from cape_model.config import Config
+from cape_model.core.answer import Answer, Status
+from cape_model.core.limits import MAX_WAITING_TRANSCRIPTS
+from cape_model.pipeline.answerer import Answerer
+from cape_model.pipeline.depth_stream import DepthStream
+from cape_model.pipeline.keyframes import Keyframe
+from cape_model.pipeline.mute import Mute
+from cape_model.pipeline.requests import Request, RequestQueue
+from cape_model.pipeline.timeline import Moment
+from cape_model.pipeline.worker import Inline, Worker
+from cape_model.recording.camera import Frame
+from cape_model.recording.transcripts import Transcript
+
+
+@dataclass(frozen=True)
+class Answered:
+    """A request, with the moment that it was answered from, and its answer."""
+
+    request: Request
+    answer: Answer
+    work: float = 0.0
+    """Seconds that the models took."""
+
+
+class Pipeline:
+    """Takes events with their times, and calls `deliver` exactly once for each sentence.
+
+    When `live`, no method blocks: the parser and the models each have a thread, and `deliver` may
+    be called from either. Otherwise all work is done before a method returns.
+    """
+
+    def __init__(
+        self,
+        answerer: Answerer,
+        deliver: Callable[[Answered], None],
+        *,
+        live: bool,
+        with_depth: bool = False,
+        ids: Iterator[int] | None = None,
+    ) -> None:
+        self._answerer, self._deliver, self._is_live = answerer, deliver, live
+        self._ids = ids or itertools.count(1)
+        timing = answerer.resolver.config.timeline
+        self.depth = DepthStream(timing) if with_depth else None
+        self.mute = Mute(timing)
+        self._queue = RequestQueue(timing, live=live, depth=self.depth)
+        self._lock, self._now = threading.RLock(), -math.inf
+        self.unanswered = 0
+        # Sentences are refused before these fill, so neither ever drops one.
+        worker: Any = partial(Worker, capacity=MAX_WAITING_TRANSCRIPTS) if live else Inline
+        self._parsing, self._answering = worker(self._parse), worker(self._answer)
+
+    def configure(self, config: Config) -> None:
+        """Take changed settings."""
+        self._answerer.resolver.config = config
+        self._queue.timeline.config = self.mute.config = config.timeline
+        if self.depth:
+            self.depth.config = config.timeline
+
+    def see(self, keyframe: Keyframe, now: float) -> None:
+        """Take a keyframe. When live, a held point starts a look."""
+        with self._lock:
+            self._queue.timeline.add(keyframe)
+            self.tick(now)
+            held = self._queue.timeline.held_now()
+        if not self._is_live:
+            return
+        if keyframe.image_size != self._answerer.image_size:
+            self._answering.when_idle(partial(self._answerer.warm_up, keyframe.image_size))
+        elif held and self._answerer.resolver.config.speed.look_ahead:
+            look = partial(self._answerer.look_ahead, held, self._answering.next_job)
+            self._answering.when_idle(look)
+
+    def add_depth(self, frame: Frame, now: float) -> None:
+        """Take a depth image."""
+        if self.depth:
+            with self._lock:
+                self.depth.add(frame, now)
+
+    def add_camera_info(self, message: Any) -> None:
+        """Take the colour camera's `CameraInfo`."""
+        if self.depth:
+            self.depth.add_camera_info(message)
+
+    def hear(self, transcript: Transcript) -> None:
+        """Take a recogniser's transcript."""
+        request = Request(next(self._ids), transcript)
+        if self.mute.covers(transcript.time):
+            request = request.settle(Status.REJECTED, "the input is muted while the robot speaks")
+        self._admit(request)
+
+    def ask(
+        self, transcript: Transcript, caller: Any, frame: Frame | None = None, follows: int = 0
+    ) -> None:
+        """Take a program's sentence, which muting does not concern."""
+        moment = Moment(frame, transcript.time) if frame else None
+        request = Request(next(self._ids), transcript, moment, follows=follows, caller=caller)
+        if frame and follows:
+            request = request.settle(Status.REJECTED, "give an image or `follows`, not both")
+        self._admit(replace(request, brings_image=bool(frame)))
+
+    def tick(self, now: float) -> None:
+        """Let time pass. At `math.inf` no sentence waits any longer."""
+        with self._lock:
+            self._now = now
+            for request in self._queue.due(now):
+                if request.settled and not self._answering.unfinished:
+                    self._answer(request)  # A recogniser's silence must not cost us a look.
+                else:
+                    self._answering.put(request)
+
+    def has_frame(self, now: float) -> bool:
+        """Say whether a transcript would find a recent frame."""
+        return self._queue.timeline.has_frame(now)
+
+    def close(self) -> None:
+        """Finish the answer in hand, and turn away the sentences that still wait."""
+        unparsed = self._parsing.stop()
+        for request in [*self._answering.stop(), *self._queue.due(math.inf), *unparsed]:
+            detail = "the node was stopped before it could answer"
+            self._answer(request.settle(Status.ERROR, detail))
+
+    def _admit(self, request: Request) -> None:
+        with self._lock:
+            self._now = request.transcript.time
+            self.unanswered += 1
+            if self.unanswered <= MAX_WAITING_TRANSCRIPTS:
+                self._parsing.put(request)
+            else:
+                detail = f"{MAX_WAITING_TRANSCRIPTS} transcripts are waiting already"
+                self._answer(request.settle(Status.REJECTED, detail))
+
+    def _parse(self, request: Request) -> None:
+        request = request if request.settled else self._answerer.understand(request)
+        with self._lock:
+            self._queue.submit(request)
+            self.tick(self._now)
+
+    def _answer(self, request: Request) -> None:
+        started, answer = time.perf_counter(), request.settled
+        if answer is None:
+            request, answer = self._answerer.answer(request)
+        with self._lock:
+            self.unanswered -= 1
+        self._deliver(Answered(request, answer, time.perf_counter() - started))

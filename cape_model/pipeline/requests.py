@@ -1,0 +1,93 @@
+"""Transcripts on their way to a moment."""
+
+import math
+import time
+from collections import deque
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from cape_model.config import TimelineConfig
+from cape_model.core.answer import Answer, Status
+from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS
+from cape_model.core.utterance import Utterance
+from cape_model.pipeline.depth_stream import DepthChoice, DepthStream
+from cape_model.pipeline.timeline import Moment, Timeline
+from cape_model.recording.transcripts import Transcript
+
+
+@dataclass(frozen=True)
+class Request:
+    """A transcript on its way to an answer."""
+
+    id: int
+    transcript: Transcript
+    moment: Moment | None = None
+    settled: Answer | None = None
+    """The answer, where it takes no model to give it."""
+    depth: DepthChoice | None = None
+    """None if no depth was asked for."""
+    follows: int = 0
+    """The id of the request whose candidates this one ranks again."""
+    brings_image: bool = False
+    """Its moment is the caller's own image, in which the gesture is yet to be found."""
+    utterance: Utterance | None = None
+    """The transcript, once it is parsed."""
+    caller: Any = None
+    """Whoever awaits the answer, if it is not for the topic."""
+    received: float = field(default_factory=time.monotonic)
+    """For measuring latency, which simulated time cannot."""
+
+    @property
+    def needs_moment(self) -> bool:
+        return not (self.settled or self.moment or self.follows)
+
+    def settle(self, status: Status, detail: str) -> "Request":
+        """Return a copy that has this answer, with no box."""
+        sentence = self.transcript.text[:MAX_TRANSCRIPT_CHARACTERS]
+        return replace(self, settled=Answer(status=status, sentence=sentence, detail=detail))
+
+
+class RequestQueue:
+    """Holds transcripts until their moment is known.
+
+    A transcript takes its moment as soon as it can, however busy the models are, so that a later
+    point cannot take the place of the one that was meant.
+    """
+
+    def __init__(
+        self, config: TimelineConfig, *, live: bool, depth: DepthStream | None = None
+    ) -> None:
+        self.timeline, self.depth = Timeline(config), depth
+        self._grace = 1.0 if live else math.inf
+        self._waiting: deque[Request] = deque()
+
+    def submit(self, request: Request) -> None:
+        """Queue a request."""
+        self._waiting.append(request)
+
+    def due(self, now: float) -> list[Request]:
+        """Return, in order of arrival, the requests that need wait no longer."""
+        ready = []
+        while self._waiting and not self._must_wait(self._waiting[0], now):
+            ready.append(self._with_moment(self._waiting.popleft()))
+        return ready
+
+    def _must_wait(self, request: Request, now: float) -> bool:
+        # Simulated time stops when a bag ends, and the last transcript is still owed its answer.
+        overdue = time.monotonic() - request.received > self.timeline.config.max_wait + self._grace
+        if not request.needs_moment or overdue:
+            return False
+        return self.timeline.should_wait(request.transcript, now)
+
+    def _depth_for(self, moment: Moment) -> DepthChoice | None:
+        """Choose the depth frame that goes with a moment."""
+        held = moment.held and (moment.held[0] - moment.time, moment.held[1] - moment.time)
+        return self.depth.choose(moment.frame, held) if self.depth else None
+
+    def _with_moment(self, request: Request) -> Request:
+        if not request.needs_moment:
+            return request
+        if moment := self.timeline.claim(request.transcript):
+            return replace(request, moment=moment, depth=self._depth_for(moment))
+        max_age = self.timeline.config.max_age
+        return request.settle(Status.NO_IMAGE, f"no camera frame from the last {max_age:g} s")

@@ -1,0 +1,58 @@
+"""Matches a noun to a model's classes by meaning, so that "mug" finds a cup."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from cape_model.core.geometry import Array
+from cape_model.runtime.loading import loading
+
+# Cosines of all-MiniLM-L6-v2. Among the nouns of YouRefIt's training sentences, synonyms lie above
+# the first ("mug" and "cup": 0.71) and mere neighbours below it ("pillow" and "bed": 0.54).
+_SYNONYM, _SAME_NAME = 0.6, 0.85
+_TEMPERATURE = 0.05
+
+
+class Match(NamedTuple):
+    """The classes that a noun may mean."""
+
+    weights: Array
+    """1 for the nearest."""
+    name: str
+    is_own_name: bool
+    """Not just a synonym."""
+
+
+class Vocabulary:
+    """A detector's class names, embedded once."""
+
+    def __init__(self, model: str, classes: Sequence[str], device: torch.device) -> None:
+        with loading("embedding", model):
+            self._model = AutoModel.from_pretrained(model).to(device).eval()
+            self._tokenizer = AutoTokenizer.from_pretrained(model)
+        self._device = device
+        self._names, self._classes = classes, self._embed(classes)
+        self.match = lru_cache(1024)(self._match)
+
+    def _match(self, noun: str) -> Match | None:
+        """None if the noun is none of the classes."""
+        if not (words := noun.split()):
+            return None
+        by_head, by_compound = self._embed([words[-1], " ".join(words[-2:])]) @ self._classes.T
+        # The compound counts only as a class's own name: "hot dog", but not "laptop charger".
+        similarity = by_compound if by_compound.max() > _SAME_NAME else by_head
+        if similarity.max() < _SYNONYM:
+            return None
+        weights = np.exp((similarity - similarity.max()) / _TEMPERATURE)
+        return Match(weights, self._names[similarity.argmax()], similarity.max() > _SAME_NAME)
+
+    @torch.inference_mode()
+    def _embed(self, texts: Sequence[str]) -> Array:
+        tokens = self._tokenizer(list(texts), padding=True, truncation=True, return_tensors="pt")
+        states = self._model(**tokens.to(self._device)).last_hidden_state
+        pooled = (states * tokens["attention_mask"][..., None]).sum(dim=1)
+        return torch.nn.functional.normalize(pooled, dim=-1).cpu().double().numpy()

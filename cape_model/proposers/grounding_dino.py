@@ -1,0 +1,74 @@
+"""Grounding DINO as a proposer. Its first layers read the words, so it runs in `propose`."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import AutoModelForZeroShotObjectDetection, AutoProcessor
+
+from cape_model.core.geometry import Array, Size
+from cape_model.core.images import shrink
+from cape_model.core.objects import Objects
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention
+from cape_model.proposers.fits import ANYTHING, best_objects
+from cape_model.runtime.loading import loading
+from cape_model.runtime.tensors import pixel_boxes
+
+MODEL_TYPES = ("grounding-dino", "mm-grounding-dino")
+
+_LONGEST_INPUT = 1600
+
+
+class GroundingDinoProposer:
+    """A Grounding DINO from the hub or a folder."""
+
+    def __init__(self, model: str, device: torch.device) -> None:
+        with loading("detector", model):
+            self._model = (
+                AutoModelForZeroShotObjectDetection.from_pretrained(model).to(device).eval()
+            )
+            self._processor = AutoProcessor.from_pretrained(model)
+        self.name, self._device = model, device
+
+    def look(self, scene: Scene) -> tuple[Any, Size]:
+        """Prepare the pixels."""
+        pixels = np.ascontiguousarray(shrink(scene.image, _LONGEST_INPUT))
+        inputs = self._processor.image_processor(
+            pixels, input_data_format="channels_last", return_tensors="pt"
+        )
+        return inputs.to(self._device), scene.size
+
+    @torch.inference_mode()
+    def propose(self, seen: tuple[Any, Size], mention: Mention) -> Objects:
+        """Ask for the target, and for the anchor if there is one."""
+        (inputs, size), noun = seen, mention.english or ANYTHING
+        anchors = [mention.anchor.english] if mention.anchor and mention.anchor.english else []
+        relative, scores = self._run(inputs, [" ".join([*mention.colours, noun]), *anchors])
+        fits: Array = scores.cpu().double().numpy()
+        return best_objects(
+            pixel_boxes(relative, size),
+            [noun] * len(fits),
+            fits[:, 0],
+            is_named=bool(mention.english),
+            anchor=fits[:, 1] if anchors else None,
+            scale="detr",
+        )
+
+    def _run(self, inputs: Any, phrases: list[str]) -> tuple[Tensor, Tensor]:
+        prompt, limit = " . ".join(phrases) + " .", self._model.config.max_text_len
+        text = self._processor.tokenizer(
+            prompt, max_length=limit, truncation=True, return_tensors="pt"
+        )
+        output = self._model(**inputs, **text.to(self._device))
+        # It scores each token. A full stop ends each phrase, and a phrase gets its best token's.
+        ids = text["input_ids"][0]
+        is_stop = ids == self._processor.tokenizer.convert_tokens_to_ids(".")
+        is_word = ~is_stop
+        is_word[[0, -1]] = False
+        by_token = output.logits[0, :, : len(ids)].sigmoid()
+        owned = [is_word & (is_stop.cumsum(0) == number) for number in range(len(phrases))]
+        return output.pred_boxes[0], torch.stack(
+            [(by_token * own).amax(dim=1) for own in owned], dim=1
+        )

@@ -1,0 +1,1 @@
+"""From objects and their cues to a belief, and from a belief to a status."""

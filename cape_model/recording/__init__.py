@@ -1,0 +1,1 @@
+"""ROS data without ROS: images, depth, transcripts and bags."""

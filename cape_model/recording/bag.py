@@ -1,0 +1,216 @@
+"""A ROS 2 or ROS 1 bag, read with no ROS."""
+
+import heapq
+import itertools
+import logging
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import zstandard
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+
+from cape_model.core.errors import CapeError, first_line, suggestion
+from cape_model.recording.camera import IMAGE_TYPES, is_depth
+from cape_model.recording.storage import STORAGE_BY_MAGIC, Storage
+from cape_model.recording.transcripts import DEFINITIONS, TRANSCRIPT_TYPES
+from cape_model.recording.typestore import typestore_with_our_messages
+
+_log = logging.getLogger(__name__)
+
+_STORAGE_NAME = re.compile(r"\.(mcap|db3|bag)(\.zstd|\.active)?$", re.IGNORECASE)
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_OUR_PICTURES = ("referent_overlay", "heatmap_h2f", "heatmap_w2f")
+
+
+def is_bag(path: Path) -> bool:
+    """Tell a bag from a photo or a video, by its name."""
+    return path.is_dir() or path.name == "metadata.yaml" or bool(_STORAGE_NAME.search(path.name))
+
+
+@dataclass(frozen=True)
+class Record:
+    """One message of a bag."""
+
+    time: int
+    """When it was recorded, in nanoseconds."""
+    topic: str
+    data: bytes
+    bag: "Bag"
+
+    def message(self) -> Any:
+        """Deserialise, or raise `CapeError`."""
+        return self.bag.deserialise(self.topic, self.data)
+
+    def cdr(self) -> bytes:
+        """Return the message as ROS 2 sends it."""
+        if self.bag.encodings[self.topic] == "cdr":
+            return bytes(self.data)
+        return bytes(self.bag.typestore.ros1_to_cdr(self.data, self.bag.topics[self.topic]))
+
+
+class Bag:
+    """A folder of storage files, or one of them."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._unpacked: tempfile.TemporaryDirectory[str] | None = None
+        self._storages = list(self._open_all(_storage_files(path)))
+        contents = [storage.contents for storage in self._storages]
+        self.counts = +sum((part.counts for part in contents), Counter[str]())
+        self.topics = {t: kind for p in contents for t, kind in p.types.items() if t in self.counts}
+        self.encodings = {t: encoding for p in contents for t, encoding in p.encodings.items()}
+        if not self.topics:
+            empty = (
+                ", ".join(sorted({topic for part in contents for topic in part.types})) or "none"
+            )
+            raise CapeError(f"{path}: holds no messages; its topics are {empty}")
+        if not (encodings := {self.encodings[topic] for topic in self.topics}) & {"cdr", "ros1"}:
+            raise CapeError(
+                f"{path}: not a ROS bag: its messages are {', '.join(sorted(encodings))}"
+            )
+        self.start = min(part.start for part in contents if part.start is not None)
+        self.typestore = (
+            typestore_with_our_messages()
+            if "cdr" in encodings
+            else get_typestore(Stores.ROS1_NOETIC)
+        )
+        self._definitions = DEFINITIONS | {k: v for p in contents for k, v in p.definitions.items()}
+
+    def records(self, topics: Collection[str]) -> Iterator[Record]:
+        """Yield the messages of some topics in the order in which they were recorded."""
+        streams = [storage.entries(topics) for storage in self._storages]
+        for time, topic, data in heapq.merge(*streams, key=lambda entry: entry.time):
+            if self.encodings[topic] == "cdr" and data[:4] == _ZSTD_MAGIC:
+                data = zstandard.ZstdDecompressor().decompressobj().decompress(data)
+            yield Record(time, topic, data, self)
+
+    def deserialise(self, topic: str, data: bytes) -> Any:
+        """Make a message of a topic's bytes, or raise `CapeError`."""
+        kind, store = self.topics[topic], self.typestore
+        try:
+            if kind not in store.types:
+                types = get_types_from_msg(self._definitions[kind], kind)
+                store.register({name: t for name, t in types.items() if name not in store.types})
+            if self.encodings[topic] == "ros1":
+                return store.deserialize_ros1(data, kind)
+            return store.deserialize_cdr(data, kind)
+        except Exception as error:  # The generated readers raise whatever the bytes lead them to.
+            raise CapeError(f"a message on {topic} is no {kind}: {first_line(error)}") from error
+
+    def describe_topics(self) -> str:
+        """List the topics, for a message."""
+        listed = (f"{t} ({self.topics[t]}, {self.counts[t]} messages)" for t in sorted(self.topics))
+        return f"it has {', '.join(listed)}"
+
+    def of_types(self, types: Collection[str]) -> list[str]:
+        """List the topics that have one of these types."""
+        return sorted(topic for topic, kind in self.topics.items() if kind in types)
+
+    def image_topics(self, *, depth: bool) -> list[str]:
+        """List the colour or the depth topics, told apart by their first message."""
+
+        def holds_depth(topic: str) -> bool:
+            try:
+                return any(
+                    is_depth(r.message()) for r in itertools.islice(self.records([topic]), 1)
+                )
+            except CapeError:
+                return "depth" in topic
+
+        topics = [t for t in self.of_types(IMAGE_TYPES) if not t.endswith(_OUR_PICTURES)]
+        return [topic for topic in topics if holds_depth(topic) == depth]
+
+    def camera_topic(self, named: str | None = None) -> str:
+        """Find the colour camera."""
+        found = self.image_topics(depth=False)
+        found = [
+            topic
+            for topic in found
+            if topic.removesuffix("/compressed") not in set(found) - {topic}
+        ]
+        if topic := self.choose("camera", "image_topic", IMAGE_TYPES, found, named):
+            return topic
+        raise CapeError(f"{self.path}: no colour camera; {self.describe_topics()}")
+
+    def transcript_topic(self, named: str | None = None) -> str | None:
+        """Find the transcripts, if there are any."""
+        # Nearly every robot records this String, and nobody has ever said it.
+        found = [t for t in self.of_types(TRANSCRIPT_TYPES) if not t.endswith("robot_description")]
+        return self.choose("transcript", "transcript_topic", TRANSCRIPT_TYPES, found, named)
+
+    def choose(
+        self, role: str, setting: str, types: Collection[str], found: list[str], named: str | None
+    ) -> str | None:
+        """Return the topic that was named, else the only one found, else None, as for "none"."""
+        if named == "none":
+            return None
+        if named:
+            spellings = [named, f"/{named}", named.lstrip("/"), f"/{named.lstrip('/')}/compressed"]
+            topic = next((name for name in spellings if name in self.topics), None)
+            if topic is None:
+                hint = suggestion(named, self.topics) or f"; {self.describe_topics()}"
+                raise CapeError(f"{self.path}: no topic {named}{hint}")
+            if self.topics[topic] not in types:
+                raise CapeError(f"{self.path}: {topic} is a {self.topics[topic]}, no {role} topic")
+            return topic
+        if len(found) > 1:
+            option = f"--{setting.replace('_', '-')}, or {setting} in the configuration"
+            raise CapeError(f"{self.path}: {role} topics {', '.join(found)}; choose with {option}")
+        return found[0] if found else None
+
+    def _open_all(self, files: list[Path]) -> Iterator[Storage]:
+        """A part that cannot be read at all, as the last one after a power loss, is left out."""
+        failures = []
+        for file in files:
+            try:
+                yield self._open(file)
+            except CapeError as error:
+                failures.append(error)
+        if len(failures) == len(files):
+            raise failures[0]
+        for failure in failures:
+            _log.warning("Leaving out %s", failure)
+
+    def _open(self, file: Path) -> Storage:
+        readable = self._unpack(file) if _head(file).startswith(_ZSTD_MAGIC) else file
+        for magic, storage in STORAGE_BY_MAGIC.items():
+            if _head(readable).startswith(magic):
+                return storage(readable, file)
+        cause = "not an mcap, sqlite3 or ROS 1 bag file" if _head(readable) else "the file is empty"
+        raise CapeError(f"{file}: {cause}")
+
+    def _unpack(self, file: Path) -> Path:
+        self._unpacked = self._unpacked or tempfile.TemporaryDirectory(prefix="cape-bag-")
+        unpacked = Path(self._unpacked.name, file.stem)
+        try:
+            with file.open("rb") as source, unpacked.open("wb") as target:
+                zstandard.ZstdDecompressor().copy_stream(source, target)
+        except zstandard.ZstdError as error:
+            raise CapeError(f"{file}: {first_line(error)}") from error
+        return unpacked
+
+
+def _head(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        return opened.read(16)
+
+
+def _storage_files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise CapeError(f"{path}: no such file or folder")
+    folder = path.parent if path.name == "metadata.yaml" else path
+    if not folder.is_dir():
+        return [path]
+    files = sorted(f for f in folder.iterdir() if f.is_file() and _STORAGE_NAME.search(f.name))
+    # `ros2 bag play` leaves an unpacked copy beside a compressed file; macOS leaves "._" files.
+    files = [f for f in files if f.with_suffix("") not in files and not f.name.startswith("._")]
+    if not files:
+        inner = sorted({f.parent.name for f in folder.glob("*/*") if _STORAGE_NAME.search(f.name)})
+        hint = f"; did you mean {folder / inner[0]}?" if inner else ""
+        raise CapeError(f"{path}: not a bag: it holds no .mcap, .db3 or .bag file{hint}")
+    return files

@@ -1,1 +1,0 @@
-"""Region scorers: how well a box fits a sentence."""

@@ -1,0 +1,1 @@
+"""Boxes and gestures in 3D."""

@@ -1,1 +1,0 @@
-"""Frames and transcripts over time: what the nodes and bag replay share."""

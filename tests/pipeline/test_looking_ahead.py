@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cape_model import Gesture, read_image
+from cape_model.bench.frames import SIZE, camera_frame
+from cape_model.bench.reuse import reuse_rates
+from cape_model.core.geometry import Box
+from cape_model.datasets.manifest import read_manifest
+from cape_model.drawing.drawn_scene import BOTTLES
+from cape_model.pipeline.answerer import Answerer
+from cape_model.pipeline.look_reuse import can_serve
+from cape_model.pipeline.requests import Request
+from cape_model.pipeline.timeline import Moment
+from cape_model.recording.camera import Frame
+from cape_model.recording.transcripts import Transcript
+from tests.builders import asking_for, raw_image
+
+
+def noisy(image, gain=1.0):
+    grain = np.random.default_rng(0).normal(0, 8, image.shape)
+    return np.clip(gain * image + grain, 0, 255).astype(np.uint8)
+
+
+def test_on_real_photos_a_look_survives_noise_and_exposure_and_no_change(data):
+    rows = read_manifest(data / "pointing/named.jsonl")
+    for row in {row.group: row for row in rows if row.group != "hajduch_table"}.values():
+        image, gesture = read_image(row.image), row.gesture
+        left, top, right, bottom = map(round, row.box)
+        emptied = image.copy()
+        emptied[top:bottom, left:right] = np.median(image[top:bottom, left - 8 : left], axis=(0, 1))
+        assert can_serve(image, gesture, noisy(image), gesture), row.group
+        assert can_serve(image, gesture, noisy(image, gain=0.92), gesture), row.group
+        for changed in (np.roll(image, 4, axis=1), np.roll(image, 4, axis=0), emptied, image[1:]):
+            assert not can_serve(image, gesture, changed, gesture), row.group
+
+
+def test_a_new_object_in_front_of_the_person_is_a_change(estimator):
+    image = camera_frame(1, 1, np.random.default_rng(0))
+    gesture, changed = estimator.estimate(image), image.copy()
+    changed[300:330, 320:350] = (255, 0, 0)
+    assert not can_serve(image, gesture, changed, gesture)
+    assert not can_serve(image, gesture, image, replace(gesture, person_id=2))
+    assert not can_serve(image, gesture, image, None)
+
+
+@given(st.lists(st.floats(-1e6, 1e6), min_size=6, max_size=6), st.sampled_from([(1, 1), (3, 900)]))
+def test_a_frame_serves_for_itself_wherever_the_keypoints_lie(numbers, shape):
+    eye, wrist, (x, y) = np.reshape(numbers, (3, 2)).tolist()
+    gesture = Gesture(eye=eye, wrist=wrist, fingertip=(eye[0] + abs(x) + 1, y))
+    image = np.zeros((*shape, 3), np.uint8)
+    assert can_serve(image, gesture, image, gesture)
+
+
+def test_reuse_with_the_real_pose_model():
+    rates = reuse_rates(trials=4)
+    assert min(rates["sensor_noise"], rates["trembling_hand"]) >= 75
+    assert rates["moved_camera"] == rates["removed_object"] == rates["another_point"] == 0
+
+
+@pytest.fixture
+def moment(estimator):
+    random = np.random.default_rng(0)
+
+    def make(bottle):
+        image = camera_frame(bottle, 1, random)
+        return Moment(Frame(raw_image(image, "rgb8")), 0, estimator.estimate(image))
+
+    return make
+
+
+def asking(moment):
+    return Request(1, Transcript("that bottle", 0), moment, utterance=asking_for("bottle"))
+
+
+def test_only_the_same_point_is_answered_from_the_look(resolver, moment):
+    answerer, same = Answerer(resolver), asking(moment(1))
+    answerer.look_ahead(moment(1), waiting=lambda: same)
+    answerer.look_ahead(moment(1), waiting=lambda: None)
+    assert answerer.looks_ahead == 1
+    for bottle, request in ((1, same), (2, asking(moment(2)))):
+        answer = answerer.answer(request)[1]
+        assert answer.referent.box.iou(Box(*np.multiply(BOTTLES[bottle], SIZE[0] / 960))) > 0.7
+        assert answer.gesture == request.moment.gesture
+        assert answerer.looks_reused == 1
+
+
+def test_a_look_gives_way_to_a_request_that_it_would_not_serve(resolver, moment):
+    if resolver.device != "cpu":
+        pytest.skip("a look on a GPU is too short to be dropped")
+    answerer, other = Answerer(resolver), asking(moment(2))
+    answerer.look_ahead(moment(1), waiting=lambda: other)
+    assert answerer.looks_ahead == 0

@@ -1,0 +1,20 @@
+import pytest
+
+from cape_model import Missing, Status, read_image
+from cape_model.datasets.manifest import read_manifest
+
+
+@pytest.mark.parametrize("noun", ["pillow", "door"])
+def test_words_alone_find_what_coco_has_no_class_for(resolver, data, noun):
+    rows = read_manifest(data / "home/moved_gestures.jsonl")
+    row = next(row for row in rows if row.sentence.endswith(f" {noun}"))
+    answer = resolver.resolve(read_image(row.image), f"the {noun}")
+    assert (answer.referent.label, Missing.WORDS in answer.missing) == (noun, False)
+    boxes = [candidate.box for candidate in (answer.referent, *answer.alternatives)]
+    assert max(box.iou(row.true_box) for box in boxes) > 0.5
+
+
+def test_a_noun_that_is_nowhere_is_not_resolved_by_words(resolver, data):
+    look = resolver.look(read_image(data / "pointing/images/felix_floor_0224.jpg"))
+    for noun in ("guitar", "pillow", "zebra"):
+        assert resolver.resolve_look(look, f"the {noun}").status != Status.RESOLVED
