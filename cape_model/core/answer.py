@@ -2,11 +2,14 @@
 
 import enum
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cape_model.core.belief import Belief
-from cape_model.core.geometry import Box, Ray, Size, Triple
+from cape_model.core.geometry import Box, Point, Ray, Size, Triple
 from cape_model.core.keypoints import Gesture, Line
+
+if TYPE_CHECKING:
+    from cape_model.core.referent import Referent
 
 
 class Status(enum.IntEnum):
@@ -45,6 +48,8 @@ class Candidate:
     """Metres in the camera's optical frame, as are the next two. None without depth."""
     size: Triple | None = None
     position_stddev: Triple | None = None
+    outline: tuple[Point, ...] = ()
+    """Pixels. Empty unless `space.outline` is set."""
 
     def to_json(self) -> dict[str, Any]:
         """Return plain values for `json.dumps`."""
@@ -54,6 +59,7 @@ class Candidate:
             "confidence": round(self.confidence, 4),
             "position": self.position and [round(axis, 3) for axis in self.position],
             "size": self.size and [round(axis, 3) for axis in self.size],
+            "outline": [[round(x, 1), round(y, 1)] for x, y in self.outline],
             "line": str(self.line.name).lower(),
             "detector_score": _rounded(self.detector_score),
             "pointing_score": _rounded(self.pointing_score),
@@ -79,6 +85,8 @@ class Answer:
     image_size: Size | None = None
     detector: str = ""
     ensemble: str = ""
+    referents: tuple["Referent", ...] = ()
+    """Every thing and place that the sentence refers to."""
     considered: tuple[Box, ...] = field(default=(), repr=False)
     """Every box that the detector proposed."""
     belief: Belief | None = field(default=None, repr=False, compare=False)
@@ -95,6 +103,7 @@ class Answer:
             "ray": self.ray
             and {k: [round(a, 3) for a in v] for k, v in self.ray._asdict().items()},
             "alternatives": [candidate.to_json() for candidate in self.alternatives],
+            "referents": [referent.to_json() for referent in self.referents],
             "detail": self.detail,
             "missing": [str(flag.name).lower() for flag in Missing if flag & self.missing],
             "image_size": self.image_size and list(self.image_size),
