@@ -19,6 +19,7 @@ from rclpy.signals import SignalHandlerOptions
 from cape_model.config import needs_reload, override
 from cape_model.core.errors import CapeError
 from cape_model.runtime import heap
+from cape_ros.calls import Calls
 from cape_ros.parameters import declare_config
 
 _log = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ class CapeNode(LifecycleNode):
     def __init__(self) -> None:
         super().__init__(self.NAME)
         self.config = declare_config(self, self.SETTINGS)
+        self.calls = Calls(self)
         self.while_configured = ExitStack()
         self.while_active = ExitStack()
         self._is_configured = False
@@ -150,14 +152,13 @@ def run(node_class: type[CapeNode]) -> None:
         logging.getLogger(package).setLevel(logging.INFO)
     logging.getLogger().addHandler(logging.NullHandler())
 
-    node = None
+    node, executor = None, SingleThreadedExecutor()
     try:
         node = node_class()
         log.ros_logger = node.get_logger()
         for transition in (node.trigger_configure, node.trigger_activate):
             if transition() != TransitionCallbackReturn.SUCCESS:
                 sys.exit(1)
-        executor = SingleThreadedExecutor()
         executor.add_node(node)
         while rclpy.ok():
             executor.spin_once(timeout_sec=0.5)  # Python sees a signal only between waits.
@@ -169,5 +170,6 @@ def run(node_class: type[CapeNode]) -> None:
     finally:
         if node:
             node.release()
+            node.calls.finish(executor)
             node.destroy_node()
         rclpy.try_shutdown()

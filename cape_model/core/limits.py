@@ -5,6 +5,7 @@ from cape_model.core.errors import CapeError
 MAX_MEGAPIXELS = 64
 MAX_TRANSCRIPT_CHARACTERS = 1000
 MAX_WAITING_TRANSCRIPTS = 32
+MAX_UNREAD_CALLS = 1000
 
 
 def check_image_size(width: int, height: int) -> None:
