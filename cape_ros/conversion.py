@@ -1,16 +1,23 @@
 """Between our values and rclpy's messages."""
 
+import json
+from dataclasses import asdict
 from typing import Any
 
 from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import KeyValue
 
 import cape_ros.msg as msg
 from cape_model.core.answer import Answer
+from cape_model.core.geometry import Ray
+from cape_model.core.keypoints import Gesture
 from cape_model.gesture.tracker import Pointing
 from cape_model.pipeline import messages
 from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame, is_compressed, nanoseconds
+
+_FURTHER_ARM = "arm"  # The key, in a keyframe's `extra`, of each further arm as JSON.
 
 
 def fill(message: Any, fields: messages.Fields) -> Any:
@@ -35,15 +42,18 @@ def to_seconds(stamp: Time) -> float:
     return nanoseconds(stamp) / 1e9
 
 
-def keyframe_message(keyframe: Keyframe, header: Any) -> Any:
+def keyframe_message(keyframe: Keyframe, header: Any, ray: Ray | None = None) -> Any:
     """Make a `Keyframe`."""
     held_from = keyframe.pointing.held_from
     held = None if held_from is None else (held_from, keyframe.time)
     pointing = messages.pointing_fields(
-        messages.header_fields(header), keyframe.pointing.gesture, held
+        messages.header_fields(header), keyframe.pointing.gesture, held, ray
     )
     message = fill(msg.Keyframe(time=to_time(keyframe.time)), {"pointing": pointing})
     message.image_width, message.image_height = keyframe.image_size
+    message.extra = [
+        KeyValue(key=_FURTHER_ARM, value=json.dumps(asdict(arm))) for arm in keyframe.others
+    ]
     if keyframe.frame:
         image = keyframe.frame.message
         setattr(message, "compressed_image" if is_compressed(image) else "image", [image])
@@ -60,7 +70,16 @@ def keyframe_from(message: Any) -> Keyframe:
         Pointing(messages.gesture_from(message.pointing), held_from),
         Frame(images[0]) if images else None,
         (message.image_width, message.image_height),
+        tuple(_arm_from(pair.value) for pair in message.extra if pair.key == _FURTHER_ARM),
     )
+
+
+def _arm_from(text: str) -> Pointing:
+    arm = json.loads(text)
+    fields: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in arm["gesture"].items()}
+    # Rounded as a stamp is, so that a point keeps its start when it becomes the clearest one.
+    held_from = arm["held_from"] and to_seconds(to_time(arm["held_from"]))
+    return Pointing(Gesture(**fields), held_from)
 
 
 def answer_message(request: Request, answer: Answer, latency: float) -> Any:

@@ -42,7 +42,14 @@ class TimelineConfig(Section):
         default=1.0,
         ge=0,
         le=10,
-        description="Seconds that a transcript waits for a rising arm or lagging keyframes.",
+        description="Seconds that a transcript waits for lagging keyframes, or for a rising"
+        " arm if it has no point.",
+    )
+    transcript_delay: float = Field(
+        default=1.0,
+        ge=0,
+        le=10,
+        description="Seconds from a point to its text, for a recogniser that gives no times.",
     )
     max_lag: float = Field(
         default=0.3,

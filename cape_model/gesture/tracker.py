@@ -24,7 +24,7 @@ _EPSILON = 1e-3  # Seconds; three frames at 10 Hz are 0.3 s, whatever rounding s
 
 @dataclass(frozen=True)
 class Pointing:
-    """What the arms are doing in one frame."""
+    """What one arm is doing in one frame."""
 
     gesture: Gesture | None = None
     """None unless an arm is out."""
@@ -73,8 +73,8 @@ class HoldTracker:
         self._people: list[_Person] = []
         self._ids = itertools.count(1)
 
-    def update(self, time: float, arms: list[Arm]) -> Pointing:
-        """Take the arms of the next frame, and return the clearest point."""
+    def update(self, time: float, arms: list[Arm]) -> list[Pointing]:
+        """Take the arms of the next frame. Return those that are out, the clearest point first."""
         self._people = [p for p in self._people if 0 <= time - p.last_seen <= _MAX_BLACKOUT]
         states, unmatched = [], list(self._people)
         for _, group in itertools.groupby(arms, key=lambda arm: arm.neck):
@@ -85,9 +85,8 @@ class HoldTracker:
         for person in self._people:
             recent = {k: d for k, d in person.dwells.items() if time - d.last_seen <= _MAX_UNSEEN}
             person.dwells = recent
-        return max(
-            states, key=lambda s: s.gesture.confidence if s.gesture else -1, default=Pointing()
-        )
+        out = [(s.is_rising, -s.gesture.confidence, s) for s in states if s.gesture]
+        return [state for *_, state in sorted(out, key=lambda ranked: ranked[:2])]
 
     def _recognise(self, arm: Arm, unmatched: list[_Person]) -> _Person:
         nearest = min(unmatched, key=lambda person: math.dist(person.neck, arm.neck), default=None)

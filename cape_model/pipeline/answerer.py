@@ -14,16 +14,19 @@ from cape_model.core.keypoints import Gesture
 from cape_model.core.scene import Look
 from cape_model.core.utterance import Mention
 from cape_model.gesture.estimator import GestureEstimator
+from cape_model.pipeline.deciding import decide
 from cape_model.pipeline.follow_up import follow_up
-from cape_model.pipeline.look_reuse import can_serve
+from cape_model.pipeline.look_reuse import can_serve, is_same_gesture
+from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
-from cape_model.pipeline.timeline import Moment
+from cape_model.pipeline.timeline import CandidatePoint
 from cape_model.resolver import Resolver
 from cape_model.runtime.interruption import giving_way
 
 _log = logging.getLogger(__name__)
 
 _REMEMBERED = 8
+_LOOKS = 3  # One for each of a sentence's candidate points.
 
 
 class Answerer:
@@ -35,7 +38,7 @@ class Answerer:
         self.image_size: Size | None = None
         self._estimator: GestureEstimator | None = None
         self._recent: deque[tuple[Request, Answer]] = deque(maxlen=_REMEMBERED)
-        self._ahead: Look[Any] | None = None
+        self._ahead: deque[Look[Any]] = deque(maxlen=_LOOKS)
 
     def warm_up(self, image_size: Size) -> None:
         """Get the models ready for a camera, unless they are."""
@@ -44,7 +47,7 @@ class Answerer:
             self.resolver.warm_up(image_size)
 
     def look_ahead(self, moment: Moment, waiting: Callable[[], Request | None]) -> None:
-        """Look at a held point, unless the last look still serves.
+        """Look at a held point, unless a recent look still serves.
 
         The look is dropped as soon as a request is `waiting` that it would not serve.
         """
@@ -54,8 +57,8 @@ class Answerer:
             request = waiting()
             if request is None or request.id in served:
                 return False
-            other = request.moment
-            if other and can_serve(image, moment.gesture, other.frame.pixels(), other.gesture):
+            others = [c.moment for c in request.candidates] or filter(None, [request.moment])
+            if any(can_serve(image, moment.gesture, m.frame.pixels(), m.gesture) for m in others):
                 served.add(request.id)
             return request.id not in served
 
@@ -63,7 +66,7 @@ class Answerer:
             image = moment.frame.pixels()
             if self._kept_look(image, moment.gesture) is None:
                 with giving_way(must_give_way):
-                    self._ahead = self.resolver.look(image, moment.gesture)
+                    self._keep(self.resolver.look(image, moment.gesture))
                     self.looks_ahead += 1
         except Exception as error:  # A request that meets the same fault will report it.
             _log.debug("Could not look ahead: %s", error)
@@ -84,7 +87,9 @@ class Answerer:
             request, earlier = self._followed(request)
         if not request.settled:
             try:
-                self._recent.append((request, self._run(request, earlier)))
+                is_open = request.candidates and not earlier
+                done = self._decided(request) if is_open else (request, self._run(request, earlier))
+                self._recent.append(done)
                 return self._recent[-1]
             except Exception as error:
                 request = _failed(request, error)
@@ -105,10 +110,32 @@ class Answerer:
         detail = f"answer {request.follows} is not among the last {_REMEMBERED} with an image"
         return request.settle(Status.REJECTED, detail), None
 
+    def _decided(self, request: Request) -> tuple[Request, Answer]:
+        def at(candidate: CandidatePoint) -> Request:
+            return replace(request, moment=candidate.moment, depth=candidate.depth)
+
+        if not (candidates := tuple(c for c in request.candidates if c.is_open)):
+            # Earlier sentences took them all while this one waited.
+            last = request.candidates[-1]
+            moment = Moment(last.moment.frame, last.moment.time)
+            request = replace(request, moment=moment, depth=last.depth, candidates=())
+            return request, self._run(request, None)
+        request = replace(request, candidates=candidates)
+        limits = self.resolver.config.answer
+        chosen, answer = decide(candidates, lambda c: self._run(at(c), None), limits)
+        chosen.use()
+        return at(chosen), answer
+
+    def _keep(self, look: Look[Any]) -> None:
+        """A newer look at the same point takes the place of the older one."""
+        if self._ahead and is_same_gesture(self._ahead[-1].gesture, look.gesture):
+            self._ahead.pop()
+        self._ahead.append(look)
+
     def _kept_look(self, image: Pixels, gesture: Gesture | None) -> Look[Any] | None:
-        kept = self._ahead
-        if kept and can_serve(kept.image, kept.gesture, image, gesture):
-            return replace(kept, image=image, gesture=gesture)
+        for kept in reversed(self._ahead):
+            if can_serve(kept.image, kept.gesture, image, gesture):
+                return replace(kept, image=image, gesture=gesture)
         return None
 
     def _run(self, request: Request, earlier: tuple[Mention, Answer] | None) -> Answer:

@@ -23,7 +23,7 @@ class FrameGate:
         """
         stamp = frame.stamp / 1e9
         frame.ensure_stamp(arrival)
-        if arrival < self._last_arrival:  # Our own clock jumped back: a bag has looped.
+        if arrival < self._last_arrival - _LATEST:  # Our own clock jumped back: a bag has looped.
             self._last_taken = -float("inf")
         frozen = stamp == self._last_stamp and stamp != 0
         self._last_stamp, self._last_arrival = stamp, arrival

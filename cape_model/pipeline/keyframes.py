@@ -1,6 +1,6 @@
 """Turns camera frames into keyframes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cape_model.config import PoseConfig
 from cape_model.core.geometry import Size
@@ -20,6 +20,13 @@ class Keyframe:
     frame: Frame | None = None
     """Most keyframes leave the image out, and only tell the timeline that time has passed."""
     image_size: Size = (0, 0)
+    others: tuple[Pointing, ...] = ()
+    """Further arms that are out."""
+
+    @property
+    def arms(self) -> tuple[Pointing, ...]:
+        """Every arm that is out, the clearest point first."""
+        return (self.pointing, *self.others) if self.pointing.gesture else ()
 
 
 class Keyframer:
@@ -37,21 +44,23 @@ class Keyframer:
         self._tracker.config = self.config
         self._landmarker.advance(time)
         arms = find_arms(self._landmarker, pixels, self.config)
-        pointing = self._tracker.update(time, arms)
-        if not self._image_is_due(time, pointing):
-            return Keyframe(time, pointing, None, size_of(pixels))
-        self._last_sent = Keyframe(time, pointing, frame, size_of(pixels))
-        return self._last_sent
+        pointing, *others = self._tracker.update(time, arms) or [Pointing()]
+        keyframe = Keyframe(time, pointing, None, size_of(pixels), tuple(others))
+        if self._image_is_due(keyframe):
+            keyframe = self._last_sent = replace(keyframe, frame=frame)
+        return keyframe
 
     def close(self) -> None:
         """Free the models."""
         self._landmarker.close()
 
-    def _image_is_due(self, time: float, pointing: Pointing) -> bool:
-        last = self._last_sent
-        if last is None or time < last.time:
+    def _image_is_due(self, keyframe: Keyframe) -> bool:
+        last, held = self._last_sent, _holds(keyframe)
+        if last is None or keyframe.time < last.time or held - _holds(last):
             return True
-        if pointing.held_from is None:
-            return time - last.time >= 0.99 / self.config.idle_keyframe_rate
-        is_new = pointing.held_from != last.pointing.held_from
-        return is_new or time - last.time >= 0.99 / self.config.held_keyframe_rate
+        rate = self.config.held_keyframe_rate if held else self.config.idle_keyframe_rate
+        return keyframe.time - last.time >= 0.99 / rate
+
+
+def _holds(keyframe: Keyframe) -> set[float]:
+    return {arm.held_from for arm in keyframe.arms if arm.held_from is not None}

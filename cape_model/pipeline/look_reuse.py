@@ -20,13 +20,15 @@ _TURN_DEGREES = 3.0
 
 def can_serve(seen: Pixels, aimed: Gesture | None, image: Pixels, gesture: Gesture | None) -> bool:
     """Say whether a look at `seen` and `aimed` can answer for `image` and `gesture`."""
-    if not (aimed and gesture and _is_same_gesture(aimed, gesture)):
+    if not (gesture and is_same_gesture(aimed, gesture)):
         return False
     return _is_same_scene(seen, image, gesture)
 
 
-def _is_same_gesture(first: Gesture, second: Gesture) -> bool:
+def is_same_gesture(first: Gesture | None, second: Gesture | None) -> bool:
     """Allow for a trembling hand and the noise of the keypoints, and for no more."""
+    if not (first and second):
+        return False
     sights = [np.subtract(gesture.fingertip, gesture.eye) for gesture in (first, second)]
     moves = [
         math.dist(getattr(first, n), getattr(second, n)) for n in ("eye", "wrist", "fingertip")

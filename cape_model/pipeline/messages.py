@@ -71,8 +71,8 @@ def answer_fields(request: Request, answer: Answer, latency: float) -> Fields:
         "transcript_stamp": time_fields(request.transcript.time),
         "image_width": width,
         "image_height": height,
-        "referent": _candidate_fields(answer.referent) if answer.referent else {},
-        "alternatives": [_candidate_fields(candidate) for candidate in answer.alternatives],
+        "referent": candidate_fields(answer.referent) if answer.referent else {},
+        "alternatives": [candidate_fields(candidate) for candidate in answer.alternatives],
         "pointing": pointing_fields(
             header, answer.gesture, moment.held if moment else None, answer.ray
         ),
@@ -82,7 +82,7 @@ def answer_fields(request: Request, answer: Answer, latency: float) -> Fields:
     }
 
 
-def _candidate_fields(candidate: Candidate) -> Fields:
+def candidate_fields(candidate: Candidate) -> Fields:
     scores = {name: getattr(candidate, name) for name in _SCORES}
     return {
         **{name: float(edge) for name, edge in candidate.box._asdict().items()},

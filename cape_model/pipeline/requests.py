@@ -11,7 +11,8 @@ from cape_model.core.answer import Answer, Status
 from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS
 from cape_model.core.utterance import Utterance
 from cape_model.pipeline.depth_stream import DepthChoice, DepthStream
-from cape_model.pipeline.timeline import Moment, Timeline
+from cape_model.pipeline.points import Moment
+from cape_model.pipeline.timeline import CandidatePoint, Timeline
 from cape_model.recording.transcripts import Transcript
 
 
@@ -22,6 +23,7 @@ class Request:
     id: int
     transcript: Transcript
     moment: Moment | None = None
+    """The likeliest, until the request is answered; then the one that it was answered from."""
     settled: Answer | None = None
     """The answer, where it takes no model to give it."""
     depth: DepthChoice | None = None
@@ -32,6 +34,8 @@ class Request:
     """Its moment is the caller's own image, in which the gesture is yet to be found."""
     utterance: Utterance | None = None
     """The transcript, once it is parsed."""
+    candidates: tuple[CandidatePoint, ...] = ()
+    """The points that it may mean, in the order of time."""
     caller: Any = None
     """Whoever awaits the answer, if it is not for the topic."""
     received: float = field(default_factory=time.monotonic)
@@ -50,8 +54,8 @@ class Request:
 class RequestQueue:
     """Holds transcripts until their moment is known.
 
-    A transcript takes its moment as soon as it can, however busy the models are, so that a later
-    point cannot take the place of the one that was meant.
+    A transcript takes its candidate points as soon as it can, however busy the models are, so that
+    a later point cannot take the place of the one that was meant.
     """
 
     def __init__(
@@ -87,7 +91,11 @@ class RequestQueue:
     def _with_moment(self, request: Request) -> Request:
         if not request.needs_moment:
             return request
-        if moment := self.timeline.claim(request.transcript):
+        found = self.timeline.candidates(request.transcript)
+        if candidates := tuple(replace(c, depth=self._depth_for(c.moment)) for c in found):
+            best = max(candidates, key=lambda candidate: candidate.prior)
+            return replace(request, moment=best.moment, depth=best.depth, candidates=candidates)
+        if moment := self.timeline.newest_frame(request.transcript.time):
             return replace(request, moment=moment, depth=self._depth_for(moment))
         max_age = self.timeline.config.max_age
         return request.settle(Status.NO_IMAGE, f"no camera frame from the last {max_age:g} s")

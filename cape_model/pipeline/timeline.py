@@ -1,93 +1,122 @@
-"""Which moment a sentence belongs to. Its text may come seconds after the arm has dropped."""
+"""Which moments a sentence may belong to. Its text may come seconds after the arm has dropped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cape_model.config import TimelineConfig
 from cape_model.core.keypoints import Gesture
+from cape_model.pipeline.depth_stream import DepthChoice
 from cape_model.pipeline.keyframes import Keyframe
-from cape_model.recording.camera import Frame
+from cape_model.pipeline.points import HeldPoint, Moment
 from cape_model.recording.transcripts import Transcript
 
 _SPEECH_MEMORY = 30.0  # Seconds beyond `max_age` for which timed speech can still claim a point.
+_LOOP = 1.0  # Seconds; a keyframe that is less late than this was only overtaken.
+_FLICKER = 0.25  # Seconds for which a held arm may be missing from the keyframes.
+_RISE = 1.0  # The most seconds that an arm takes to reach its point.
+_MAX_CANDIDATES = 3
 
 
-@dataclass(frozen=True)
-class Moment:
-    """The frame to answer from, and the point held in it, if any."""
+@dataclass(frozen=True, kw_only=True)
+class CandidatePoint:
+    """A point that a sentence may mean."""
 
-    frame: Frame
-    time: float
-    gesture: Gesture | None = None
-    held: tuple[float, float] | None = None
+    moment: Moment
+    prior: float = 1.0
+    """Its chance among the sentence's candidates, before the words and the objects count."""
+    depth: DepthChoice | None = None
+    uses_up: tuple[HeldPoint, ...] = field(default=(), repr=False)
+    """The point itself, then the same person's earlier ones: no later sentence means those."""
+    is_over: bool = True
+    """One that is still held serves any number of sentences."""
 
+    @property
+    def is_open(self) -> bool:
+        """False if an earlier sentence has taken it since."""
+        return not (self.is_over and self.uses_up and self.uses_up[0].is_used)
 
-@dataclass
-class _HeldPoint:
-    start: float
-    end: float
-    keyframe: Keyframe | None = None
-    """The newest with an image."""
-    answered: bool = False
+    def use(self) -> None:
+        """Keep the point from later sentences."""
+        for point in self.uses_up:
+            point.is_used = True
 
 
 class Timeline:
-    """Remembers the recent points, one frame of each, and the newest frame."""
+    """Remembers the recent points, two frames of each, and the newest frame."""
 
     def __init__(self, config: TimelineConfig) -> None:
         self.config = config
-        self._points: list[_HeldPoint] = []
+        self.points: list[HeldPoint] = []
+        """In the order in which they were first seen."""
         self._newest: Keyframe | None = None
         self._newest_image: Keyframe | None = None
+        self._rising: dict[tuple[int, str | None], float] = {}
 
     @property
     def nbytes(self) -> int:
         """The size of the frames that are kept."""
-        kept = [self._newest_image, *(point.keyframe for point in self._points)]
-        return sum({id(k): k.frame.nbytes for k in kept if k and k.frame}.values())
+        kept = [view.frame for point in self.points for view in point.views]
+        newest = self._newest_image and self._newest_image.frame
+        return sum({id(frame): frame.nbytes for frame in (*kept, newest) if frame}.values())
 
     def add(self, keyframe: Keyframe) -> None:
-        """Take the next keyframe. One from the past means that a bag has looped."""
-        if self._newest and keyframe.time < self._newest.time:
-            self._points, self._newest_image = [], None
-        self._newest = keyframe
-        if keyframe.frame:
+        """Take a keyframe. One from long ago means that a bag has looped."""
+        time = keyframe.time
+        if self._newest and time < self._newest.time - _LOOP:
+            self.points, self._rising, self._newest, self._newest_image = [], {}, None, None
+        for arm in keyframe.arms:
+            if arm.gesture and arm.held_from is not None:
+                point = self._point_of(arm.gesture, arm.held_from)
+                point.extend(time, arm.gesture, keyframe.frame)
+        if keyframe.frame and not (self._newest_image and time < self._newest_image.time):
             self._newest_image = keyframe
-        if (start := keyframe.pointing.held_from) is not None:
-            point = next((p for p in self._points if p.start == start), _HeldPoint(start, start))
-            point.end = keyframe.time
-            point.keyframe = keyframe if keyframe.frame else point.keyframe
-            self._points = [*(other for other in self._points if other is not point), point]
+        if not (self._newest and time < self._newest.time):
+            self._newest = keyframe
+            rising = [_arm(a.gesture) for a in keyframe.arms if a.gesture and a.is_rising]
+            self._rising = {arm: self._rising.get(arm, time) for arm in rising}
 
-        horizon = keyframe.time - self.config.max_age - _SPEECH_MEMORY
-        self._points = [point for point in self._points if point.end >= horizon]
-        while self._points[1:] and self.nbytes > self.config.buffer_megabytes * 2**20:
-            del self._points[0]
+        horizon = time - self.config.max_age - _SPEECH_MEMORY
+        self.points = [point for point in self.points if point.end >= horizon]
+        while self.points[1:] and self.nbytes > self.config.buffer_megabytes * 2**20:
+            self.points.remove(min(self.points, key=lambda point: point.end))
 
     def should_wait(self, transcript: Transcript, now: float) -> bool:
-        """Say whether a keyframe that is yet to come could change the transcript's moment."""
+        """Say whether a keyframe that is yet to come could give the transcript its point."""
         if not transcript.time <= now < transcript.time + self.config.max_wait:
             return False
-        newest = self._newest
-        if (
-            newest is None
-            or not -self.config.max_lag <= newest.time - transcript.time <= self.config.max_age
+        newest, spoken = (
+            self._newest,
+            transcript.speech[1] if transcript.speech else transcript.time,
+        )
+        if newest is None or not (
+            spoken - self.config.max_lag <= newest.time <= transcript.time + self.config.max_age
         ):
             return True
-        if self._overlapping(transcript):
+        if self._weights(transcript):
             return False
-        image_was_lost = newest.pointing.held_from is not None and not self._points[-1].keyframe
-        return newest.pointing.is_rising or image_was_lost
+        image_was_lost = any(not (point.views or self._is_over(point)) for point in self.points)
+        return image_was_lost or any(
+            not transcript.speech or since <= spoken for since in self._rising.values()
+        )
 
-    def claim(self, transcript: Transcript) -> Moment | None:
-        """Give the transcript its moment, or None if there is no recent frame."""
-        point = self._overlapping(transcript) or self._latest(transcript)
-        if point and point.keyframe and point.keyframe.frame:
-            point.answered = True
-            keyframe = point.keyframe
-            held = point.start, point.end
-            return Moment(point.keyframe.frame, keyframe.time, keyframe.pointing.gesture, held)
+    def candidates(self, transcript: Transcript) -> list[CandidatePoint]:
+        """Return the few points that the transcript may mean, in the order of time."""
+        weights = self._weights(transcript)
+        best = sorted(weights, key=lambda point: -weights[point])[:_MAX_CANDIDATES]
+        total = sum(weights[point] for point in best)
+        return [
+            CandidatePoint(
+                moment=point.moment(is_over=self._is_over(point)),
+                prior=weights[point] / total,
+                uses_up=(point, *(p for p in self.points if _is_before(p, point))),
+                is_over=self._is_over(point),
+            )
+            for point in sorted(best, key=lambda point: point.start)
+        ]
+
+    def newest_frame(self, now: float) -> Moment | None:
+        """Return the moment for a sentence with no point, or None if no frame is recent."""
         newest = self._newest_image
-        if newest and newest.frame and self.has_frame(transcript.time):
+        if newest and newest.frame and abs(now - newest.time) <= self.config.max_age:
             return Moment(newest.frame, newest.time)
         return None
 
@@ -100,30 +129,33 @@ class Timeline:
 
     def has_frame(self, now: float) -> bool:
         """Say whether a transcript would find a recent frame."""
-        newest = self._newest_image
-        return newest is not None and abs(now - newest.time) <= self.config.max_age
+        return self.newest_frame(now) is not None
 
-    def _is_recent(self, time: float, transcript: Transcript) -> bool:
-        # A time far ahead is from before the clock jumped back.
-        return abs(transcript.time - time) <= self.config.max_age
+    def _point_of(self, gesture: Gesture, held_from: float) -> HeldPoint:
+        for point in reversed(self.points):
+            if point.goes_on(gesture, held_from):
+                return point
+        began = min(max(self._rising.get(_arm(gesture), held_from), held_from - _RISE), held_from)
+        self.points.append(HeldPoint(began, held_from, held_from, gesture))
+        return self.points[-1]
 
-    def _is_open(self, point: _HeldPoint) -> bool:
-        still_held = self._newest is not None and self._newest.pointing.held_from == point.start
-        return still_held or not point.answered
+    def _is_over(self, point: HeldPoint) -> bool:
+        return self._newest is None or point.end < self._newest.time - _FLICKER
 
-    def _latest(self, transcript: Transcript) -> _HeldPoint | None:
-        """Only the last point counts: one before an answered point is not the next sentence's."""
-        last = self._points[-1] if self._points else None
-        recent = last and self._is_open(last) and self._is_recent(last.end, transcript)
-        return last if recent else None
+    def _weights(self, transcript: Transcript) -> dict[HeldPoint, float]:
+        """An older point does not stand in for a likelier one whose images were all lost."""
+        weights = {
+            point: point.weight(transcript, self.config, is_over=self._is_over(point))
+            for point in self.points
+            if not (point.is_used and self._is_over(point))
+        }
+        lost = max((weight for point, weight in weights.items() if not point.views), default=0)
+        return {point: weight for point, weight in weights.items() if weight > lost}
 
-    def _overlapping(self, transcript: Transcript) -> _HeldPoint | None:
-        if transcript.speech is None:
-            return None
-        start, end = transcript.speech
 
-        def overlap(point: _HeldPoint) -> float:
-            return min(point.end, end) - max(point.start, start)
+def _arm(gesture: Gesture) -> tuple[int, str | None]:
+    return gesture.person_id, gesture.arm
 
-        usable = [p for p in self._points if p.keyframe and self._is_open(p) and overlap(p) > 0]
-        return max(reversed(usable), key=overlap, default=None)
+
+def _is_before(first: HeldPoint, second: HeldPoint) -> bool:
+    return first.gesture.person_id == second.gesture.person_id and first.end < second.start

@@ -2,8 +2,12 @@ import pytest
 
 from cape_model.config import PoseConfig
 from cape_model.gesture.arms import Arm
-from cape_model.gesture.tracker import HoldTracker
+from cape_model.gesture.tracker import HoldTracker, Pointing
 from tests.builders import gesture_at
+
+
+def first(states):
+    return states[0] if states else Pointing()
 
 
 def follow(gestures, times=None):
@@ -11,7 +15,7 @@ def follow(gestures, times=None):
     tracker = HoldTracker(PoseConfig())
     times = times or [1.7e9 + index / 10 for index in range(len(gestures))]
     return [
-        tracker.update(time, [Arm(gesture, 100)] if gesture else [])
+        first(tracker.update(time, [Arm(gesture, 100)] if gesture else []))
         for time, gesture in zip(times, gestures, strict=True)
     ]
 
@@ -51,7 +55,7 @@ def test_a_blackout_or_a_jump_back_in_time_starts_anew(later):
 
 def test_the_arm_that_points_is_chosen():
     arms = [Arm(gesture_at(0, arm="left", confidence=0.6), 100), Arm(gesture_at(99), 100)]
-    assert HoldTracker(PoseConfig()).update(0, arms).gesture.arm == "right"
+    assert HoldTracker(PoseConfig()).update(0, arms)[0].gesture.arm == "right"
 
 
 @pytest.mark.parametrize(
@@ -66,7 +70,7 @@ def test_a_faint_point_counts_if_it_reaches_out_from_the_persons_own_rest(rest, 
     tracker = HoldTracker(PoseConfig())
     for tenth, (x, y) in enumerate([rest] * 20 + [offset] * 6):
         arm = Arm(gesture_at(100 * x, 100 * y, confidence=0.2), 100, offset=(x, y))
-        state = tracker.update(tenth / 10, [arm])
+        state = first(tracker.update(tenth / 10, [arm]))
     assert (state.held_from is not None) == is_point
 
 
@@ -76,6 +80,6 @@ def test_people_keep_their_ids_in_whichever_order_they_are_found():
         Arm(gesture_at(0), 100, (0, 0)),
         Arm(gesture_at(500, confidence=0.1), 100, (500, 0)),
     )
-    states = [tracker.update(n / 10, [bystander, pointer][:: (-1) ** n]) for n in range(5)]
+    states = [tracker.update(n / 10, [bystander, pointer][:: (-1) ** n])[0] for n in range(5)]
     assert {state.gesture.person_id for state in states} == {2}
     assert states[-1].held_from == 0

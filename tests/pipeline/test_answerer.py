@@ -7,8 +7,8 @@ from cape_model.drawing.drawn_scene import draw_scene
 from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.depth_stream import DepthChoice
 from cape_model.pipeline.mute import Mute
+from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
-from cape_model.pipeline.timeline import Moment
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
 from tests.builders import asking_for, raw_image

@@ -13,8 +13,8 @@ from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES
 from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.look_reuse import can_serve
+from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
-from cape_model.pipeline.timeline import Moment
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
 from tests.builders import asking_for, raw_image

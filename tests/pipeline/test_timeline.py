@@ -1,5 +1,7 @@
 """Each rule for which moment a sentence belongs to, on scripts of 10 Hz keyframes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -29,9 +31,9 @@ def keyframes(until, points=(), rising=(), side=2):
         yield Keyframe(time, state, None if tenth % 2 else Frame(image))
 
 
-def play(frames, *transcripts, delay=0.0):
+def play(frames, *transcripts, delay=0.0, late=()):
     """Return each transcript's request and the time at which it was released."""
-    events = [(frame.time + delay, frame) for frame in frames]
+    events = [(frame.time + delay + 0.11 * (frame.time in late), frame) for frame in frames]
     transcripts = [Transcript("that cup", t) if isinstance(t, float) else t for t in transcripts]
     events += [(transcript.time, transcript) for transcript in transcripts]
     events += [(tick / 20, None) for tick in range(400)]
@@ -42,7 +44,10 @@ def play(frames, *transcripts, delay=0.0):
         elif event:
             request, is_blank = Request(len(released), event), event.text == "[BLANK_AUDIO]"
             queue.submit(request.settle(Status.REJECTED, "no words") if is_blank else request)
-        released += [(request, now) for request in queue.due(now)]
+        for request in queue.due(now):
+            released.append((request, now))
+            if request.candidates:  # As if the objects agreed with the times.
+                max(request.candidates, key=lambda candidate: candidate.prior).use()
     assert len(released) == len(transcripts)
     return released
 
@@ -53,8 +58,8 @@ def pointed_at(released):
 
 def test_a_late_transcript_gets_a_frame_of_the_point_at_once():
     [(request, released)] = play(keyframes(6, [(1, 2, A)]), 4.0)
-    assert (request.moment.time, request.moment.held, released) == (2.0, (1, 2), 4.0)
-    assert request.moment.frame.stamp == 2e9
+    assert (request.moment.time, request.moment.held, released) == (1.8, (1, 2), 4.0)
+    assert request.moment.frame.stamp == 1.8e9  # In the last frame the arm may be falling.
 
 
 @pytest.mark.parametrize(("spoken", "expected"), [(5.0, A), (5.05, None)])
@@ -62,12 +67,53 @@ def test_a_point_lasts_three_seconds_beyond_its_end(spoken, expected):
     assert pointed_at(play(keyframes(6, [(1, 2, A)]), spoken)) == [expected]
 
 
-def test_the_latest_point_is_taken():
-    assert pointed_at(play(keyframes(6, [(0, 1, A), (2, 3, B)]), 3.5)) == [B]
+@pytest.mark.parametrize(("spoken", "expected"), [(2.0, A), (2.4, A), (3.0, B), (3.5, B)])
+def test_the_point_held_a_second_before_the_text_is_the_likeliest(spoken, expected):
+    assert pointed_at(play(keyframes(6, [(0, 1, A), (2, 3, B)]), spoken)) == [expected]
+
+
+def test_every_open_point_is_a_candidate_in_the_order_of_time():
+    [(request, _)] = play(keyframes(6, [(0, 1, A), (2, 3, B)]), 3.5)
+    first, second = request.candidates
+    assert (first.moment.held, second.moment.held) == ((0, 1), (2, 3))
+    assert 0 < first.prior < second.prior == pytest.approx(1 - first.prior)
+
+
+def test_requests_do_not_slip_when_each_text_comes_as_the_next_point_begins():
+    points = [(3 * n, 3 * n + 2.3, (A, B)[n % 2]) for n in range(5)]
+    released = play(keyframes(16, points), *(end + 1 for _, end, _ in points))
+    assert pointed_at(released) == [A, B, A, B, A]
+
+
+def test_a_keyframe_that_is_overtaken_erases_nothing():
+    assert pointed_at(play(keyframes(6, [(1, 2, A)]), 3.5, late=[1.6, 2.4])) == [A]
+
+
+def test_a_bystanders_moving_arm_does_not_hide_a_held_point():
+    waving = Pointing(replace(gesture_at(B, confidence=0.99), person_id=2))
+    frames = [replace(k, pointing=waving, others=k.arms) for k in keyframes(6, [(1, 2, A)])]
+    released = play(frames, 3.0)
+    assert (pointed_at(released), released[0][1]) == ([A], 3.0)
+
+
+def test_frames_from_while_the_camera_turns_away_are_not_used():
+    def turned(keyframe):
+        if (gesture := keyframe.pointing.gesture) is None:
+            return keyframe
+        moved = gesture.mapped(lambda x, y: (x - 300 * max(keyframe.time - 2, 0), y))
+        return replace(keyframe, pointing=replace(keyframe.pointing, gesture=moved))
+
+    [(request, _)] = play(map(turned, keyframes(6, [(1, 3, A)])), 4.0)
+    assert (request.moment.time, request.moment.held) == (2.0, (1, 3))
+
+
+def test_a_point_that_began_after_the_speech_is_the_next_sentences():
+    early, late = Transcript("that cup", 3.0, (0.2, 1.2)), Transcript("that", 5.0, (2.5, 3.5))
+    assert pointed_at(play(keyframes(6, [(2, 3.5, B)]), early, late)) == [None, B]
 
 
 @pytest.mark.parametrize(
-    ("speech", "expected"), [((0.2, 2.3), A), ((0.8, 3), B), ((1.2, 1.8), B), (None, B)]
+    ("speech", "expected"), [((0.2, 2.3), A), ((0.8, 3), B), ((1.2, 1.8), A), (None, B)]
 )
 def test_timed_speech_takes_the_point_that_it_overlaps_most(speech, expected):
     transcript = Transcript("that cup", 3.5, speech)
@@ -78,9 +124,10 @@ def test_timed_speech_reaches_back_beyond_three_seconds():
     assert pointed_at(play(keyframes(9, [(0, 1, A)]), Transcript("that", 8.0, (0, 1)))) == [A]
 
 
-def test_a_rising_arm_is_waited_for_in_place_of_the_point_before():
-    released = play(keyframes(6, [(0, 1, A), (2.3, 4, B)], rising=[(1.9, 2.3)]), 2.0)
-    assert (pointed_at(released), released[0][1]) == ([B], 2.6)
+@pytest.mark.parametrize(("before", "expected"), [([], (B, 2.6)), ([(0, 1, A)], (A, 2.0))])
+def test_a_rising_arm_is_waited_for_only_when_there_is_no_point(before, expected):
+    released = play(keyframes(6, [*before, (2.3, 4, B)], rising=[(1.9, 2.3)]), 2.0)
+    assert (*pointed_at(released), released[0][1]) == expected
 
 
 def test_an_arm_that_never_settles_is_waited_for_one_second():
@@ -90,7 +137,7 @@ def test_an_arm_that_never_settles_is_waited_for_one_second():
 
 def test_lagging_keyframes_are_waited_for():
     released = play(keyframes(6, [(0, 1, A), (1.5, 2, B)]), 2.1, delay=0.8)
-    assert pointed_at(released) == [B]
+    assert [c.moment.gesture.wrist[0] for c in released[0][0].candidates] == [A, B]
     assert 2.1 < released[0][1] < 3.1
 
 
@@ -116,7 +163,7 @@ def test_an_ended_point_serves_one_sentence():
 
 
 def test_a_point_before_the_answered_one_is_not_the_next_sentences():
-    assert pointed_at(play(keyframes(6, [(0, 1, A), (1.5, 2, B)]), 2.5, 3.0)) == [B, None]
+    assert pointed_at(play(keyframes(6, [(0, 1, A), (1.5, 2, B)]), 2.9, 3.0)) == [B, None]
 
 
 def test_a_point_that_is_still_held_serves_again_until_it_ends():
@@ -143,12 +190,12 @@ def test_a_jump_back_in_time_forgets_the_points():
     timeline = Timeline(TimelineConfig())
     for keyframe in [*keyframes(3, [(1, 2, A)]), *keyframes(2.4)]:
         timeline.add(keyframe)
-    assert timeline.claim(Transcript("that cup", 2.5)).gesture is None
+    assert timeline.candidates(Transcript("that cup", 2.5)) == []
 
 
 def test_the_frames_stay_under_the_cap():
     timeline = Timeline(TimelineConfig(buffer_megabytes=1))
-    for keyframe in keyframes(10, [(start, start + 0.6, A) for start in range(10)], side=512):
+    for keyframe in keyframes(10, [(n, n + 0.6, A + n % 2 * B) for n in range(10)], side=512):
         timeline.add(keyframe)
         assert timeline.nbytes <= 2**20
-    assert timeline.claim(Transcript("that cup", 10.0)).held[0] == 9
+    assert timeline.candidates(Transcript("that cup", 10.0))[-1].moment.held[0] == 9

@@ -1,0 +1,90 @@
+"""A held point as the timeline remembers it, and how likely a sentence is to mean it."""
+
+import math
+from dataclasses import dataclass, field
+
+from cape_model.config import TimelineConfig
+from cape_model.core.geometry import angle_between, ramp
+from cape_model.core.keypoints import Gesture
+from cape_model.recording.camera import Frame
+from cape_model.recording.transcripts import Transcript
+
+# Seconds over which a point grows unlikely: one that ended before the words, or began after them.
+_EARLY, _LATE = 1.0, 0.5
+_CLEAR_HOLD = 0.8  # Seconds; a shorter hold may be an arm that paused on its way.
+_DROPPING = 0.15  # Seconds at the end of a hold in which the arm may be on its way down.
+_TURNING = 0.2  # Eye-to-fingertip lengths by which a turning camera moves the eye between images.
+_SAME_DEGREES, _SAME_GAP = 6.0, 0.6
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The frame to answer from, and the point held in it, if any."""
+
+    frame: Frame
+    time: float
+    gesture: Gesture | None = None
+    held: tuple[float, float] | None = None
+
+
+@dataclass(eq=False)
+class HeldPoint:
+    """One arm, from when it came to rest until it moved on."""
+
+    began: float
+    """When the arm began to move there."""
+    start: float
+    end: float
+    gesture: Gesture
+    """The newest."""
+    views: list[Moment] = field(default_factory=list)
+    """The two newest frames, unless the camera was turning."""
+    is_used: bool = False
+    """Set by the thread that answers, and never unset."""
+
+    def is_by(self, gesture: Gesture) -> bool:
+        """Say whether this is that gesture's arm."""
+        return (self.gesture.person_id, self.gesture.arm) == (gesture.person_id, gesture.arm)
+
+    def goes_on(self, gesture: Gesture, held_from: float) -> bool:
+        """Say whether a hold is this point, perhaps taken up again after a tremor."""
+        if not self.is_by(gesture) or not self.start <= held_from <= self.end + _SAME_GAP:
+            return False
+        sights = [
+            (g.fingertip[0] - g.eye[0], g.fingertip[1] - g.eye[1]) for g in (self.gesture, gesture)
+        ]
+        is_near = math.dist(*sights) <= math.radians(2 * _SAME_DEGREES) * gesture.reach
+        return held_from <= self.end or (is_near and float(angle_between(*sights)) <= _SAME_DEGREES)
+
+    def extend(self, time: float, gesture: Gesture, frame: Frame | None) -> None:
+        """Take a keyframe in which the point is held. Keyframes may come out of order."""
+        is_turning = math.dist(self.gesture.eye, gesture.eye) > _TURNING * gesture.reach
+        if time >= self.end:
+            self.end = time
+            self.gesture = gesture if frame or not self.views else self.gesture
+        if frame and not (is_turning and self.views):
+            views = [*self.views, Moment(frame, time, gesture)]
+            self.views = sorted(views, key=lambda view: view.time)[-2:]
+
+    def moment(self, *, is_over: bool) -> Moment:
+        """Return its best frame: the newest, or once it is over, one from before the arm fell."""
+        view = self.views[0 if is_over and self.views[-1].time > self.end - _DROPPING else -1]
+        return Moment(view.frame, view.time, view.gesture, (self.start, self.end))
+
+    def weight(self, transcript: Transcript, config: TimelineConfig, *, is_over: bool) -> float:
+        """Return how likely, from 0 to 1, the times and the pose make it that this is meant."""
+        if transcript.speech:
+            start, end = transcript.speech
+            overlap = min(self.end, end) - max(self.start, start)
+            if self.began > end or self.end < start - config.max_age:
+                return 0.0
+            timing = 0.3 * math.exp(min(overlap, 0) / _EARLY) + 0.7 * ramp(overlap, 0, 1)
+        else:
+            # A time far ahead is from before the clock jumped back.
+            if abs(transcript.time - self.end) > config.max_age:
+                return 0.0
+            spoken = transcript.time - config.transcript_delay
+            early, late = max(spoken - self.end, 0), max(self.start - spoken, 0)
+            timing = max(math.exp(-early / _EARLY - (late / _LATE) ** 2), 0.02)
+        length = ramp(self.end - self.start, -0.2, _CLEAR_HOLD) if is_over else 1.0
+        return timing * length * self.gesture.confidence * (0.5 if self.is_used else 1.0)
