@@ -1,0 +1,17 @@
+{
+ "base": "dbnet-small",
+ "pretrained": false,
+ "network": {
+  "backbone": "test_resnet",
+  "image_size": 128,
+  "text_width": 8,
+  "pooling": "max"
+ },
+ "test_share": 0,
+ "validation_share": 0.5,
+ "schedule": {
+  "epochs": 10,
+  "batch_size": 2,
+  "precision": "no"
+ }
+}

@@ -1,0 +1,96 @@
+# Every setting, at its default. Copy this file, and keep only what you change.
+
+# The camera: `sensor_msgs/Image` or `sensor_msgs/CompressedImage`.
+image_topic: "camera/color/image_raw"
+
+# What was said: `std_msgs/String`, or a recogniser's own type.
+transcript_topic: "speech/transcript"
+
+# Depth aligned to the colour image: raw or `compressedDepth`.
+depth_topic: ""
+
+# The colour camera's `CameraInfo`. If empty, `camera_info` beside the image.
+camera_info_topic: ""
+
+# A training run's folder or hub id. It replaces the pretrained detector.
+checkpoint: ""
+
+# `auto` (CUDA, else the CPU), `cpu`, `cuda` or `cuda:N`.
+device: "auto"
+
+# `confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion`, `cape` or `both_lines`. `auto` is
+# `cape` with a checkpoint or another scorer, else `both_lines`.
+ensemble: "auto"
+
+pose:
+  # Frames analysed per second.
+  rate: 10.0
+  # The score from which an arm counts as pointing.
+  threshold: 0.5
+  # How many people are looked for. Each one costs time.
+  max_people: 3
+  # Seconds that an arm must be out and steady.
+  hold_time: 0.3
+  # How far a steady wrist may drift, in arm lengths.
+  hold_tolerance: 0.1
+  # Images sent on per second while a point is held.
+  held_keyframe_rate: 4.0
+  # Images sent on per second otherwise.
+  idle_keyframe_rate: 1.0
+
+timeline:
+  # Seconds for which a point that has ended, or a frame, can still be used.
+  max_age: 3.0
+  # Seconds that a transcript waits for a rising arm or lagging keyframes.
+  max_wait: 1.0
+  # Keyframes lag if the newest is this many seconds older than the transcript.
+  max_lag: 0.3
+  # Seconds for which muting outlasts the robot's speech.
+  mute_tail: 1.0
+  # Seconds by which a depth image's stamp may differ from the colour image's.
+  max_depth_offset: 0.5
+  # The cap on each buffer of frames.
+  buffer_megabytes: 256
+
+detector:
+  # A DETR, OWL-ViT, OWLv2 or Grounding DINO: a hub id or a folder.
+  model: "facebook/detr-resnet-50"
+  # The OWL-ViT that gives a DETR a second opinion and any noun. Empty for none.
+  second_model: "google/owlvit-base-patch32"
+  # Which of a checkpoint's networks run: `both`, `h2f` or `w2f`.
+  lines: "both"
+  # The text model that matches nouns to classes: a hub id or a folder.
+  embedding_model: "sentence-transformers/all-MiniLM-L6-v2"
+  # Whether DETR looks again along a distant point in a large image.
+  zoom: true
+  # The short side of DETR's input. Less is faster and misses more.
+  image_size: 800
+
+scorer:
+  # An open_clip model or a DBNet run: a hub id or a folder. Only the default may fail to load.
+  model: "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
+  # The confidence from which `clip_top2` considers a line's second box.
+  runner_up_threshold: 0.95
+  # The share of the image under which `cape` treats an object as small.
+  small_area: 0.0048
+
+answer:
+  # Below this confidence the status is `NOT_FOUND`.
+  min_confidence: 0.02
+  # Below this confidence the status is `AMBIGUOUS`.
+  resolved_confidence: 0.7
+  # The answer is `AMBIGUOUS` if another box has this share of its confidence; half of it if nobody
+  # points.
+  ambiguity_ratio: 0.7
+  # How many other candidates an answer lists.
+  max_alternatives: 4
+
+speed:
+  # `auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU), or `eager` (fp32 PyTorch).
+  runtime: "auto"
+  # Whether most of DETR and OWL-ViT run in int8 on an x86 CPU.
+  int8: true
+  # CPU threads for a look. 0 leaves the pose node one core of three or more.
+  threads: 0
+  # Whether the detector starts on a held point before the words.
+  look_ahead: true
