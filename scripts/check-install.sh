@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Runs the workspace install of docs/install.md from clean, then installs a wheel and a git URL.
+#   scripts/check-install.sh humble|jazzy
+# It checks the last commit. conda-forge's Python, with the packaging tools of that distribution's
+# Ubuntu and with Jazzy's wheels, stands in for the system. It needs micromamba and about 10 GB.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+case ${1:-} in
+  humble) python=3.10 tools=(pip==22.0.2 setuptools==59.6.0 packaging==21.3) in_venv=2 ;;
+  jazzy) python=3.12 tools=(pip==24.0 setuptools==68.1.2 packaging==24.0) in_venv=1 ;;
+  *) echo "usage: $0 humble|jazzy" >&2; exit 2 ;;
+esac
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+step() { printf '\n== %s\n' "$*"; }
+unset PYTHONPATH VIRTUAL_ENV ROS_DISTRO
+export PIP_QUIET=1 ROS_LOG_DIR=$work/log CAPE_CACHE=$work/cache
+export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST ROS_DOMAIN_ID=${CAPE_DOMAIN_ID:-87}
+
+step "A system with Python $python and ${tools[*]}"
+micromamba create --quiet --yes --prefix "$work/system" --channel conda-forge "python=$python" pip
+export PATH=$work/system/bin:$PATH AMENT_PREFIX_PATH=$work/system CMAKE_PREFIX_PATH=$work/system
+pip install --no-compile --requirement "$root/requirements/ros-wheels.txt" "numpy<2"
+pip install --no-deps "${tools[@]}"
+
+step "The commands of docs/install.md, without those that need apt"
+git clone --quiet "$root" "$work/ws/src/cape_ros"
+cd "$work/ws"
+# Ubuntu gives a new environment its own pip, and before Python 3.12 its setuptools too.
+as_on_ubuntu="pip install --no-deps --ignore-installed ${tools[*]:0:in_venv}"
+sed -n '/^cd ~\/ros2_ws/,/^```/p' src/cape_ros/docs/install.md \
+  | grep -Ev '^(cd |```|source /opt/|sudo |rosdep |ros2 )' \
+  | sed "\|^source .venv|a pip uninstall --yes setuptools pip \&\& python -m $as_on_ubuntu" \
+  | tee documented.sh
+set +u
+source documented.sh
+set -u
+
+step "The nodes"
+cd "$work"
+cape download
+cape doctor
+python -m cape_ros.demo | tee demo.txt
+grep -q "resolved: bottle" demo.txt
+
+python - << 'PROGRAM'
+import cv2
+from cape_model.drawing.drawn_scene import BOTTLES, SIZE, draw_scene
+
+cv2.imwrite("photo.png", draw_scene(0)[..., ::-1])
+video = cv2.VideoWriter("clip.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, SIZE)
+for _ in range(12):
+    video.write(cv2.imread("photo.png"))
+video.release()
+with open("labels.jsonl", "w") as labels:
+    labels.write(f'{{"time": 1, "sentence": "that bottle", "box": {list(BOTTLES[0])}}}')
+PROGRAM
+pip wheel --no-deps --wheel-dir wheels ws/src/cape_ros
+mv ws/src/cape_ros repository
+for source in wheels/*.whl "git+file://$work/repository"; do
+  step "From $source, with no workspace"
+  pip uninstall --yes cape-ros
+  pip install --no-deps "$source"
+  env -u PYTHONPATH cape resolve photo.png "that bottle" | grep "resolved: bottle"
+  env -u PYTHONPATH cape replay clip.avi --labels labels.jsonl --output "$(mktemp -u -p .)" \
+    | grep -E "IoU 0.5 +100"
+done
+step "All passed"
