@@ -8,7 +8,7 @@ from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescri
 from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 
-from cape_model.config import Config, bounds, load_config, override, settings
+from cape_model.config import Config, bounds, load_config, named_topics, override, settings
 from cape_model.core.errors import CapeError, first_line
 
 
@@ -23,7 +23,13 @@ def declare_config(node: Node, prefixes: Iterable[str]) -> Config:
                 values[name] = node.declare_parameter(name, value, _descriptor(value, field)).value
             except ParameterException as error:
                 raise CapeError(f"parameter '{name}': {first_line(error)}") from error
-    return override(config, values)
+    config = override(config, values)
+    for name, topic in named_topics(config).items():
+        try:
+            node.resolve_topic_name(topic)
+        except Exception as error:  # rclpy has an error for each rule of names.
+            raise CapeError(f"parameter '{name}': '{topic}' is not a topic's name") from error
+    return override(config, {"depth_topic": ""}) if config.depth_topic == "none" else config
 
 
 def _descriptor(value: Any, field: FieldInfo) -> ParameterDescriptor:

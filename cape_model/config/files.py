@@ -1,5 +1,6 @@
 """Reads a configuration from YAML."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ import yaml
 from cape_model.config.names import override
 from cape_model.config.root import Config
 from cape_model.core.errors import CapeError, first_line
+from cape_model.core.limits import MAX_NESTING, MAX_SETTINGS_MEGABYTES, MAX_YAML_VALUES
+from cape_model.core.text_files import TOO_DEEP
 
 
 def load_config(path: str | Path | None = None) -> Config:
@@ -16,35 +19,90 @@ def load_config(path: str | Path | None = None) -> Config:
     if not path:
         return Config()
     try:
-        return override(Config(), dict(dotted(read_yaml_mapping(Path(path)))))
+        return override(Config(), dict(dotted(_read(Path(path), _TextLoader))))
     except CapeError as error:
         raise CapeError(f"{path}: {error}") from error
 
 
+def read_yaml_mapping(path: Path) -> dict[Any, Any]:
+    """Read a YAML file of `name: value` lines. An empty file is an empty mapping."""
+    return _read(path, _StrictLoader)
+
+
+def parse_yaml(text: str | bytes) -> Any:
+    """Parse one YAML value, or raise `CapeError`."""
+    return _parse(text, _StrictLoader)
+
+
 class _StrictLoader(yaml.SafeLoader):
-    """Refuses a repeated key, of which PyYAML would silently keep the last."""
+    """Keeps to the limits, and refuses a repeated key, of which PyYAML would keep the last."""
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        # An alias counts each time that it is used: a few can stand for billions of values.
+        waiting, count = [(node, 0)], 0
+        while waiting:
+            inner, depth = waiting.pop()
+            if depth > MAX_NESTING:
+                raise CapeError(TOO_DEEP)
+            if isinstance(inner, yaml.CollectionNode):
+                is_mapping = isinstance(inner, yaml.MappingNode)
+                values = list(itertools.chain(*inner.value)) if is_mapping else inner.value
+                waiting += [(value, depth + 1) for value in values]
+                if (count := count + len(values)) > MAX_YAML_VALUES:
+                    raise CapeError(f"over the limit of {MAX_YAML_VALUES:,} values")
+        return super().construct_document(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = []
-        for key, _ in node.value:
-            if key.value in seen:
+        seen = set()
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+            if str(key.value) in seen:
                 raise CapeError(f"line {key.start_mark.line + 1}: '{key.value}' is given twice")
-            seen.append(key.value)
+            seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
 
-def read_yaml_mapping(path: Path) -> dict[Any, Any]:
-    """Read a YAML file of `name: value` lines. An empty file is an empty mapping."""
+class _TextLoader(_StrictLoader):
+    """Leaves values as they were typed, for each setting's own type to read.
+
+    YAML would make numbers of the folders `1.10`, `007` and `2024_10_05`, and `False` of `no`.
+    """
+
+
+def _as_text(loader: Any, node: yaml.Node) -> Any:
+    return loader.construct_scalar(node)
+
+
+_StrictLoader.add_constructor("tag:yaml.org,2002:timestamp", _as_text)
+for _kind in ("bool", "int", "float"):
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _as_text)
+
+
+def _read(path: Path, loader: type[_StrictLoader]) -> dict[Any, Any]:
+    limit = MAX_SETTINGS_MEGABYTES * 10**6
     try:
-        tree = yaml.load(path.expanduser().read_bytes(), _StrictLoader)
+        with path.expanduser().open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise CapeError(first_line(error)) from error
+    if len(content) > limit:
+        raise CapeError(f"over the limit of {MAX_SETTINGS_MEGABYTES} MB")
+    if not isinstance(tree := _parse(content, loader), dict | None):
+        raise CapeError("expected 'name: value' lines, with a space after the colon")
+    return tree or {}
+
+
+def _parse(text: str | bytes, loader: type[_StrictLoader]) -> Any:
+    try:
+        return yaml.load(text, loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
         raise CapeError(f"line {line}: not valid YAML: {error.problem}") from error
-    except (OSError, yaml.YAMLError) as error:
-        raise CapeError(first_line(error)) from error
-    if not isinstance(tree, dict | None):
-        raise CapeError("expected 'name: value' lines")
-    return tree or {}
+    except yaml.reader.ReaderError as error:
+        raise CapeError("not UTF-8 text; save it as UTF-8") from error
+    except RecursionError as error:
+        raise CapeError(TOO_DEEP) from error
+    except (yaml.YAMLError, ValueError, KeyError) as error:  # The last two: "!!int x", "!!bool x".
+        raise CapeError(f"not valid YAML: {first_line(error)}") from error
 
 
 def dotted(tree: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

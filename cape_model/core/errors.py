@@ -1,6 +1,7 @@
 """The error that is shown to a user as one line, without a traceback."""
 
 import difflib
+import reprlib
 from collections.abc import Iterable
 
 from pydantic import ValidationError
@@ -32,4 +33,6 @@ def describe_invalid(error: ValidationError) -> str:
         return cause
     if problem["type"] == "missing":
         return f"'{field}' is missing"
-    return f"'{field}': {cause} (got {problem['input']!r:.60})"
+    shown = reprlib.Repr()  # The input may be huge, or nested beyond what `repr` can do.
+    shown.maxstring = 60
+    return f"'{field}': {cause} (got {shown.repr(problem['input']):.60})"

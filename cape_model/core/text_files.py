@@ -1,45 +1,108 @@
 """Reading and writing text, JSON and JSON Lines."""
 
+import codecs
+import itertools
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import ijson
+
 from cape_model.core.errors import CapeError, first_line
+from cape_model.core.limits import MAX_LABEL_FILE_MEGABYTES, MAX_LINE_MEGABYTES, MAX_NESTING
+
+TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
+
+_DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
-def read_text(path: Path) -> str:
-    """Read a UTF-8 file, with or without a byte-order mark."""
+@contextmanager
+def reading(path: Path, megabytes: int = MAX_LABEL_FILE_MEGABYTES) -> Iterator[None]:
+    """Refuse a file by its size, and turn what reading it can raise into one line."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        if (size := path.stat().st_size) > megabytes * 10**6:
+            raise CapeError(f"{path}: {size / 1e6:,.1f} MB is over the limit of {megabytes:,} MB")
+        yield
     except UnicodeDecodeError as error:
         raise CapeError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+    except MemoryError as error:
+        raise CapeError(f"{path}: too large for this machine's memory; split it") from error
     except OSError as error:
         raise CapeError(f"{path}: {first_line(error)}") from error
 
 
-def read_json(path: Path) -> Any:
+def read_text(path: Path, megabytes: int = MAX_LABEL_FILE_MEGABYTES) -> str:
+    """Read a UTF-8 file, with or without a byte-order mark."""
+    with reading(path, megabytes):
+        return path.read_text(encoding="utf-8-sig")
+
+
+def read_json(path: Path, megabytes: int = MAX_LABEL_FILE_MEGABYTES) -> Any:
     """Read a JSON file."""
     try:
-        return json.loads(read_text(path))
+        with reading(path, megabytes):
+            return _parse(read_text(path, megabytes), str(path))
     except json.JSONDecodeError as error:
         raise CapeError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from error
 
 
+def holds_json_list(path: Path) -> bool:
+    """Say whether a JSON file is a list at its top, without reading it all."""
+    with reading(path), path.open(encoding="utf-8-sig") as file:
+        return file.read(4096).lstrip().startswith("[")
+
+
+def read_json_items(path: Path) -> Iterator[Any]:
+    """Yield the items of a file that is one JSON list, holding only one in memory."""
+    with reading(path), path.open("rb") as file:
+        if file.peek().startswith(codecs.BOM_UTF8):
+            file.seek(len(codecs.BOM_UTF8))
+        depth, item = 0, ijson.ObjectBuilder()
+        try:  # `ijson.items` has no limit, and needs memory by the square of the depth.
+            for event, value in itertools.islice(ijson.basic_parse(file, use_float=True), 1, None):
+                depth += _DEPTH_CHANGES.get(event, 0)
+                if depth >= MAX_NESTING:
+                    raise CapeError(f"{path}: {TOO_DEEP}")
+                if depth >= 0:
+                    item.event(event, value)
+                if depth == 0:
+                    yield item.value
+                    item = ijson.ObjectBuilder()
+        except ijson.JSONError as error:
+            raise CapeError(f"{path}: not valid JSON: {first_line(error)}") from error
+
+
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield the place and the object of each line that is not blank."""
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        if not line.strip():
-            continue
-        where = f"{path}, line {number}"
-        try:
-            value = json.loads(line)
-        except json.JSONDecodeError as error:
-            cause = f"{error.msg} at column {error.colno}"
-            raise CapeError(f"{where}: expected one JSON object a line: {cause}") from error
-        if not isinstance(value, dict):
-            raise CapeError(f"{where}: expected one JSON object a line")
-        yield where, value
+    longest = MAX_LINE_MEGABYTES * 10**6
+    with reading(path), path.open(encoding="utf-8-sig") as file:
+        for number, line in enumerate(iter(lambda: file.readline(longest + 1), ""), start=1):
+            where = f"{path}, line {number}"
+            if len(line) > longest:
+                raise CapeError(f"{where}: over the limit of {MAX_LINE_MEGABYTES} MB a line")
+            if not line.strip():
+                continue
+            try:
+                value = _parse(line.rstrip("\n"), where)
+            except json.JSONDecodeError as error:
+                cause = f"{error.msg} at column {error.colno}"
+                raise CapeError(f"{where}: expected one JSON object a line: {cause}") from error
+            if not isinstance(value, dict):
+                raise CapeError(f"{where}: expected one JSON object a line")
+            yield where, value
+
+
+def _parse(text: str, where: str) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError as error:
+        raise CapeError(f"{where}: {TOO_DEEP}") from error
+    except json.JSONDecodeError:
+        raise
+    except ValueError as error:
+        raise CapeError(f"{where}: holds a number of thousands of digits") from error
 
 
 def write_json_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:

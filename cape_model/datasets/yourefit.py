@@ -1,7 +1,6 @@
 """YouRefIt as it is distributed, with Touch-Line's keypoint files beside it."""
 
 import csv
-import json
 import pickle
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from cape_model.core.errors import CapeError, describe_invalid, first_line
-from cape_model.core.text_files import read_text
+from cape_model.core.text_files import read_json, read_text
 from cape_model.datasets.audit import Problem
 from cape_model.datasets.manifest import Reference
 
@@ -68,12 +67,12 @@ def _keypoints(folder: Path) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     path = folder / "arms.json"
     try:
-        for name, (elbow, wrist) in (json.loads(read_text(path)) if path.exists() else {}).items():
+        for name, (elbow, wrist) in (read_json(path) if path.exists() else {}).items():
             found[name] = {"elbow": elbow, "wrist": wrist}
         for path in sorted(folder.glob("eye_to_fingertip/*.csv")):
             for row in csv.DictReader(read_text(path).splitlines()):
                 points = {key: (row[f"{key}_x"], row[f"{key}_y"]) for key in ("eye", "fingertip")}
                 found.setdefault(row["name"], {}).update(points)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, csv.Error) as error:
         raise CapeError(f"{path}: not as Touch-Line publishes it: {first_line(error)}") from error
     return found

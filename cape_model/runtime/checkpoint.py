@@ -11,6 +11,7 @@ from torch import Tensor
 
 from cape_model.core.errors import CapeError, first_line
 from cape_model.core.files import write_atomically
+from cape_model.core.text_files import read_json
 
 FORMAT_VERSION = 1
 DESCRIPTION = "cape.json"
@@ -41,12 +42,14 @@ def write_description(folder: Path, kind: str, content: Mapping[str, Any]) -> No
 def read_description(folder: Path, kind: str) -> dict[str, Any]:
     """Read `cape.json`, and refuse a checkpoint of another kind or a newer format."""
     path = folder / DESCRIPTION
+    if not path.exists():
+        raise CapeError(f"{folder}: not a training run's folder: no {DESCRIPTION}")
     try:
-        description = json.loads(path.read_bytes())
+        description = read_json(path)
         version, found = int(description["format_version"]), description["kind"]
-    except FileNotFoundError as error:
-        raise CapeError(f"{folder}: not a training run's folder: no {DESCRIPTION}") from error
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except CapeError as error:
+        raise CapeError(f"{path}: damaged{str(error).removeprefix(str(path))}") from error
+    except (ValueError, KeyError, TypeError, OverflowError) as error:
         raise CapeError(f"{path}: damaged: {first_line(error)}") from error
     if version > FORMAT_VERSION:
         raise CapeError(f"{path}: format {version} needs a newer release of cape_ros")
