@@ -1,12 +1,13 @@
 """Photos as RGB arrays."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+import pi_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
@@ -17,6 +18,8 @@ from cape_model.core.limits import MAX_MEGAPIXELS, check_image_size
 Pixels = NDArray[np.uint8]
 """An RGB image of shape (height, width, 3)."""
 
+pi_heif.register_heif_opener()  # Phones save HEIC.
+
 
 def size_of(image: Pixels) -> Size:
     """Return width and height."""
@@ -26,6 +29,9 @@ def size_of(image: Pixels) -> Size:
 def read_image(path: str | Path) -> Pixels:
     """Read a photo as a viewer shows it: turned by its EXIF tag, in 8-bit RGB."""
     with _opened(Path(path), f"{path}: ") as image:
+        if (deep := _deep_samples(image, Path(path).read_bytes)) is not None:
+            exif, image = image.getexif(), Image.fromarray(deep)
+            image.getexif()[ExifTags.Base.Orientation] = exif.get(ExifTags.Base.Orientation, 1)
         return _to_rgb(ImageOps.exif_transpose(image))
 
 
@@ -36,10 +42,36 @@ def read_image_size(path: Path) -> Size:
         return image.size[::-1] if is_on_its_side else image.size
 
 
-def decode_image(content: bytes) -> Pixels:
-    """Decode a camera's JPEG or PNG. It is not turned: boxes are in the camera's own pixels."""
+def decode_image(content: bytes) -> NDArray[np.uint8]:
+    """Decode a camera's JPEG, PNG or TIFF to grey (height, width) or to RGB.
+
+    It is not turned, since boxes are in the camera's own pixels. Its alpha is padding, often zero.
+    """
     with _opened(io.BytesIO(content), "") as image:
-        return _to_rgb(image)
+        if (deep := _deep_samples(image, lambda: content)) is not None:
+            return deep
+        return np.array(image if image.mode in ("L", "RGB") else image.convert("RGB"))
+
+
+def to_eight_bits(samples: NDArray[Any]) -> NDArray[np.uint8]:
+    """Scale 16-bit samples by the bits in use: a 10, 12 or 14-bit sensor fills the low ones."""
+    brightest = int(np.quantile(samples[::3, ::3], 0.999))  # Hot pixels do not count.
+    bits = next((bits for bits in (8, 10, 12, 14) if brightest < 2**bits), 16)
+    return np.clip(samples >> (bits - 8), 0, 255).astype(np.uint8)
+
+
+def _deep_samples(image: Image.Image, content: Callable[[], bytes]) -> NDArray[np.uint8] | None:
+    """Decode an image of 16 bits, which Pillow would clip if grey and cut to 8 if in colour."""
+    if image.mode.startswith("I"):
+        return to_eight_bits(np.asarray(image))
+    if not any(";16" in str(tile[3]) for tile in getattr(image, "tile", ())):
+        return None
+    import cv2
+
+    flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
+    samples = cv2.imdecode(np.frombuffer(content(), np.uint8), flags)
+    is_deep = samples is not None and samples.dtype == np.uint16
+    return to_eight_bits(samples[..., ::-1]) if is_deep else None
 
 
 @contextmanager
@@ -49,16 +81,16 @@ def _opened(source: Path | BinaryIO, prefix: str) -> Iterator[Image.Image]:
             check_image_size(*image.size)
             yield image
     except UnidentifiedImageError as error:
-        raise CapeError(f"{prefix}not an image in a known format, such as JPEG or PNG") from error
+        raise CapeError(
+            f"{prefix}not an image in a known format, such as JPEG, PNG or HEIC"
+        ) from error
     except Image.DecompressionBombError as error:
         raise CapeError(f"{prefix}over the limit of {MAX_MEGAPIXELS} megapixels") from error
-    except (OSError, SyntaxError, ValueError, CapeError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, CapeError) as error:
         raise CapeError(prefix + first_line(error)) from error
 
 
 def _to_rgb(image: Image.Image) -> Pixels:
-    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white, not scale it.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return np.array(image.convert("RGB"))

@@ -1,20 +1,24 @@
 """Decodes `sensor_msgs` images, whether rclpy or a bag reader made the message."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rosbags.image.image import Format, ImageError, convert_color, to_cvtype
 
 from cape_model.core.errors import CapeError
-from cape_model.core.images import Pixels, decode_image
+from cape_model.core.images import Pixels, decode_image, to_eight_bits
 from cape_model.core.limits import check_image_size
 
 IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 
 # Publishers that let cv_bridge pass an OpenCV image through send these.
-_OPENCV_NAMES = {"8UC1": "mono8", "8UC3": "bgr8", "8UC4": "bgra8"}
+_OPENCV_NAMES = {
+    **{"8UC1": "mono8", "8UC3": "bgr8", "8UC4": "bgra8"},
+    **{"16UC3": "bgr16", "16UC4": "bgra16"},
+}
+_CODECS = ("jpeg", "jpg", "mjpeg", "png", "tiff", "webp")
 _DEPTH_ENCODINGS = ("16UC1", "32FC1")
 _PLANAR = ("nv12", "nv21")
 
@@ -27,6 +31,38 @@ def nanoseconds(stamp: Any) -> int:
 def is_compressed(message: Any) -> bool:
     """Tell a `CompressedImage` from an `Image`."""
     return hasattr(message, "format")
+
+
+class CompressedFormat(NamedTuple):
+    """What a `CompressedImage`'s `format` says. Each part may be empty."""
+
+    original: str
+    """The camera's encoding."""
+    codec: str
+    stored: str
+    """The encoding of the array that the encoder was given."""
+
+
+def parse_format(text: str) -> CompressedFormat:
+    """Read "rgb8; jpeg compressed bgr8", "16UC1; compressedDepth png" or a bare "jpeg"."""
+    original, _, rest = (part.strip() for part in text.rpartition(";"))
+    words = [word.removeprefix("image/") for word in rest.lower().split()]
+    codec = next((word for word in words if not word.startswith("compressed")), "")
+    if "compressed" not in words:
+        return CompressedFormat(original, codec, original if "bayer_" in original else "")
+    stored = words[words.index("compressed") + 1 :]
+    return CompressedFormat(original, codec, stored[0] if stored else original)
+
+
+def is_sixteen_bit_grey(message: Any) -> bool:
+    """Say whether an image is `mono16`, which is a grey camera's or depth in millimetres."""
+    if not is_compressed(message):
+        return message.encoding == "mono16"
+    start = bytes(message.data[:26])  # A PNG's header ends with its bits and its colour type.
+    is_png = start.startswith(b"\x89PNG")
+    return (
+        start.endswith(b"\x10\0") if is_png else parse_format(message.format).original == "mono16"
+    )
 
 
 def is_depth(message: Any) -> bool:
@@ -63,16 +99,44 @@ class Frame:
         if is_depth(message):
             raise CapeError("this is a depth image, not a colour image")
         if is_compressed(message):
-            return decode_image(message.data)
-        encoding = _OPENCV_NAMES.get(message.encoding, message.encoding)
+            return _decompress(message.data, message.format)
+        if message.encoding.lower() in _CODECS:  # Some drivers pass their camera's JPEG through.
+            return _decompress(message.data, message.encoding)
         samples = unpack(message)
+        encoding = _colour_encoding(message.encoding)
         if to_cvtype(encoding)[1] == Format.GENERIC:
             raise CapeError(f"encoding '{encoding}' does not say what its colours are")
-        try:
-            return np.array(convert_color(samples, encoding, "rgb8"), dtype=np.uint8)
-        except Exception as error:  # OpenCV's, for a size that the encoding cannot have.
-            size = f"{message.width}x{message.height}"
-            raise CapeError(f"cannot decode a {size} image of encoding '{encoding}'") from error
+        if samples.dtype == np.uint16:  # Alpha is left out: it is full whatever the sensor's bits.
+            samples = to_eight_bits(samples[..., :3] if samples.ndim == 3 else samples)
+            encoding = encoding.replace("a16", "16")
+        return _to_rgb(samples, encoding)
+
+
+def _colour_encoding(encoding: str) -> str:
+    return _OPENCV_NAMES.get(encoding, encoding if encoding[:1].isdigit() else encoding.lower())
+
+
+def _decompress(data: Any, format_text: str) -> Pixels:
+    _, codec, stored = parse_format(format_text)
+    try:
+        samples = decode_image(data)
+    except CapeError as error:
+        if not codec or codec in _CODECS:
+            raise
+        remedy = "republish the camera as raw images or JPEG"
+        raise CapeError(f"cannot decode the format '{format_text}': {remedy}") from error
+    if samples.ndim == 2:
+        return _to_rgb(samples, stored if stored.startswith("bayer_") else "mono8")
+    # The encoder took its array for BGR, so an RGB one lies in the file with red and blue swapped.
+    return np.ascontiguousarray(samples[..., ::-1]) if stored.startswith("rgb") else samples
+
+
+def _to_rgb(samples: NDArray[Any], encoding: str) -> Pixels:
+    try:
+        return np.array(convert_color(samples, encoding.replace("16", "8"), "rgb8"), dtype=np.uint8)
+    except Exception as error:  # OpenCV's, for a size that the encoding cannot have.
+        size = f"{samples.shape[1]}x{samples.shape[0]}"
+        raise CapeError(f"cannot decode a {size} image of encoding '{encoding}'") from error
 
 
 def unpack(message: Any) -> NDArray[Any]:
@@ -80,14 +144,14 @@ def unpack(message: Any) -> NDArray[Any]:
     width, height, step = int(message.width), int(message.height), int(message.step)
     check_image_size(width, height)
     try:
-        _, _, sample_type, channels = to_cvtype(message.encoding)
+        _, _, sample_type, channels = to_cvtype(_colour_encoding(message.encoding))
     except ImageError as error:
         raise CapeError(f"unknown image encoding '{message.encoding}'") from error
     sample = np.dtype(sample_type).newbyteorder(">" if message.is_bigendian else "<")
     data = np.frombuffer(message.data, np.uint8)
     row_bytes = width * channels * sample.itemsize
     rows = height
-    if message.encoding in _PLANAR:  # Half as many rows of chroma follow those of luma.
+    if message.encoding.lower() in _PLANAR:  # Half as many rows of chroma follow those of luma.
         rows = height * 3 // 2
         if step * rows > len(data) >= width * rows:
             step = width  # Some drivers give data size / height as the step.

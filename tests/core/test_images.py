@@ -1,9 +1,12 @@
+from pathlib import Path
+
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 from cape_model import Box, CapeError, read_image
-from cape_model.core.images import crop
+from cape_model.core.images import crop, read_image_size
 
 
 @pytest.mark.parametrize(
@@ -53,3 +56,20 @@ def test_bad_files_are_named(tmp_path):
 )
 def test_a_crop_is_never_empty(box, shape):
     assert crop(np.zeros((10, 20, 3), np.uint8), Box(*box)).shape[:2] == shape
+
+
+def test_a_heic_photo_opens_upright():
+    """The file is drawn: red above blue, stored on its side as a phone stores it."""
+    path = Path(__file__).with_name("turned.heic")
+    image = read_image(path)
+    assert read_image_size(path) == image.shape[1::-1] == (32, 64)
+    np.testing.assert_allclose(image[[8, 56], 16], [(200, 40, 40), (40, 40, 200)], atol=8)
+
+
+@pytest.mark.parametrize("name", ["photo.png", "photo.tiff"])
+@pytest.mark.parametrize("channels", [1, 3])
+@pytest.mark.parametrize("bits", [10, 12, 16])
+def test_a_photo_of_more_than_8_bits_keeps_its_brightness(tmp_path, name, channels, bits):
+    shown = np.random.default_rng(0).integers(256, size=(12, 16, channels), dtype=np.uint16)
+    cv2.imwrite(str(tmp_path / name), shown[..., ::-1] << (bits - 8))
+    np.testing.assert_array_equal(read_image(tmp_path / name), np.broadcast_to(shown, (12, 16, 3)))

@@ -24,6 +24,7 @@ def bayer(order):
 ENCODED = {
     "rgb8": RGB,
     "bgr8": RGB[..., ::-1],
+    "BGR8": RGB[..., ::-1],
     "8UC3": RGB[..., ::-1],
     "rgba8": RGBA,
     "bgra8": RGBA[..., [2, 1, 0, 3]],
@@ -76,9 +77,63 @@ def test_compressed_images(kind):
         (raw_image(RGB, "h264"), {}, "unknown image encoding 'h264'"),
         (raw_image(np.zeros((2, 2), np.uint16), "16UC1"), {}, "depth image"),
         (compressed_image(RGB), {"data": b""}, "not an image"),
+        (compressed_image(RGB), {"format": "h264", "data": bytes(99)}, "format 'h264': republish"),
     ],
 )
 def test_a_bad_frame_names_the_cause(message, changes, cause):
     vars(message).update(changes)
     with pytest.raises(CapeError, match=cause):
         Frame(message).pixels()
+
+
+@pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
+@pytest.mark.parametrize("encoding", ["mono8", "rgb8", "bgra8", "bayer_grbg8"])
+def test_a_sensor_that_fills_only_the_low_bits_is_not_dark(encoding, bits):
+    samples = ENCODED.get(encoding, RGB[..., 0])
+    deep = samples.astype(np.uint16) << (bits - 8)
+    if encoding == "bgra8":
+        deep[..., 3] = 65535
+    pixels = Frame(raw_image(deep, encoding.replace("8", "16"))).pixels()
+    np.testing.assert_array_equal(pixels, Frame(raw_image(samples, encoding)).pixels())
+
+
+def test_a_hot_pixel_does_not_darken_the_picture():
+    grey = np.full((240, 320), 800, np.uint16)
+    grey[0, 0] = 65535
+    assert Frame(raw_image(grey, "mono16")).pixels()[[0, 9], [0, 9], 0].tolist() == [255, 200]
+
+
+GREY = np.full_like(RGB, 200)
+
+
+@pytest.mark.parametrize(
+    ("stated", "given_to_opencv", "expected"),
+    [
+        ("", RGB[..., ::-1], RGB),
+        ("image/png", RGB[..., ::-1], RGB),
+        ("rgb8; png", RGB[..., ::-1], RGB),
+        ("rgb8; png compressed bgr8", RGB[..., ::-1], RGB),
+        ("yuv422; png compressed bgr8", RGB[..., ::-1], RGB),
+        ("rgb8; png compressed rgb8", RGB, RGB),
+        ("bgr8; png compressed rgb8", RGB, RGB),
+        ("rgb8; png compressed ", RGB, RGB),
+        ("bgra8; png compressed bgra8", RGBA[..., [2, 1, 0, 3]] * np.uint8([1, 1, 1, 0]), RGB),
+        ("rgb16; png compressed bgr16", RGB[..., ::-1].astype(np.uint16) << 4, RGB),
+        ("bayer_rggb8; png compressed ", bayer("rggb"), RGB),
+        ("bayer_gbrg16; png compressed bayer_gbrg16", bayer("gbrg").astype(np.uint16) << 2, RGB),
+        ("bayer_rggb8; png compressed mono8", GREY[..., 0], GREY),
+        ("mono16; png compressed ", GREY[..., 0].astype(np.uint16) << 2, GREY),
+        ("mono16; tiff compressed ", GREY[..., 0].astype(np.uint16) << 4, GREY),
+    ],
+)
+def test_all_that_a_format_says_is_read(stated, given_to_opencv, expected):
+    message = compressed_image(RGB)
+    ending = ".tiff" if "tiff" in stated else ".png"
+    message.format, message.data = stated, cv2.imencode(ending, given_to_opencv)[1].tobytes()
+    np.testing.assert_array_equal(Frame(message).pixels(), expected)
+
+
+def test_a_jpeg_in_a_raw_message_is_decoded():
+    message = raw_image(RGB, "mjpeg")
+    message.data = compressed_image(RGB, "jpeg").data
+    np.testing.assert_allclose(Frame(message).pixels(), RGB, atol=3)
