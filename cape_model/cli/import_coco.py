@@ -7,7 +7,7 @@ import typer
 
 from cape_model.cli import commands, options
 from cape_model.datasets.manifest import write_manifest
-from cape_model.replay.export import import_corrections
+from cape_model.replay.corrections import import_corrections
 
 
 @commands.app.command("import-coco")
@@ -15,11 +15,19 @@ def import_coco(
     corrected: Annotated[Path, typer.Argument(help="COCO JSON from CVAT or Label Studio.")],
     manifest: Annotated[Path, typer.Option(help="The manifest that `replay --export` wrote.")],
     output: Annotated[Path, typer.Option(help="The manifest to write.")],
+    skip_unboxed: Annotated[
+        bool,
+        typer.Option(
+            "--skip-unboxed", help="Take an image with no box as unfinished, not as 'no referent'."
+        ),
+    ] = False,
 ) -> None:
     """Join corrected boxes with the sentences and keypoints of an export."""
     options.check_output(output, corrected, manifest)
-    references = import_corrections(corrected, manifest)
+    references = import_corrections(corrected, manifest, skip_unboxed=skip_unboxed)
     write_manifest(
         output, references, labelled_by=f"box from {corrected.name}; keypoints model-labelled"
     )
-    print(f"{output}: {len(references)} references")
+    unboxed = sum(reference.box is None for reference in references)
+    of_them = f", {unboxed} of them with no box, which means no referent" if unboxed else ""
+    print(f"{output}: {len(references)} references{of_them}")

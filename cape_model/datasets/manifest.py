@@ -1,16 +1,38 @@
 """Manifests: JSON Lines files that list images, sentences and their true boxes."""
 
+import logging
 import os
+import reprlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from cape_model.core.errors import CapeError, describe_invalid
 from cape_model.core.geometry import Box, Point
 from cape_model.core.keypoints import Gesture
 from cape_model.core.text_files import read_json_lines, write_json_lines
+
+_log = logging.getLogger(__name__)
+
+KEYPOINTS = ("eye", "elbow", "wrist", "fingertip")
+# Keys by which other formats say how a box is to be read, and the values that mean what ours does.
+_OTHER_MEANINGS = {
+    **dict.fromkeys(["rotation", "angle"], ("0", "0.0", "none")),
+    **dict.fromkeys(
+        ["box_format", "bbox_format", "box_mode", "bbox_mode"],
+        ("xyxy", "xyxy_abs", "pascal_voc", "0", "none"),
+    ),
+    **dict.fromkeys(["normalized", "normalised"], ("false", "none")),
+}
+
+
+def are_shares(coordinates: ArrayLike) -> bool:
+    """Say whether coordinates must be shares of the image: as pixels they would mark nothing."""
+    return 0 < float(np.max(coordinates, initial=0)) < 1.5
 
 
 def _corners(edges: tuple[float, float, float, float]) -> Box:
@@ -40,6 +62,33 @@ class Labelled(Row):
     elbow: Point | None = None
     wrist: Point | None = None
     fingertip: Point | None = None
+    stated_size: Point | None = Field(default=None, exclude=True)
+    """The image's width and height, if the row says."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _note_size(cls, row: Any) -> Any:
+        if not isinstance(row, dict):
+            return row
+        for size in (
+            row.get("image_size"),
+            *([row.get(f"{of}width"), row.get(f"{of}height")] for of in ("image_", "img_", "")),
+        ):
+            if isinstance(size, list) and [type(side) in (int, float) for side in size] == [1, 1]:
+                return {**row, "stated_size": size}
+        return row
+
+    @model_validator(mode="after")
+    def _in_pixels(self) -> "Labelled":
+        for name, values in (("'box'", self.box or []), ("the keypoints", self.keypoints)):
+            if are_shares(values):
+                raise ValueError(f"{name} must be in pixels, not in shares of the image")
+        return self
+
+    @property
+    def keypoints(self) -> list[Point]:
+        """Those that are given."""
+        return [point for name in KEYPOINTS if (point := getattr(self, name))]
 
     @property
     def true_box(self) -> Box | None:
@@ -68,14 +117,24 @@ AnyRow = TypeVar("AnyRow", bound=Row)
 
 def read_rows(path: Path, kind: type[AnyRow]) -> list[AnyRow]:
     """Read and check a whole file. A file with no rows is an error."""
-    rows = []
+    rows, odd = [], []
     for where, value in read_json_lines(path):
+        odd += [
+            f"{where}: '{key}' is {reprlib.repr(value[key])}"
+            for key, usual in _OTHER_MEANINGS.items()
+            if "box" in value
+            and key in value
+            and reprlib.repr(value[key]).strip("'").lower() not in usual
+        ]
         try:
             rows.append(kind.model_validate({**value, "where": where}))
         except ValidationError as error:
             raise CapeError(f"{where}: {describe_invalid(error)}") from error
     if not rows:
         raise CapeError(f"{path}: holds no rows")
+    if odd:
+        meaning = "a box is upright, [x_min, y_min, x_max, y_max] in pixels"
+        _log.warning("%s, which is not read: %s (%d such)", odd[0], meaning, len(odd))
     return rows
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cape_model.core.errors import CapeError
-from cape_model.datasets.audit import Problem, SizedReference, audit, report
+from cape_model.datasets.audit import Problem, SizedReference, audit, doubts, report, size_or_none
 from cape_model.datasets.manifest import Reference, read_manifest
 from cape_model.datasets.yourefit import read_yourefit
 
@@ -27,7 +27,9 @@ def load_training_references(path: Path) -> tuple[list[SizedReference], list[Pro
 def load_test_references(path: Path) -> list[Reference]:
     """Return a whole manifest, or what there is of YouRefIt's test split."""
     if not path.is_dir():
-        return read_manifest(path)
+        rows = read_manifest(path)
+        report(doubts([(row, size) for row in rows if (size := size_or_none(row.image))]))
+        return rows
     references, problems = read_yourefit(path, "test")
     usable, more = audit(references)
     report(problems + more)

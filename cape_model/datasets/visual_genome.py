@@ -1,5 +1,6 @@
 """Visual Genome's `region_descriptions.json`."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,8 @@ from pydantic import AliasChoices, BaseModel, Field, FiniteFloat, ValidationErro
 
 from cape_model.core.errors import CapeError, describe_invalid
 from cape_model.core.geometry import Box
-from cape_model.datasets.coco import BoxedImage
+from cape_model.core.text_files import holds_json_list, read_json_items
+from cape_model.datasets.coco import BoxedImage, read_coco
 
 _FOLDERS = ("images", "VG_100K", "VG_100K_2", "images/VG_100K", "images/VG_100K_2")
 
@@ -25,9 +27,8 @@ class _Image(BaseModel):
     regions: list[_Region]
 
 
-def visual_genome_images(path: Path, entries: list[Any]) -> list[BoxedImage]:
+def visual_genome_images(path: Path, entries: Iterable[Any]) -> Iterator[BoxedImage]:
     """Check the entries of a file. Photos are beside it, in `images/` or in their own folders."""
-    images = []
     for index, entry in enumerate(entries):
         try:
             image = _Image.model_validate(entry)
@@ -37,5 +38,11 @@ def visual_genome_images(path: Path, entries: list[Any]) -> list[BoxedImage]:
         places = [path.parent / folder / f"{image.id}.jpg" for folder in _FOLDERS]
         photo = next(filter(Path.is_file, places), places[0])
         boxes = [(r.phrase, Box(r.x, r.y, r.x + r.width, r.y + r.height)) for r in image.regions]
-        images.append(BoxedImage(photo, photo.name, boxes))
-    return images
+        yield BoxedImage(photo, photo.name, boxes)
+
+
+def read_boxed_images(path: Path) -> Iterable[BoxedImage]:
+    """Read a file in COCO's format or, one photo at a time, in Visual Genome's."""
+    if holds_json_list(path):
+        return visual_genome_images(path, read_json_items(path))
+    return read_coco(path)
