@@ -14,13 +14,14 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 step() { printf '\n== %s\n' "$*"; }
 unset PYTHONPATH VIRTUAL_ENV ROS_DISTRO
-export PIP_QUIET=1 ROS_LOG_DIR=$work/log CAPE_CACHE=$work/cache
+export PIP_QUIET=2 ROS_LOG_DIR=$work/log CAPE_CACHE=$work/cache
 export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST ROS_DOMAIN_ID=${CAPE_DOMAIN_ID:-87}
 
 step "A system with Python $python and ${tools[*]}"
 micromamba create --quiet --yes --prefix "$work/system" --channel conda-forge "python=$python" pip
 export PATH=$work/system/bin:$PATH AMENT_PREFIX_PATH=$work/system CMAKE_PREFIX_PATH=$work/system
-pip install --no-compile --requirement "$root/requirements/ros-wheels.txt" "numpy<2"
+pip install --no-compile --requirement "$root/requirements/ros-wheels.txt" "numpy<2" \
+  colcon-package-selection
 pip install --no-deps "${tools[@]}"
 
 step "The commands of docs/install.md, without those that need apt"

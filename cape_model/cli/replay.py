@@ -12,8 +12,10 @@ import typer
 
 from cape_model.cli import commands, options, results
 from cape_model.cli.resolve import describe
-from cape_model.config import named_topics
+from cape_model.config import named_topics, override
 from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Size
+from cape_model.datasets import audit
 from cape_model.datasets.manifest import read_rows
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import Outcome
@@ -23,15 +25,22 @@ from cape_model.evaluation.summary import summarise
 from cape_model.recording.bag import Bag
 from cape_model.replay import player
 from cape_model.replay.export import Export
-from cape_model.replay.labels import Label, as_transcripts, match_labels
+from cape_model.replay.labels import (
+    Label,
+    as_transcripts,
+    fit_to_frames,
+    fit_to_transcripts,
+    match_labels,
+)
 from cape_model.replay.output import AnswerBag
 from cape_model.replay.recorded import recorded_answers
-from cape_model.replay.recordings import Recording, open_recording
+from cape_model.replay.recordings import BagRecording, Recording, open_recording
 from cape_model.resolver import Resolver
 
 _log = logging.getLogger(__name__)
 
 _Topic = Annotated[str | None, typer.Option(help="Where the bag has several; or 'none'.")]
+_FARTHEST = 50.0  # Metres.
 _TOPICS = ("image_topic", "transcript_topic", "depth_topic", "camera_info_topic")
 
 
@@ -70,7 +79,7 @@ def replay(
         key: topic for key, topic in zip((*_TOPICS, "answer_topic"), given, strict=True) if topic
     }
 
-    resolver = None
+    resolver, opened = None, None
     if recorded:
         opened = Bag(bag)
         start = opened.start / 1e9
@@ -81,6 +90,11 @@ def replay(
         recording = open_recording(bag, named)
         if "transcript" not in recording.roles and not known:
             raise CapeError(f"{bag}: holds no transcripts; give their times and text with --labels")
+        if isinstance(recording, BagRecording):
+            # The camera's name says whether its pictures are rectified.
+            opened, settings = recording.bag, override(settings, {"image_topic": recording.camera})
+            if "transcript" not in recording.roles:
+                known = fit_to_frames(known, opened, recording.camera)
         start, resolver = recording.start, resolver_with_clip(settings)
 
     cases, scores, heard = [], [], []
@@ -98,7 +112,9 @@ def replay(
             scores.append(score)
             heard.append((replayed.request.transcript.time - start, replayed.answer.sentence))
 
+    known = fit_to_transcripts(known, opened, heard) if opened else known
     matched = match_labels(known, heard)
+    _check_labels([(label, cases[index].answer.image_size) for index, label in matched.items()])
     cases = [
         _labelled(c, matched[i], scores[i]) if i in matched else c for i, c in enumerate(cases)
     ]
@@ -106,7 +122,9 @@ def replay(
         f"{label.where} ({label.time:g} s)" for label in known if label not in matched.values()
     ]
     if unmatched:
-        _log.warning("%d labels match no transcript; the first is %s", len(unmatched), unmatched[0])
+        span = f"from {heard[0][0]:.1f} to {heard[-1][0]:.1f} s" if heard else "nowhere"
+        text = "%d labels match no transcript, and those lie %s; the first is %s"
+        _log.warning(text, len(unmatched), span, unmatched[0])
     if not as_json:
         for case in cases:
             print(f"{case.name} {case.answer.sentence!r}: {describe(case.answer).splitlines()[0]}")
@@ -141,6 +159,14 @@ def _case(
         picture=thumbnail(image) if with_picture and image is not None else None,
     )
     return case, clip_score(resolver, image, answer) if resolver and image is not None else None
+
+
+def _check_labels(labels: Sequence[tuple[Label, Size | None]]) -> None:
+    problems = audit.doubts([(label, size) for label, size in labels if size])
+    for label, _ in labels:
+        if label.position and max(map(abs, label.position)) > _FARTHEST:
+            problems.append(audit.Problem("a position that cannot be in metres", label.where))
+    audit.report(problems)
 
 
 def _labelled(case: Case, label: Label, score: float | None) -> Case:

@@ -8,15 +8,18 @@ import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import zstandard
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from cape_model.core.errors import CapeError, first_line, suggestion
-from cape_model.recording.camera import IMAGE_TYPES, is_depth
-from cape_model.recording.storage import STORAGE_BY_MAGIC, Storage
+from cape_model.recording.camera import IMAGE_TYPES, is_depth, is_sixteen_bit_grey
+from cape_model.recording.clock import Clock
+from cape_model.recording.storage import STORAGE_BY_MAGIC, Entry, Storage
 from cape_model.recording.transcripts import DEFINITIONS, TRANSCRIPT_TYPES
 from cape_model.recording.typestore import typestore_with_our_messages
 
@@ -24,7 +27,15 @@ _log = logging.getLogger(__name__)
 
 _STORAGE_NAME = re.compile(r"\.(mcap|db3|bag)(\.zstd|\.active)?$", re.IGNORECASE)
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_OUR_PICTURES = ("referent_overlay", "heatmap_h2f", "heatmap_w2f")
+_OUR_PICTURES = ("referent_overlay", "referent_mask", "heatmap_h2f", "heatmap_w2f")
+_NAMED_DEPTH = re.compile(r"depth(?![_-]?cam)|range|distance", re.IGNORECASE)
+_NAMED_INFRARED = re.compile(
+    r"(?<![a-z])(ir|infra(red)?|thermal|confidence)(?![a-z])", re.IGNORECASE
+)
+_GREY = ("infrared", "unclear")
+
+REPLAY_START = "/replay_start"
+"""In a bag that replay wrote, one message at the start of the recording, which may be time 0."""
 
 
 def is_bag(path: Path) -> bool:
@@ -73,7 +84,14 @@ class Bag:
             raise CapeError(
                 f"{path}: not a ROS bag: its messages are {', '.join(sorted(encodings))}"
             )
-        self.start = min(part.start for part in contents if part.start is not None)
+        times = {
+            t: np.concatenate([p.times[t] for p in contents if t in p.times]) for t in self.topics
+        }
+        self.clock = Clock(times, starts_at_zero=REPLAY_START in self.topics)
+        self.start = self.clock.start
+        self._firsts = {topic: int(own.min()) for topic, own in times.items()}
+        self._has_runs = self.clock.restarts and "cdr" in encodings
+        self._warn_of_clock()
         self.typestore = (
             typestore_with_our_messages()
             if "cdr" in encodings
@@ -83,11 +101,31 @@ class Bag:
 
     def records(self, topics: Collection[str]) -> Iterator[Record]:
         """Yield the messages of some topics in the order in which they were recorded."""
-        streams = [storage.entries(topics) for storage in self._storages]
-        for time, topic, data in heapq.merge(*streams, key=lambda entry: entry.time):
+        for time, topic, data in self._entries(topics):
             if self.encodings[topic] == "cdr" and data[:4] == _ZSTD_MAGIC:
                 data = zstandard.ZstdDecompressor().decompressobj().decompress(data)
             yield Record(time, topic, data, self)
+
+    def first_time(self, topic: str) -> int:
+        """Return when a topic's first message was recorded, in nanoseconds."""
+        return self.clock.mended(self._firsts[topic])
+
+    def _entries(self, topics: Collection[str]) -> Iterator[Entry]:
+        if self._has_runs:
+            parts = (storage.entries(self.topics, as_written=True) for storage in self._storages)
+            runs = self.clock.one_after_another(itertools.chain.from_iterable(parts))
+            return (entry for entry in runs if entry.topic in topics)
+        streams = [storage.entries(topics) for storage in self._storages]
+        merged = heapq.merge(*streams, key=lambda entry: entry.time)
+        return (entry._replace(time=self.clock.mended(entry.time)) for entry in merged)
+
+    def _warn_of_clock(self) -> None:
+        if self.clock.moved:
+            text = "%s: %d messages were recorded at time 0 or on another clock; it starts at %.3f"
+            _log.warning(text, self.path, self.clock.moved, self.start / 1e9)
+        if self.clock.restarts:
+            runs = "are played one after another" if self._has_runs else "are mixed; split the bag"
+            _log.warning("%s: its clock starts over, and the runs %s", self.path, runs)
 
     def deserialise(self, topic: str, data: bytes) -> Any:
         """Make a message of a topic's bytes, or raise `CapeError`."""
@@ -112,21 +150,37 @@ class Bag:
         return sorted(topic for topic, kind in self.topics.items() if kind in types)
 
     def image_topics(self, *, depth: bool) -> list[str]:
-        """List the colour or the depth topics, told apart by their first message."""
+        """List the colour or the depth topics, told apart by their first message and their name."""
+        kinds = self._image_kinds
+        if not depth and (colour := [topic for topic in kinds if kinds[topic] == "colour"]):
+            return colour
+        return [topic for topic in kinds if kinds[topic] in (("depth",) if depth else _GREY)]
 
-        def holds_depth(topic: str) -> bool:
-            try:
-                return any(
-                    is_depth(r.message()) for r in itertools.islice(self.records([topic]), 1)
-                )
-            except CapeError:
-                return "depth" in topic
+    def unclear_topics(self) -> list[str]:
+        """List the `mono16` topics whose names do not say whether they are depth or a camera."""
+        return [topic for topic, kind in self._image_kinds.items() if kind == "unclear"]
 
+    @cached_property
+    def _image_kinds(self) -> dict[str, str]:
         topics = [t for t in self.of_types(IMAGE_TYPES) if not t.endswith(_OUR_PICTURES)]
-        return [topic for topic in topics if holds_depth(topic) == depth]
+        return {topic: self._image_kind(topic) for topic in topics}
+
+    def _image_kind(self, topic: str) -> str:
+        try:
+            message = next(self.records([topic])).message()
+        except (CapeError, StopIteration):
+            return "depth" if "depth" in topic else "colour"
+        is_infrared = _NAMED_INFRARED.search(topic) and not re.search("depth.*_to_", topic)
+        if is_depth(message):
+            return "other" if is_infrared else "depth"
+        if not is_sixteen_bit_grey(message):
+            return "colour"
+        return "infrared" if is_infrared else "depth" if _NAMED_DEPTH.search(topic) else "unclear"
 
     def camera_topic(self, named: str | None = None) -> str:
         """Find the colour camera."""
+        if named == "none":
+            raise CapeError(f"{self.path}: the camera cannot be left out")
         found = self.image_topics(depth=False)
         found = [
             topic
@@ -206,7 +260,8 @@ def _storage_files(path: Path) -> list[Path]:
     folder = path.parent if path.name == "metadata.yaml" else path
     if not folder.is_dir():
         return [path]
-    files = sorted(f for f in folder.iterdir() if f.is_file() and _STORAGE_NAME.search(f.name))
+    files = [f for f in folder.iterdir() if f.is_file() and _STORAGE_NAME.search(f.name)]
+    files.sort(key=lambda file: (len(file.name), file.name))  # "bag_10" comes after "bag_9".
     # `ros2 bag play` leaves an unpacked copy beside a compressed file; macOS leaves "._" files.
     files = [f for f in files if f.with_suffix("") not in files and not f.name.startswith("._")]
     if not files:

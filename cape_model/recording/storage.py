@@ -6,19 +6,24 @@ trusts it takes such a bag for empty. Definitions of types that nobody asks for 
 
 import logging
 import sqlite3
+from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mcap.data_stream import ReadDataStream
 from mcap.reader import NonSeekingReader, SeekingReader
+from mcap.records import MessageIndex
 from rosbags import rosbag1
 
 from cape_model.core.errors import CapeError, first_line
 
 _log = logging.getLogger(__name__)
+
+_RECORD_HEADER = 9  # Bytes of an mcap record: its kind and its length.
 
 
 class Entry(NamedTuple):
@@ -36,16 +41,19 @@ class Contents:
 
     types: dict[str, str] = field(default_factory=dict)
     encodings: dict[str, str] = field(default_factory=dict)
-    counts: Counter[str] = field(default_factory=Counter)
-    """These three are by topic."""
+    times: dict[str, "array[int]"] = field(default_factory=dict)
+    """Of each message, in the order of the file. These three are by topic."""
     definitions: dict[str, str] = field(default_factory=dict)
     """By type, where the file holds them in the `.msg` format."""
-    start: int | None = None
 
-    def count(self, topic: str, messages: int, first: int) -> None:
-        """Note messages, and the time of the first."""
-        self.counts[topic] += messages
-        self.start = first if self.start is None else min(self.start, first)
+    @property
+    def counts(self) -> Counter[str]:
+        """The number of messages, by topic."""
+        return Counter({topic: len(times) for topic, times in self.times.items()})
+
+    def note(self, topic: str, times: Iterable[int]) -> None:
+        """Note messages. A time that no clock shows is no time."""
+        self.times.setdefault(topic, array("q")).extend(t if 0 < t < 2**63 else 0 for t in times)
 
 
 class Storage:
@@ -63,7 +71,7 @@ class Storage:
         cause = "it has no index"
         try:
             for entry in self._scan():
-                self.contents.count(entry.topic, 1, entry.time)
+                self.contents.note(entry.topic, [entry.time])
         except Exception as error:
             cause = first_line(error)
         if not self.contents.counts:
@@ -73,11 +81,11 @@ class Storage:
             "%s was cut short or is damaged; reading its first %d messages", shown_as, total
         )
 
-    def entries(self, topics: Collection[str]) -> Iterator[Entry]:
-        """Yield the messages of some topics, in order of time."""
+    def entries(self, topics: Collection[str], *, as_written: bool = False) -> Iterator[Entry]:
+        """Yield the messages of some topics, in order of time or in that of the file."""
         found = 0
         try:
-            for entry in self._scan() if self._damaged else self._indexed(topics):
+            for entry in self._scan() if self._damaged or as_written else self._indexed(topics):
                 if entry.topic in topics:
                     found += 1
                     yield entry
@@ -105,14 +113,21 @@ class Mcap(Storage):
         with self.path.open("rb") as file:
             summary = SeekingReader(file).get_summary()
         self._chunked = bool(summary and summary.chunk_indexes)
-        if not (summary and summary.statistics and self._chunked):  # All three are optional.
+        chunks = summary.chunk_indexes if summary else []
+        # The summary, the chunks and their indexes are all optional.
+        if not (summary and chunks and all(chunk.message_index_offsets for chunk in chunks)):
             for entry in self._scan():
-                self.contents.count(entry.topic, 1, entry.time)
+                self.contents.note(entry.topic, [entry.time])
             return
         for channel in summary.channels.values():
             self._note(summary.schemas.get(channel.schema_id), channel)
-            if messages := summary.statistics.channel_message_counts.get(channel.id):
-                self.contents.count(channel.topic, messages, summary.statistics.message_start_time)
+        with self.path.open("rb") as file:
+            for chunk in sorted(chunks, key=lambda chunk: chunk.chunk_start_offset):
+                for key, offset in chunk.message_index_offsets.items():
+                    file.seek(offset + _RECORD_HEADER)
+                    index = MessageIndex.read(ReadDataStream(file))
+                    places = sorted(index.records, key=lambda time_and_place: time_and_place[1])
+                    self.contents.note(summary.channels[key].topic, (time for time, _ in places))
 
     def _indexed(self, topics: Collection[str]) -> Iterator[Entry]:
         if not self._chunked:
@@ -167,9 +182,9 @@ class Sqlite(Storage):
     def _read_index(self) -> None:
         with self._connect() as database:
             names = self._read_topics(database)
-            query = "SELECT topic_id, COUNT(*), MIN(timestamp) FROM messages GROUP BY topic_id"
-            for topic_id, messages, first in database.execute(query):
-                self.contents.count(names[topic_id], messages, first)
+            query = "SELECT topic_id, timestamp FROM messages ORDER BY rowid"
+            for topic_id, time in database.execute(query):
+                self.contents.note(names[topic_id], [time])
 
     def _indexed(self, topics: Collection[str]) -> Iterator[Entry]:
         with self._connect() as database:
@@ -201,7 +216,8 @@ class Ros1(Storage):
                 self.contents.types[connection.topic] = connection.msgtype
                 self.contents.encodings[connection.topic] = "ros1"
                 self.contents.definitions[connection.msgtype] = connection.msgdef.data
-                self.contents.count(connection.topic, connection.msgcount, reader.start_time)
+                places = sorted(reader.indexes[connection.id], key=lambda place: place[1:])
+                self.contents.note(connection.topic, (place.time for place in places))
 
     def _indexed(self, topics: Collection[str]) -> Iterator[Entry]:
         with rosbag1.Reader(self.path) as reader:

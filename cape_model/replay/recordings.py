@@ -2,19 +2,21 @@
 
 import logging
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple, Protocol
-
-import cv2
 
 from cape_model.core.errors import CapeError
 from cape_model.pipeline.mute import MUTE_TOPIC
 from cape_model.recording.bag import Bag, is_bag
 from cape_model.recording.camera import IMAGE_TYPES
 from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
+from cape_model.recording.video import Video, VideoFrame
 
 _log = logging.getLogger(__name__)
+
+_FASTEST_CAMERA = 2000  # Frames a second.
 
 Role = Literal["image", "depth", "camera_info", "transcript", "mute"]
 
@@ -31,8 +33,8 @@ class Recording(Protocol):
     """What can be replayed."""
 
     start: float
-    length: int
-    """The number of events, for a progress bar."""
+    length: int | None
+    """The number of events, for a progress bar, if it is known."""
     roles: set[Role]
 
     def events(self) -> Iterator[Event]:
@@ -50,22 +52,32 @@ class BagRecording:
         }
         found |= _depth_topics(bag, camera, named)
         found["mute"] = _mute_topic(bag, found["transcript"] or "")
-        self._bag = bag
+        _check_rate(bag, camera)
+        self.bag, self.camera = bag, camera
         self._roles = {topic: role for role, topic in found.items() if topic}
         self.start, self.roles = bag.start / 1e9, set(self._roles.values())
-        self.length = sum(bag.counts[topic] for topic in self._roles)
+        self.length: int | None = sum(bag.counts[topic] for topic in self._roles)
         for topic, role in self._roles.items():
             _log.info("%s: %s, %d messages", role.replace("_", " "), topic, bag.counts[topic])
 
     def events(self) -> Iterator[Event]:
         damaged = set()
-        for record in self._bag.records(self._roles):
+        for record in self.bag.records(self._roles):
             try:
                 yield Event(record.time / 1e9, self._roles[record.topic], record.message())
             except CapeError as error:
                 if record.topic not in damaged:
                     _log.warning("Skipping what cannot be read; the first: %s", error)
                 damaged.add(record.topic)
+
+
+def _check_rate(bag: Bag, camera: str) -> None:
+    frames, seconds = bag.counts[camera], (bag.clock.end - bag.start) / 1e9
+    if frames >= 5 and seconds < frames / _FASTEST_CAMERA and not bag.clock.restarts:
+        raise CapeError(
+            f"{bag.path}: its clock stands still: {frames} frames were recorded in {seconds:g} s."
+            " Was it recorded with --use-sim-time and no /clock, or with times not in nanoseconds?"
+        )
 
 
 def _mute_topic(bag: Bag, transcripts: str) -> str | None:
@@ -77,11 +89,15 @@ def _mute_topic(bag: Bag, transcripts: str) -> str | None:
 
 def _depth_topics(bag: Bag, camera: str, named: dict[str, str]) -> dict[Role, str | None]:
     """Of several depth topics take the aligned one, and of several infos the camera's own."""
-    depths = bag.image_topics(depth=True)
+    depths = [topic for topic in bag.image_topics(depth=True) if topic != camera]
     depths = [topic for topic in depths if "aligned" in topic or "registered" in topic] or depths
     depths = [t for t in depths if t.removesuffix("/compressedDepth") not in set(depths) - {t}]
     depth = bag.choose("depth", "depth_topic", IMAGE_TYPES, depths, named.get("depth_topic"))
     if depth is None:
+        unclear = [topic for topic in bag.unclear_topics() if topic != camera]
+        if unclear and "depth_topic" not in named:
+            text = "%s is mono16, and is left out; if it is depth, name it with --depth-topic"
+            _log.warning(text, unclear[0])
         return {}
     infos = bag.of_types(CAMERA_INFO_TYPES)
     own = camera_info_topic_of(camera)
@@ -90,31 +106,38 @@ def _depth_topics(bag: Bag, camera: str, named: dict[str, str]) -> dict[Role, st
     return {"depth": depth, "camera_info": info}
 
 
+class _VideoImage:
+    """A video's frame as a `sensor_msgs/Image`. Most are skipped, so the pixels are made late."""
+
+    encoding, is_bigendian = "rgb8", False
+
+    def __init__(self, frame: VideoFrame) -> None:
+        self._frame = frame
+        self.header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0), frame_id="camera")
+        self.width, self.height = frame.size
+        self.step = 3 * self.width
+
+    @cached_property
+    def data(self) -> bytes:
+        return self._frame.pixels().tobytes()
+
+
 class VideoRecording:
     """A video file, as a camera whose clock starts at zero."""
 
     start = 0.0
 
     def __init__(self, path: Path) -> None:
-        self._capture = cv2.VideoCapture(str(path))
-        if not self._capture.isOpened() or self._capture.get(cv2.CAP_PROP_FRAME_COUNT) < 2:
-            raise CapeError(f"{path}: neither a bag nor a video that can be read")
-        self.length = int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT))
+        self._video = Video(path)
+        self.length = self._video.stated_frames
         self.roles: set[Role] = {"image"}
 
     def events(self) -> Iterator[Event]:
-        while (read := self._capture.read())[0]:
-            height, width = read[1].shape[:2]
-            image = SimpleNamespace(
-                header=SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0), frame_id="camera"),
-                **{"width": width, "height": height, "step": 3 * width, "is_bigendian": False},
-                encoding="bgr8",
-                data=read[1].tobytes(),
-            )
-            yield Event(self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, "image", image)
+        for frame in self._video.frames():
+            yield Event(frame.time, "image", _VideoImage(frame))
 
 
-def open_recording(path: Path, named: dict[str, str]) -> Recording:
+def open_recording(path: Path, named: dict[str, str]) -> BagRecording | VideoRecording:
     """Open a bag or a video. `named` holds the topics that the user chose, by setting."""
     if is_bag(path) or not path.exists():
         return BagRecording(Bag(path), named)

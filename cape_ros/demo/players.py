@@ -17,6 +17,7 @@ from cape_model.core.images import Pixels, size_of
 from cape_model.drawing import drawn_scene as scene
 from cape_model.recording.bag import Bag
 from cape_model.recording.transcripts import TranscriptReader
+from cape_model.recording.video import Video
 from cape_ros.demo.client import Client
 
 
@@ -81,22 +82,19 @@ def still(pixels: Pixels) -> Iterator[tuple[Any, float]]:
 
 def moving(source: Path | int) -> Iterator[tuple[Any, float]]:
     """Open a webcam, or a video that starts over at its end."""
+    if isinstance(source, Path) and not source.is_char_device():
+        return _looped(Video(source))
     capture = cv2.VideoCapture(source if isinstance(source, int) else str(source))
     if not capture.read()[0]:
-        name = f"webcam {source}" if isinstance(source, int) else source
-        raise CapeError(f"{name}: cannot be read as a bag, a photo, a video or a webcam")
-    is_file = capture.get(cv2.CAP_PROP_FRAME_COUNT) > 0
-    period = 1 / (capture.get(cv2.CAP_PROP_FPS) or 30) if is_file else 0.0
+        raise CapeError(f"webcam {source}: cannot be read")
+    reads = itertools.takewhile(lambda read: read[0], (capture.read() for _ in itertools.count()))
+    return ((jpeg_message(pixels[..., ::-1]), 0.0) for _, pixels in reads)
 
-    def frames() -> Iterator[tuple[Any, float]]:
-        while True:
-            capture.set(cv2.CAP_PROP_POS_FRAMES, 0)
-            while (read := capture.read())[0]:
-                yield jpeg_message(read[1][..., ::-1]), period
-            if not is_file:
-                return
 
-    return frames()
+def _looped(video: Video) -> Iterator[tuple[Any, float]]:
+    while True:
+        for frame, following in itertools.pairwise(video.frames()):
+            yield jpeg_message(frame.pixels()), following.time - frame.time
 
 
 def play_typed(client: Client, frames: Iterable[tuple[Any, float]], lines: Iterable[str]) -> None:
