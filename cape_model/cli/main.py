@@ -8,6 +8,7 @@ import sys
 
 from cape_model import cli
 from cape_model.cli.commands import app
+from cape_model.cli.native_logs import without_native_noise
 from cape_model.core.errors import CapeError
 
 for _module in pkgutil.iter_modules(cli.__path__):
@@ -16,6 +17,11 @@ for _module in pkgutil.iter_modules(cli.__path__):
 
 def main() -> None:
     """Run a subcommand. Bad input ends it with one line on stderr."""
+    with without_native_noise():
+        _run()
+
+
+def _run() -> None:
     handler = logging.StreamHandler()
     handler.addFilter(logging.Filter("cape_model"))  # open_clip logs on the root logger.
     logging.basicConfig(format="cape: %(message)s", handlers=[handler])
@@ -28,5 +34,7 @@ def main() -> None:
         app()
     except CapeError as error:
         sys.exit(f"cape: {error}")
+    except MemoryError:
+        sys.exit("cape: out of memory; try a smaller input")
     except OSError as error:
         sys.exit(f"cape: {error.filename or 'error'}: {error.strerror or error}")

@@ -9,6 +9,7 @@ from contextlib import closing
 
 import numpy as np
 import typer
+from packaging.version import Version
 
 from cape_model.cli import commands, options
 from cape_model.config import Config
@@ -50,6 +51,7 @@ def doctor(
     settings = options.configure(config, checkpoint=checkpoint, device=device)
     checks: dict[str, Callable[[], str]] = {
         "Libraries": _libraries,
+        "GPU": lambda: _gpu(settings),
         "Pose model": _pose,
         "Detector": lambda: _detector(settings),
         "ROS 2": _ros,
@@ -67,15 +69,32 @@ def doctor(
 
 
 def _libraries() -> str:
-    installed = {
-        d.name.lower().replace("_", "-"): d.version for d in importlib.metadata.distributions()
-    }
+    # Backwards, so that the environment's own copy counts and not the system's that it hides.
+    found = reversed(list(importlib.metadata.distributions()))
+    installed = {(d.name or "").lower().replace("_", "-"): d.version for d in found}
     if not np.__version__.startswith("1."):
         raise CapeError(f"NumPy is {np.__version__}; MediaPipe and cv_bridge need NumPy 1")
+    if Version(installed["torch"]).release < (2, 6):
+        raise CapeError(f"torch is {installed['torch']}, and 2.6 or later is needed")
     if len(opencvs := [name for name in _OPENCVS if name in installed]) > 1:
         raise _Advice(f"{' and '.join(opencvs)} overwrite each other; keep opencv-contrib-python")
     versions = (f"{name} {installed.get(name)}" for name in ("torch", "transformers", "mediapipe"))
     return f"{sys.executable}, {', '.join(versions)}"
+
+
+def _gpu(config: Config) -> str:
+    import torch
+
+    from cape_model.runtime.gpu import gpu_trouble
+
+    if config.device == "cpu":
+        return "not used, since device is cpu"
+    index = int(config.device.partition(":")[2] or 0)
+    if trouble := gpu_trouble(index if index < torch.cuda.device_count() else 0):
+        raise (CapeError if trouble.has_driver else _Advice)(trouble.text)
+    if not torch.cuda.is_available():
+        return "none, so the models run on the CPU"
+    return torch.cuda.get_device_name(index)
 
 
 def _pose() -> str:
@@ -88,6 +107,8 @@ def _detector(config: Config) -> str:
     try:
         resolver = Resolver(config, downloads="never")
     except CapeError as error:
+        if str(error).startswith("device"):
+            raise
         raise CapeError(f"{error} (`cape download` fetches the weights)") from error
     resolver.warm_up()
     found = f"{config.checkpoint or config.detector.model} runs on {resolver.device}"

@@ -2,8 +2,10 @@
 
 import gc
 import hashlib
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TypeVar
 
 import torch
@@ -14,20 +16,35 @@ from torch import nn
 from cape_model.config import Downloads
 from cape_model.core.errors import CapeError, first_line
 from cape_model.runtime import heap
+from cape_model.runtime.downloads import reporting_downloads
+from cape_model.runtime.gpu import gpu_trouble
+
+_log = logging.getLogger(__name__)
 
 Model = TypeVar("Model")
 
 
 def choose_device(setting: str) -> torch.device:
-    """Resolve `auto`, and refuse a GPU that is not there."""
+    """Resolve `auto`, and refuse a GPU that is not there or cannot be used."""
     if setting == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        return torch.device(_best_device())
     device = torch.device(setting)
-    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
-        raise CapeError(
-            f"device '{setting}' is not available: PyTorch sees {torch.cuda.device_count()} GPUs"
-        )
+    if device.type == "cpu":
+        return device
+    index, count = device.index or 0, torch.cuda.device_count()
+    trouble = gpu_trouble(index if index < count else 0)
+    if trouble or index >= count:
+        cause = trouble.text if trouble else f"PyTorch sees {count} GPUs"
+        raise CapeError(f"device '{setting}' is not available: {cause}")
     return device
+
+
+@cache
+def _best_device() -> str:
+    """Asked once, so that a GPU which goes unused is warned of once."""
+    if trouble := gpu_trouble():
+        _log.warning("Running on the CPU. %s", trouble.text)
+    return "cuda" if not trouble and torch.cuda.is_available() else "cpu"
 
 
 def cache_first(load: Callable[[], Model], downloads: Downloads) -> Model:
@@ -35,17 +52,17 @@ def cache_first(load: Callable[[], Model], downloads: Downloads) -> Model:
 
     Otherwise each start asks the hub about each file, and with no network waits for it to time out.
     """
-    if downloads == "always":
+    if downloads != "always":
+        was_offline, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
+        try:
+            return load()
+        except CapeError:
+            if was_offline or downloads == "never":
+                raise
+        finally:
+            constants.HF_HUB_OFFLINE = was_offline
+    with reporting_downloads():
         return load()
-    was_offline, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
-    try:
-        return load()
-    except CapeError:
-        if was_offline or downloads == "never":
-            raise
-    finally:
-        constants.HF_HUB_OFFLINE = was_offline
-    return load()
 
 
 def weights_digest(module: nn.Module, setting: str = "") -> str:
