@@ -18,6 +18,7 @@ from accelerate.utils import send_to_device
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from tensorboardX import SummaryWriter
 from torch import Tensor, nn
+from torch.amp import GradScaler
 from torch.optim import Optimizer
 from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
@@ -118,7 +119,7 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, folder: Path
     last = min(planned, schedule.max_steps or planned)
 
     optimizers = task.to(accelerator.device).optimizers()
-    model, *prepared = accelerator.prepare(task, *optimizers)
+    model = accelerator.prepare(task)
     # Only now: `prepare` may move the weights, and the state must hold the ones that are trained.
     state = TrainingState(task.stored_tensors(), optimizers, schedule.ema_decay, folder)
     if state.resume():
@@ -138,7 +139,7 @@ def train(task: Task, schedule: Schedule, accelerator: Accelerator, folder: Path
                 group["lr"] = rate * task.rate_factor(group["name"], state.step / planned)
             entropy = [schedule.seed, 2, state.step, accelerator.process_index]
             torch.manual_seed(np.random.SeedSequence(entropy).generate_state(1)[0])
-            losses = _step(model, prepared, batches, schedule, accelerator)
+            losses = _step(model, optimizers, batches, schedule, accelerator)
             state.advance()
             bar.set_postfix(loss=f"{sum(losses.values()):.3f}", refresh=False)
             bar.update()
@@ -185,12 +186,34 @@ def _step(
             totals[name] = totals.get(name, 0) + loss.item() / schedule.accumulation
     if not math.isfinite(sum(totals.values())):
         raise CapeError(f"the loss is no longer finite ({totals}); the last checkpoint is intact")
-    if schedule.gradient_norm:
-        accelerator.clip_grad_norm_(model.parameters(), schedule.gradient_norm)
-    for optimizer in optimizers:
-        optimizer.step()
-        optimizer.zero_grad()
+    _update(model, optimizers, schedule.gradient_norm, accelerator.scaler)
     return totals
+
+
+def _update(
+    model: nn.Module, optimizers: list[Optimizer], norm: float | None, scaler: GradScaler | None
+) -> None:
+    """Step the optimisers, which in fp16 share one loss scale.
+
+    Accelerate's own step changes the scale between two optimisers, and fails on one whose
+    parameters a phase of the run leaves without gradients.
+    """
+    scaler = scaler or GradScaler("cpu", enabled=False)
+    due = [
+        optimizer
+        for optimizer in optimizers
+        if any(p.grad is not None for group in optimizer.param_groups for p in group["params"])
+    ]
+    for optimizer in due:
+        scaler.unscale_(optimizer)
+    if norm:
+        total = nn.utils.clip_grad_norm_(model.parameters(), norm)
+        if scaler.is_enabled() and not total.isfinite():
+            due = []  # One optimiser's overflow has now spoilt the other's gradients too.
+    for optimizer in due:
+        scaler.step(optimizer)
+    scaler.update()
+    model.zero_grad()
 
 
 def _validate(task: Task, state: TrainingState) -> dict[str, float]:
