@@ -1,10 +1,10 @@
-"""Networks on a GPU: in half precision, and recorded once for each shape of their inputs."""
+"""Networks on a GPU: in half precision, and recorded for the usual shapes of their inputs."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -15,8 +15,10 @@ from cape_model.core.errors import first_line
 _log = logging.getLogger(__name__)
 
 _SHAPES = 4  # Each recording keeps its own memory.
+_RECENT, _OFTEN = 16, 5  # So that no more shapes can come often than there is room for.
 _Outputs = tuple[Tensor, ...]
 _Signature = tuple[tuple[torch.Size, torch.dtype], ...]
+_Replay = TypeVar("_Replay")
 
 
 @torch.no_grad()
@@ -36,6 +38,29 @@ def fold_batch_norms(module: nn.Module) -> None:
                 setattr(parent, name, nn.Identity())
 
 
+class Recordings(Generic[_Replay]):
+    """Records the first few shapes, and after them only one that comes often.
+
+    A recording costs several runs, and in a data set nearly every photo has a size of its own.
+    """
+
+    def __init__(self, record: Callable[[Any], _Replay]) -> None:
+        self._record = record
+        self._kept: dict[Any, _Replay] = {}
+        self._recent: deque[Any] = deque(maxlen=_RECENT)
+
+    def get(self, shape: Any) -> _Replay | None:
+        """Return the shape's recording, or None if it is not worth one."""
+        self._recent.append(shape)
+        if shape not in self._kept:
+            if len(self._kept) == _SHAPES:
+                if self._recent.count(shape) < _OFTEN:
+                    return None
+                del self._kept[min(self._kept, key=self._recent.count)]
+            self._kept[shape] = self._record(shape)
+        return self._kept[shape]
+
+
 class Graphed:
     """Stands in for a network. One that cannot be recorded runs in half precision all the same."""
 
@@ -44,14 +69,15 @@ class Graphed:
         self._module = module.to(memory_format=torch.channels_last)
         self._device = next(module.parameters()).device
         self._can_record = True
-        self._replay_for = lru_cache(_SHAPES)(self._record)
+        self._recordings = Recordings(self._record)
 
     @torch.inference_mode()
     def __call__(self, *inputs: Tensor) -> _Outputs:
         with torch.cuda.device(self._device):
             if self._can_record:
                 try:
-                    return self._replay_for(tuple((x.shape, x.dtype) for x in inputs))(inputs)
+                    if replay := self._recordings.get(tuple((x.shape, x.dtype) for x in inputs)):
+                        return replay(inputs)
                 except torch.OutOfMemoryError:
                     raise
                 except RuntimeError as error:

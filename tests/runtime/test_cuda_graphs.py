@@ -12,7 +12,7 @@ from cape_model.models.detr import DetrNetwork
 from cape_model.models.paper.encoders import ResNet
 from cape_model.models.paper.pair import ImageEncoder
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.cuda_graphs import fold_batch_norms
+from cape_model.runtime.cuda_graphs import Recordings, fold_batch_norms
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 
@@ -80,3 +80,13 @@ def test_the_pretrained_detector_gives_the_boxes_of_the_cpu(resolver, estimator)
         gesture = estimator.estimate(image)
         ours, theirs = (r.resolve(image, "that bottle", gesture) for r in (resolver, on_cpu))
         assert ours.referent.box.iou(theirs.referent.box) > 0.9
+
+
+def test_photos_of_many_sizes_are_not_each_recorded_and_a_camera_still_is():
+    recorded = []
+    recordings = Recordings(lambda shape: recorded.append(shape) or shape)
+    for shape in np.random.default_rng(0).integers(40, size=500).tolist():
+        assert recordings.get(shape) in (shape, None)
+    assert len(recorded) == 4
+    assert [recordings.get(shape) for shape in ["frame", "zoom"] * 50][8:] == ["frame", "zoom"] * 46
+    assert recorded[4:] == ["frame", "zoom"]
