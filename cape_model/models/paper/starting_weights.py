@@ -1,6 +1,7 @@
 """Fills a new network from a DETR, or from an MDETR or Touch-Line checkpoint file."""
 
 import argparse
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from transformers import DetrForObjectDetection
 from cape_model.core.errors import CapeError
 from cape_model.models.paper.model import CapeNetwork
 from cape_model.runtime.loading import loading
+
+_log = logging.getLogger(__name__)
 
 # Their names to ours, as regular expressions that are applied in order.
 _FROM_DETR = [
@@ -32,6 +35,12 @@ _FROM_DETR = [
     (r"^class_labels_classifier\.", "prior.classes."),
     *((rf"^bbox_predictor\.layers\.{n}\.", f"box_head.{3 * n}.") for n in range(3)),
 ]
+_PERCEPTRONS = {
+    "bbox_embed": "box_head",
+    "eye_embed": "keypoint_head.origin",
+    "fingertip_embed": "keypoint_head.fingertip",
+    "unified_arm_class_embed": "arm_head",
+}
 _FROM_MDETR = [
     (r"^module\.", ""),
     (r"^backbone\.0\.body\.", "image_encoder.body."),
@@ -52,7 +61,11 @@ _FROM_MDETR = [
     (r"^class_embed\.", "token_head."),
     (r"^contrastive_align_projection_image\.", "query_alignment."),
     (r"^contrastive_align_projection_text\.", "token_alignment."),
-    *((rf"^bbox_embed\.layers\.{n}\.", f"box_head.{3 * n}.") for n in range(3)),
+    *(
+        (rf"^{theirs}\.layers\.{n}\.", f"{ours}.{3 * n}.")
+        for theirs, ours in _PERCEPTRONS.items()
+        for n in range(3)
+    ),
 ]
 
 
@@ -84,6 +97,8 @@ def load_starting_weights(network: CapeNetwork, source: str) -> LoadReport:
         raise CapeError(f"{source}: holds no transformer of this network's shape")
     if any(name.startswith("image_encoder.") for name in own.keys() - fitted.keys()):
         raise CapeError(f"{source}: its backbone is no {network.config.image_encoder}")
+    if any(name.startswith("keypoint_head.") for name in tensors.keys() - fitted.keys()):
+        _log.warning("%s: its gesture heads are unused; set network.touch_line_heads=true", source)
     network.load_state_dict(fitted, strict=False)
     return LoadReport(sorted(own.keys() - fitted.keys()), sorted(tensors.keys() - fitted.keys()))
 
@@ -108,7 +123,9 @@ def _read_mdetr(path: Path, network: CapeNetwork) -> dict[str, Tensor]:
     if (queries := tensors.pop("queries", None)) is not None:
         objects, gestures = len(network.object_queries), len(network.gesture_queries)
         tensors["object_queries"] = queries[:objects]
-        tensors["gesture_queries"] = queries[objects : objects + gestures]
+        # Touch-Line has few queries, and each of them gives both a box and a line.
+        start = max(min(objects, len(queries) - gestures), 0)
+        tensors["gesture_queries"] = queries[start : start + gestures]
     return tensors
 
 
