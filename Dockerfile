@@ -1,5 +1,4 @@
-# docker build -t cape_ros .
-# docker run --rm -it --network host --ipc host -v cape_models:/root/.cache cape_ros
+# docs/install.md says how to build and run this. ROS_DISTRO is jazzy or humble.
 ARG ROS_DISTRO=jazzy
 FROM ros:${ROS_DISTRO}
 SHELL ["/bin/bash", "-c"]
@@ -16,6 +15,7 @@ COPY . src/cape_ros
 RUN source "/opt/ros/$ROS_DISTRO/setup.bash" \
     && python3 -m venv --system-site-packages .venv \
     && source .venv/bin/activate \
+    && pip install --no-cache-dir --upgrade pip "setuptools<80" "packaging>=24.2" \
     && pip install --no-cache-dir --constraint src/cape_ros/requirements/lock.txt ./src/cape_ros \
     && colcon build \
     && ln -s /ws/.venv/bin/cape /usr/local/bin/cape

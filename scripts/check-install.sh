@@ -37,12 +37,9 @@ set +u
 source documented.sh
 set -u
 
-step "The nodes"
+step "The weights"
 cd "$work"
 cape download
-cape doctor
-python -m cape_ros.demo | tee demo.txt
-grep -q "resolved: bottle" demo.txt
 
 python - << 'PROGRAM'
 import cv2
@@ -66,4 +63,9 @@ for source in wheels/*.whl "git+file://$work/repository"; do
   env -u PYTHONPATH cape replay clip.avi --labels labels.jsonl --output "$(mktemp -u -p .)" \
     | grep -E "IoU 0.5 +100"
 done
+
+step "The nodes"
+cape doctor
+python -m cape_ros.demo | tee demo.txt
+grep -q "resolved: bottle" demo.txt
 step "All passed"

@@ -37,5 +37,21 @@ else
   "$python" -m venv .venv
   ros=(--requirement requirements/ros-wheels.txt)
 fi
-echo "Installing the Python packages into .venv (PyTorch is a download of some GB)" >&2
-.venv/bin/pip install --quiet --no-compile --constraint requirements/lock.txt --editable '.[dev]' "${ros[@]}"
+
+# pip's whole output goes to a log. Shown are its large downloads, and its last lines if it fails.
+log=.venv/install.log
+install() {
+  .venv/bin/python -m pip install --no-compile --disable-pip-version-check --progress-bar off "$@" 2>&1 \
+    | tee -a "$log" \
+    | sed -nuE 's/^ *Downloading (.*\/)?([^-]+)-.* (\(([0-9]{3}[0-9.]* MB|[0-9.]+ GB)\))$/  \2 \3/p' >&2 \
+    || {
+      tail -n 25 "$log" >&2
+      echo "pip failed. Its whole output is in $log" >&2
+      exit 1
+    }
+}
+: > "$log"
+echo "Installing the Python packages into .venv (about 3 GB to download, most of it PyTorch)" >&2
+# Ubuntu 22.04's pip cannot build this package, and colcon needs a setuptools before 80.
+install "pip>=23" "setuptools>=77,<80" "packaging>=24.2"
+install --constraint requirements/lock.txt --editable '.[dev]' "${ros[@]}"
