@@ -1,10 +1,17 @@
 # Each target does all of its own set-up.
-.PHONY: demo test soak lint setup build docs clean
+.PHONY: demo test quick soak lint setup build docs clean
 
 RUN := scripts/in-workspace.sh
 INSTALLED := .venv/.installed
 colcon = mkdir -p $2 && $(RUN) colcon --log-base $2/log build $1 --build-base $2/build \
 	--install-base $2/install > $2/colcon.log 2>&1 || { cat $2/colcon.log; exit 1; }
+
+# With no bytecode, each test process and each node would compile PyTorch again. Where writing it
+# beside the sources is switched off, it goes with the build.
+ifdef PYTHONDONTWRITEBYTECODE
+unexport PYTHONDONTWRITEBYTECODE
+export PYTHONPYCACHEPREFIX := $(CURDIR)/.build/pycache
+endif
 
 # The shell reads these from its environment, so that what a user typed stays text.
 override INPUT := $(value INPUT)
@@ -15,10 +22,16 @@ export INPUT SENTENCE CONFIG
 demo: build  # [INPUT=bag, photo, video or webcam number] [SENTENCE=...] [CONFIG=file.yaml]
 	@$(RUN) python -m cape_ros.demo --input="$$INPUT" --sentence="$$SENTENCE" --config="$$CONFIG"
 
+# ARGS='-p randomly' shuffles the tests and prints a seed. Add --randomly-seed=N to repeat an order.
+# With CAPE_CACHE=FOLDER the networks are prepared for this CPU once, and not in each run.
 test: build  # [ARGS=for pytest]
 	@echo "Building the tests' own message packages" >&2
 	@$(call colcon,--base-paths tests/ros/foreign_interfaces,.build/foreign)
 	$(RUN) bash -c 'source .build/foreign/install/local_setup.bash && pytest "$$@"' - $(ARGS)
+
+# Lint, types, and the tests that need no downloaded model and no running node.
+quick: lint  # [ARGS=for pytest]
+	.venv/bin/pytest --quick -q $(ARGS)
 
 soak: build  # [MINUTES=20]
 	$(RUN) python -m cape_ros.demo.soak --minutes=$(or $(MINUTES),20)

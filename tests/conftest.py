@@ -14,7 +14,12 @@ from cape_model import GestureEstimator, Resolver
 from cape_model.cli.main import app, main
 from tests.builders import read_rows, write_rows
 
+pytest_plugins = ["tests.quick"]
+
 ROOT = Path(__file__).resolve().parent.parent
+
+# Without this, rosidl lets a field of the wrong type through, to crash the C code that sends it.
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
@@ -79,8 +84,11 @@ def cape(monkeypatch, capsys):
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_feature_cache(tmp_path_factory):
+    """Naming a CAPE_CACHE saves each run from preparing the networks for this CPU again."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CAPE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv(
+            "CAPE_CACHE", os.environ.get("CAPE_CACHE") or str(tmp_path_factory.mktemp("cache"))
+        )
         yield
 
 
