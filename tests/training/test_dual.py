@@ -1,9 +1,9 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
-import time
 
 import pytest
 import torch
@@ -109,25 +109,32 @@ def test_the_full_paper_network_trains_and_infers(cape, twins, tmp_path):
     shutil.rmtree(tmp_path)  # Some GB.
 
 
-@pytest.mark.slow
+KILLED_WHILE_SAVING = """
+import os, signal
+from cape_model.cli.main import main
+from cape_model.runtime import checkpoint
+
+def write(path, tensors, write=checkpoint.write_tensors):
+    if tensors.get("step") == 4:  # That step's weights are written, and its state is not.
+        os.kill(os.getpid(), signal.SIGKILL)
+    write(path, tensors)
+
+checkpoint.write_tensors = write
+main()
+"""
+
+
 def test_a_killed_run_ends_with_the_weights_of_an_unbroken_one(cape, arguments, tmp_path):
     changes = ("network.dropout=0.1", "schedule.checkpoint_every=1", "augmentation.flip=true")
-    state = tmp_path / "killed/h2f/training_state.safetensors"
-    with subprocess.Popen(
-        [sys.executable, "-m", "cape_model", *arguments("killed", 40, *changes)]
-    ) as run:
-        while not state.exists():
-            assert run.poll() is None
-            time.sleep(0.01)
-        time.sleep(0.1)
-        run.kill()
-    assert 0 < load_file(state)["step"] < 40
-    assert serve(tmp_path / "killed")
-    cape(*arguments("killed", 40, *changes))
-    cape(*arguments("unbroken", 40, *changes))
-    torch.testing.assert_close(
-        *(load_file(tmp_path / name / WEIGHTS) for name in ("killed", "unbroken"))
-    )
+    changes += ("schedule.batch_size=1",)  # So that the run is killed in the middle of an epoch.
+    command = [sys.executable, "-c", KILLED_WHILE_SAVING, *arguments("killed", 7, *changes)]
+    assert subprocess.run(command, timeout=600).returncode == -signal.SIGKILL
+    assert load_file(tmp_path / "killed/h2f/training_state.safetensors")["step"] == 3
+    assert serve(tmp_path / "killed", speed={"runtime": "eager"})
+    cape(*arguments("killed", 7, *changes))
+    cape(*arguments("unbroken", 7, *changes))
+    killed, unbroken = (load_file(tmp_path / name / WEIGHTS) for name in ("killed", "unbroken"))
+    torch.testing.assert_close(killed, unbroken, rtol=0, atol=0)
 
 
 @pytest.mark.slow
