@@ -2,27 +2,36 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 
 pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `make test`")
 
 from cape_ros.srv import ResolveReferent
-from diagnostic_msgs.msg import DiagnosticArray
-from lifecycle_msgs.msg import Transition
-from lifecycle_msgs.srv import ChangeState
-from rcl_interfaces.srv import DescribeParameters, SetParameters
-from rclpy.parameter import Parameter
+from rcl_interfaces.srv import DescribeParameters
 from std_msgs.msg import Bool
 
-from cape_model import Status
+from cape_model import CapeError, Status
 from cape_model.drawing import drawn_scene as scene
 from cape_ros import topics
 from cape_ros.demo import players
+from cape_ros.subscriber import message_class
 from tests.conftest import ROOT
-from tests.ros.driving import all_answers, ask, box_of, call, camera, collect
-
-PARAMETERS = {"detector.image_size": 540}
+from tests.released.interface import node_offers, released
+from tests.ros.conftest import SHARED_PARAMETERS
+from tests.ros.driving import (
+    all_answers,
+    ask,
+    box_of,
+    call,
+    camera,
+    change_state,
+    collect,
+    collect_diagnostics,
+    parameter_set,
+    set_parameter,
+)
 
 
 def resolve(client, sentence, **more):
@@ -31,13 +40,6 @@ def resolve(client, sentence, **more):
 
 def picture(bottle, lift=1):
     return players.raw_message(scene.draw_scene(bottle, lift))
-
-
-def set_parameter(client, name, value):
-    parameters = [Parameter(name, value=value).to_parameter_msg()]
-    return call(
-        client, SetParameters, "referent_node/set_parameters", parameters=parameters
-    ).results[0]
 
 
 def test_the_service_with_an_image_the_camera_and_a_follow_up(client):
@@ -64,10 +66,19 @@ def test_parameters_are_described_and_thresholds_are_live(client):
     assert described.floating_point_range[0].to_value == 1
     assert not set_parameter(client, names[0], 7).successful
     assert "only while the node is unconfigured" in set_parameter(client, "device", "cpu").reason
-    assert set_parameter(client, names[0], 0).successful
-    assert resolve(client, "that bottle", image=picture(3)).status == Status.AMBIGUOUS
-    assert set_parameter(client, names[0], 0.7).successful
+    with parameter_set(client, names[0], 0):
+        assert resolve(client, "that bottle", image=picture(3)).status == Status.AMBIGUOUS
     assert resolve(client, "that bottle", image=picture(3)).status == Status.RESOLVED
+
+
+@pytest.mark.parametrize("node", released("nodes"))
+def test_the_released_topics_services_and_parameters_are_there(client, node):
+    was = set(released("nodes")[node])
+    if not message_class("vision_msgs/msg/Detection2DArray"):
+        was = {line for line in was if "vision_msgs" not in line}
+    with suppress(CapeError):  # Discovery takes a moment, and the assertion says what is lacking.
+        client.wait(lambda: was <= set(node_offers(client, node)), "discovery", timeout=10)
+    assert was - set(node_offers(client, node)) == set()
 
 
 def test_muting(client):
@@ -85,9 +96,9 @@ def test_diagnostics_and_detections(client):
     detections = collect(client, vision.Detection2DArray, topics.REFERENT_DETECTIONS)
     with camera(client, picture(2)):
         answer = ask(client, "that bottle")
-        arrays = collect(client, DiagnosticArray, "/diagnostics")
-        client.wait(lambda: len({array.status[0].name for array in arrays}) == 2, "both nodes")
-        values = {v.key: v.value for array in arrays for v in array.status[0].values}
+        statuses = collect_diagnostics(client)
+        client.wait(lambda: {"pose_node", "referent_node"} <= statuses.keys(), "both nodes")
+        values = {v.key: v.value for status in list(statuses.values()) for v in status.values}
     assert float(values["image rate (Hz)"]) > 3
     assert float(values["last latency (s)"]) == pytest.approx(answer.latency, abs=1e-3)
     assert values["device"] in ("cpu", "cuda")
@@ -127,7 +138,8 @@ def test_an_independent_dds_client_reads_the_answers(client):
 
 def test_two_instances_in_two_namespaces_and_a_recognisers_own_type(client, start_nodes):
     hri = pytest.importorskip("hri_msgs.msg")
-    with start_nodes(**PARAMETERS) as other, camera(client, picture(0)), camera(other, picture(3)):
+    light = SHARED_PARAMETERS | {"detector.second_model": ""}
+    with start_nodes(**light) as other, camera(client, picture(0)), camera(other, picture(3)):
         topic = other.config.transcript_topic
         other.open(topic, hri.LiveSpeech)
         other.send(topic, hri.LiveSpeech(incremental="that"))
@@ -139,17 +151,10 @@ def test_two_instances_in_two_namespaces_and_a_recognisers_own_type(client, star
 
 
 def test_the_life_cycle(client):
-    def change(*transitions):
-        for name in transitions:
-            transition = Transition(id=getattr(Transition, f"TRANSITION_{name}"))
-            assert call(
-                client, ChangeState, "referent_node/change_state", transition=transition
-            ).success
-
-    change("DEACTIVATE", "CLEANUP")
+    change_state(client, "referent_node", "DEACTIVATE", "CLEANUP")
     assert resolve(client, "that bottle", image=picture(0)).detail == "the node is not active"
     assert set_parameter(client, "device", "cpu").successful
-    change("CONFIGURE", "ACTIVATE")
+    change_state(client, "referent_node", "CONFIGURE", "ACTIVATE")
     client.wait_until_ready()
     with camera(client, picture(1)):
         assert box_of(ask(client, "that bottle")).iou(scene.BOTTLES[1]) > 0.7

@@ -17,7 +17,7 @@ def demo(*arguments, typed=""):
 
 def test_a_photo_with_typed_sentences(tmp_path):
     Image.fromarray(scene.draw_scene(3)).save(tmp_path / "photo.png")
-    (tmp_path / "config.yaml").write_text("ensemble: confidence_only")
+    (tmp_path / "config.yaml").write_text("ensemble: confidence_only\ndetector: {image_size: 540}")
     (tmp_path / "overlay_7.png").write_bytes(b"from an earlier run")
     options = ["--config", tmp_path / "config.yaml", "--output", tmp_path]
     ended = demo("--input", tmp_path / "photo.png", *options, typed="that bottle\n\nthanks\n")

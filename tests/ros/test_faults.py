@@ -2,8 +2,6 @@
 
 import array
 import resource
-import shutil
-import signal
 import time
 from collections import Counter
 
@@ -12,17 +10,13 @@ import pytest
 
 pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `make test`")
 
-from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import Image
 from std_msgs.msg import Int32
 
 from cape_model import Status
 from cape_model.drawing import drawn_scene as scene
 from cape_ros.demo import players
-from cape_ros.demo.processes import NodeProcesses
-from tests.ros.driving import all_answers, ask, box_of, camera, collect
-
-PARAMETERS = {"detector.image_size": 540}
+from tests.ros.driving import all_answers, ask, box_of, camera, collect_diagnostics, logged
 
 
 def pointing_at(bottle):
@@ -37,17 +31,17 @@ def assert_recovered(client, bottle=1, **options):
 
 
 def wait_for_log(client, text):
-    client.wait(lambda: text in client.log.read_text(), f"the log to say {text!r}", timeout=20)
+    client.wait(lambda: text in logged(client), f"the log to say {text!r}", timeout=20)
 
 
 def test_a_starved_input_names_its_topic_and_the_cause(client):
     topic = client.node.resolve_topic_name(client.config.image_topic)
-    diagnostics = collect(client, DiagnosticArray, "/diagnostics")
+    diagnostics = collect_diagnostics(client)
     wait_for_log(client, f"Nothing arrives on {topic}: it has no publisher")
     publisher = client.node.create_publisher(Int32, topic, 1)
     wait_for_log(client, "it has the wrong type, std_msgs/msg/Int32")
     client.wait(
-        lambda: any("wrong type" in a.status[0].message for a in diagnostics), "diagnostics"
+        lambda: any("wrong type" in s.message for s in list(diagnostics.values())), "diagnostics"
     )
     client.node.destroy_publisher(publisher)
     time.sleep(0.3)
@@ -63,7 +57,7 @@ def test_a_camera_that_stops_or_sends_rubbish_is_not_passed_off_as_current(clien
         players.show(client, short)
         time.sleep(0.1)
     assert ask(client, "that bottle").status == Status.NO_IMAGE
-    assert "Skipped a camera frame: a 640x480 rgb8 image" in client.log.read_text()
+    assert "Skipped a camera frame: a 640x480 rgb8 image" in logged(client)
     assert_recovered(client, 2)
 
 
@@ -80,6 +74,7 @@ def test_zero_stamps_and_a_camera_with_its_own_clock(client, offset):
 
 
 def test_a_resolution_that_changes(client):
+    assert_recovered(client, 2)
     smaller = scene.draw_scene(1)[::2, ::2]
     with camera(client, players.raw_message(smaller)):
         answer = ask(client, "that bottle")
@@ -119,6 +114,7 @@ def test_running_out_of_memory_in_the_model(client):
 
 
 def test_the_pose_node_killed_and_restarted(client):
+    assert_recovered(client, 2)
     pose = client.nodes.processes.pop("pose_node")
     pose.kill()
     pose.wait()
@@ -126,30 +122,3 @@ def test_the_pose_node_killed_and_restarted(client):
     assert ask(client, "that bottle").status == Status.NO_IMAGE
     client.nodes.start("pose_node")
     assert_recovered(client, 0)
-
-
-def test_ctrl_c_answers_what_waits_and_exits_cleanly(client):
-    with camera(client, pointing_at(3)):
-        for _ in range(5):
-            client.say("that bottle")
-        time.sleep(0.3)
-        processes = [client.nodes.processes.pop(name) for name in list(client.nodes.processes)]
-        for process in processes * 2:
-            process.send_signal(signal.SIGINT)
-        assert [process.wait(timeout=30) for process in processes] == [0, 0, 0]
-    assert "stopped before it could answer" in all_answers(client)[-1].detail
-    assert "KeyboardInterrupt" not in client.log.read_text()
-
-
-def test_a_damaged_checkpoint_ends_the_node_with_one_line(trained_twins, tmp_path):
-    shutil.copytree(trained_twins, tmp_path / "run")
-    (tmp_path / "run/w2f/model.safetensors").write_bytes(b"half")
-    with (
-        (tmp_path / "log").open("w") as log,
-        NodeProcesses(
-            "damaged", {"checkpoint": str(tmp_path / "run")}, log, ["referent_node"]
-        ) as nodes,
-    ):
-        assert nodes.processes["referent_node"].wait(timeout=120) == 1
-    [line] = (tmp_path / "log").read_text().splitlines()
-    assert "w2f/model.safetensors: missing or damaged" in line

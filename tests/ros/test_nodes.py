@@ -11,9 +11,7 @@ from cape_model.drawing import drawn_scene as scene
 from cape_model.recording.camera import Frame
 from cape_ros import conversion, msg, topics
 from cape_ros.demo import players
-from tests.ros.driving import all_answers, ask, box_of, camera
-
-PARAMETERS = {"speed.look_ahead": False}  # So that each transcript has to wait for a look.
+from tests.ros.driving import all_answers, ask, box_of, camera, parameter_set
 
 
 def test_our_enums_are_the_messages_constants():
@@ -30,11 +28,10 @@ def test_a_transcript_before_any_frame_is_answered(client):
 def test_a_transcript_after_the_arm_has_dropped_gets_the_bottle_pointed_at(client):
     scene_times = players.play_scene(client)
     for answer, episode in zip(all_answers(client), scene.EPISODES, strict=True):
-        assert answer.status == Status.RESOLVED
+        assert answer.status == Status.RESOLVED, answer.detail
         assert box_of(answer).iou(scene.BOTTLES[episode.bottle]) > 0.7
         shown_at = scene_times[conversion.to_seconds(answer.header.stamp)]
-        # One frame into its drop, the wrist is still within a held point's tolerance.
-        assert episode.raised - 0.01 <= shown_at <= episode.lowered + 1.1 / scene.FRAME_RATE
+        assert episode.raised - 0.01 <= shown_at <= episode.lowered + 0.01
         pointing = answer.pointing
         assert (pointing.is_pointing, pointing.arm) == (True, msg.Pointing.ARM_LEFT)
         dropped = conversion.to_seconds(pointing.held_until)
@@ -59,12 +56,13 @@ def test_a_transcript_after_the_arm_has_dropped_gets_the_bottle_pointed_at(clien
 )
 def test_any_camera_and_pose_goes_on_during_inference(client, bottle, encode, reliability):
     image = encode(scene.draw_scene(bottle))
-    with camera(client, image, QoSProfile(depth=5, reliability=reliability)):
+    with (
+        parameter_set(client, "speed.look_ahead", False),  # So that the transcript starts a look.
+        camera(client, image, QoSProfile(depth=5, reliability=reliability)),
+    ):
         before = client.frames_analysed
         answer = ask(client, "that bottle")
-        # With no Fast DDS profile, a busy machine loses any number of large best-effort frames.
-        if (encode, reliability) != (players.raw_message, ReliabilityPolicy.BEST_EFFORT):
-            assert client.frames_analysed > before + 4
+        assert client.frames_analysed > before + 4
     assert box_of(answer).iou(scene.BOTTLES[bottle]) > 0.7
 
 
