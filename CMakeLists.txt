@@ -13,7 +13,10 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Candidate.msg
   msg/Keyframe.msg
   msg/Pointing.msg
+  msg/Referent.msg
   msg/ReferentBox.msg
+  msg/Referents.msg
+  msg/ReferentTrack.msg
   srv/ResolveReferent.srv
   DEPENDENCIES ${message_packages}
 )

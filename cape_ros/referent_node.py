@@ -6,8 +6,6 @@ import sys
 import time
 from typing import Any
 
-from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.task import Future
 from std_msgs.msg import Bool
 
 import cape_ros.msg as msg
@@ -20,8 +18,9 @@ from cape_model.recording.camera import IMAGE_TYPES, Frame
 from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 from cape_model.recording.transcripts import TRANSCRIPT_TYPES, Transcript, TranscriptReader
 from cape_model.resolver import USUAL_CAMERA, Resolver
-from cape_ros import conversion, topics
+from cape_ros import conversion, topics, transforms
 from cape_ros.diagnostics import Diagnostics
+from cape_ros.grasp_outputs import GraspOutputs
 from cape_ros.node import CapeNode, run
 from cape_ros.outputs import StandardOutputs
 from cape_ros.subscriber import MatchingSubscriber
@@ -43,14 +42,11 @@ class ReferentNode(CapeNode):
             msg.ReferentBox, topics.REFERENT_BOX, topics.SENTENCE_QOS
         )
         self._outputs = StandardOutputs(self)
+        self._grasping = GraspOutputs(self)
         self._ids = itertools.count(1)
         self._last: Any = None
         self._is_serving = False
-        # Reentrant, so that other callbacks go on while a call awaits its answer.
-        group = ReentrantCallbackGroup()
-        self.create_service(
-            srv.ResolveReferent, topics.RESOLVE_REFERENT, self._on_call, callback_group=group
-        )
+        self.calls.serve(srv.ResolveReferent, topics.RESOLVE_REFERENT, self._on_call)
 
     def load(self) -> None:
         self._answerer = Answerer(Resolver(self.config))
@@ -72,8 +68,14 @@ class ReferentNode(CapeNode):
     def start(self) -> None:
         with_depth = bool(self.config.depth_topic)
         self._pipeline = Pipeline(
-            self._answerer, self._deliver, live=True, with_depth=with_depth, ids=self._ids
+            self._answerer,
+            self._deliver,
+            live=True,
+            with_depth=with_depth,
+            ids=self._ids,
+            lookup=transforms.listen(self),
         )
+        self._grasping.start(self._pipeline)  # First, so that it outlasts the last answers.
         self.while_active.callback(self._stop_serving)
         self.listen(msg.Keyframe, topics.KEYFRAMES, self._on_keyframe, topics.KEYFRAME_QOS)
         self.listen(Bool, topics.MUTE, self._on_mute, topics.VIEW_QOS)
@@ -120,7 +122,7 @@ class ReferentNode(CapeNode):
 
     async def _on_call(self, call: Any, response: Any) -> Any:
         frame = Frame(call.image) if call.image.width or len(call.image.data) else None
-        transcript, answered = Transcript(call.sentence, self.now()), Future(executor=self.executor)
+        transcript, answered = Transcript(call.sentence, self.now()), self.calls.future()
         if self._is_serving:
             self._pipeline.ask(transcript, answered, frame, call.follows)
         else:
@@ -139,13 +141,15 @@ class ReferentNode(CapeNode):
         else:
             self._answers.publish(message)
             self._outputs.publish(message)
+            self._grasping.publish(done)
 
     def _stop_serving(self) -> None:
         self._is_serving = False
         self._pipeline.close()
 
     def _health(self) -> tuple[dict[str, str], list[str]]:
-        resolver, last, problems = self._answerer.resolver, self._last, []
+        resolver, last = self._answerer.resolver, self._last
+        problems = self._pipeline.placer.problems
         if resolver.lacks_scorer:
             problems.append("CLIP is not available, so the ensemble is Confidence-Only")
         if not self._pipeline.has_frame(self.now()):

@@ -33,6 +33,12 @@ def message_class(name: str) -> type | None:
         return None
 
 
+def item_class(message: Any, field: str) -> Any:
+    """Return the class of the messages in a sequence."""
+    kind = message.SLOT_TYPES[list(message.get_fields_and_field_types()).index(field)].value_type
+    return message_class("/".join(kind.namespaced_name()))
+
+
 class MatchingSubscriber:
     """Listens to the first of `topics` that has a publisher of one of `types`.
 
@@ -40,7 +46,7 @@ class MatchingSubscriber:
     images from a reliable camera, so no fixed choice serves both.
 
     Silence is normal on a `sporadic` topic, and its first message matters: there the first type is
-    subscribed to before any publisher is seen.
+    subscribed to before any publisher is seen. It listens only while `wanted` says so.
     """
 
     def __init__(
@@ -52,8 +58,9 @@ class MatchingSubscriber:
         *,
         depth: int,
         sporadic: bool = False,
+        wanted: Callable[[], bool] = lambda: True,
     ) -> None:
-        self._node, self._types = node, types
+        self._node, self._types, self._wanted = node, types, wanted
         self._topics = [node.resolve_topic_name(topic) for topic in topics]
         self._handle, self._depth, self._sporadic = handle, depth, sporadic
         self._subscription: Any = None
@@ -68,6 +75,10 @@ class MatchingSubscriber:
             self._subscribe(self._find_source() or _Source(self._topics[0], types[0], True))
 
     def _poll(self) -> None:
+        if not self._wanted():
+            self._unsubscribe()
+            self._last_heard, self.problem = time.monotonic(), ""
+            return
         source = self._find_source()
         if source and self._source and source.type != self._source.type:
             self._unsubscribe()  # DDS frees the topic's old type only once this callback is over.

@@ -2,20 +2,26 @@
 
 import json
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 from PIL import Image
 
 from cape_model.cli import commands, options
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
-from cape_model.core.images import read_image
+from cape_model.core.images import read_image, size_of
 from cape_model.core.limits import transcript_refusal
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.estimator import GestureEstimator
+from cape_model.recording.depth_files import read_depth_view
 from cape_model.resolver import Resolver
+from cape_model.space.masks import load_segmenter
+from cape_model.space.referents import with_referents
+from cape_model.space.refining import refine
 
 
 @commands.app.command("resolve")
@@ -24,6 +30,20 @@ def resolve(
     sentence: Annotated[str, typer.Argument(help="What the person says.")],
     as_json: options.Json = False,
     draw: Annotated[Path | None, typer.Option(help="Save the photo with the answer on it.")] = None,
+    depth: Annotated[
+        Path | None,
+        typer.Option(help="Depth aligned to the photo: 16-bit millimetres, or float metres."),
+    ] = None,
+    camera: Annotated[
+        Path | None,
+        typer.Option(help="JSON or YAML: fx, fy, cx and cy; a CameraInfo; or a calibration file."),
+    ] = None,
+    rectified: Annotated[
+        bool, typer.Option("--rectified", help="The photo is rectified: use the camera's P.")
+    ] = False,
+    mask: Annotated[
+        Path | None, typer.Option(help="Save the referent's mask, and measure on it.")
+    ] = None,
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,
     ensemble: options.Ensemble = None,
@@ -31,17 +51,31 @@ def resolve(
 ) -> None:
     """Find the object that the person in a photo means."""
     settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
-    options.check_picture_output(draw, image)
+    options.check_picture_output(draw, image, depth)
+    options.check_picture_output(mask, image, depth, draw)
     if refusal := transcript_refusal(sentence):
         raise CapeError(f"the sentence: {refusal}")
-    pixels = read_image(image)
+    if (depth is None) != (camera is None):
+        raise CapeError("a position needs both --depth and --camera")
+    pixels, view, space = read_image(image), None, settings.space
+    if depth and camera:
+        rectified |= space.image == "rectified"
+        view = read_depth_view(depth, camera, size_of(pixels), rectified=rectified)
 
     resolver = Resolver(settings)
+    said = resolver.parser.parse(sentence)
     with closing(GestureEstimator(settings)) as estimator:
-        answer = resolver.resolve(pixels, sentence, estimator.estimate(pixels))
+        answer = resolver.resolve(pixels, said, estimator.estimate(pixels), depth=view)
+    answer, shape = with_referents(answer, said), None
+    if answer.referent and (mask or space.outline or space.always_mask):
+        mask_of = partial(load_segmenter(settings).mask, pixels)
+        answer, shape = refine(answer, mask_of, view, outline=bool(mask or space.outline))
     print(json.dumps(answer.to_json()) if as_json else describe(answer))
     if draw:
         Image.fromarray(draw_answer(pixels, answer)).save(draw)
+    if mask:  # Empty with no referent, so that an earlier run's mask cannot pass for this one's.
+        found = shape.mask if shape else np.zeros(pixels.shape[:2], dtype=bool)
+        Image.fromarray(found * np.uint8(255)).save(mask)
 
 
 def describe(answer: Answer) -> str:
@@ -50,4 +84,7 @@ def describe(answer: Answer) -> str:
     if referent := answer.referent:
         box = [round(edge) for edge in referent.box]
         text += f": {referent.label} at {box}, confidence {referent.confidence:.2f}"
+        if referent.position:
+            x, y, z = referent.position
+            text += f"\n  x {x:.3f} m right, y {y:.3f} m down, z {z:.3f} m forward"
     return f"{text}\n  {answer.detail}" if answer.detail else text

@@ -1,5 +1,7 @@
 """The settings of positions, masks and tracks."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from cape_model.config.section import Section
@@ -9,5 +11,35 @@ class SpaceConfig(Section):
     """The referent's own pixels, and its place."""
 
     outline: bool = Field(
-        default=False, description="Whether an answer has the referent's outline."
+        default=False,
+        description="Whether an answer has the referent's outline. It then waits for the mask.",
+    )
+    always_mask: bool = Field(
+        default=False,
+        description="Whether `referents` is measured on masks with no mask or cloud subscriber.",
+    )
+    mask_model: str = Field(
+        default="facebook/sam2.1-hiera-tiny",
+        min_length=1,
+        description="A SAM 2 on the hub or in a folder.",
+    )
+    image: Literal["auto", "raw", "rectified"] = Field(
+        default="auto",
+        description="`raw` uses `K` and the distortion, `rectified` uses `P`. `auto` is"
+        " `rectified` if the image topic's name has `rect` in it.",
+    )
+    depth_is_aligned: bool = Field(
+        default=False,
+        description="Whether to use depth whose `frame_id` says that it is not aligned.",
+    )
+    fixed_frame: str = Field(
+        default="",
+        description="The TF frame in which things stay put, such as `odom`. If empty,"
+        " `target_frame`.",
+    )
+    transform_wait: float = Field(
+        default=0.3,
+        ge=0,
+        le=5,
+        description="Seconds after an image for which an answer waits for its transform.",
     )

@@ -38,6 +38,10 @@ class Referent:
     confidence: float = 0.0
     candidate: "Candidate | None" = None
     """Its box, as `/referent_box` would give it. A place has none."""
+    alternatives: tuple["Candidate", ...] = field(default=(), repr=False)
+    stamp: int = 0
+    """Of the image that it was seen in, in nanoseconds."""
+    camera_frame: str = ""
     frame: str = ""
     position: Triple | None = None
     covariance: tuple[float, ...] = field(default=(0.0,) * 9, repr=False)

@@ -61,6 +61,8 @@ def _tools(canvas: Image.Image) -> tuple[ImageDraw.ImageDraw, int, _Font]:
 def _draw_box(canvas: Image.Image, candidate: Candidate, colour: str) -> None:
     draw, unit, font = _tools(canvas)
     draw.rectangle(candidate.box, outline=colour, width=unit)
+    if len(candidate.outline) > 2:
+        draw.polygon(candidate.outline, fill=f"{colour}40", outline=colour)
     label = f"{candidate.label} {candidate.confidence:.2f}"
     x = max(min(candidate.box.x_min, canvas.width - draw.textlength(label, font)), 0)
     _plate(draw, (x, max(candidate.box.y_min - 11 * unit, 0)), label, font, colour)

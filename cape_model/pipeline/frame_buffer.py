@@ -11,8 +11,8 @@ _MAX_AGE = 60.0  # Seconds; small frames would otherwise pile up for hours below
 class FrameBuffer:
     """Keeps the newest frames, and always the very newest."""
 
-    def __init__(self, megabytes: int) -> None:
-        self.megabytes = megabytes
+    def __init__(self, megabytes: int, max_age: float = _MAX_AGE) -> None:
+        self.megabytes, self._max_age = megabytes, max_age
         self.nbytes = 0
         self._frames: deque[tuple[float, Frame]] = deque()
 
@@ -21,9 +21,14 @@ class FrameBuffer:
         self._frames.append((time, frame))
         self.nbytes += frame.nbytes
         while len(self._frames) > 1 and (
-            self.nbytes > self.megabytes * 2**20 or abs(time - self._frames[0][0]) > _MAX_AGE
+            self.nbytes > self.megabytes * 2**20 or abs(time - self._frames[0][0]) > self._max_age
         ):
             self.nbytes -= self._frames.popleft()[1].nbytes
+
+    def clear(self) -> None:
+        """Let go of all."""
+        self._frames.clear()
+        self.nbytes = 0
 
     def __iter__(self) -> Iterator[Frame]:
         return (frame for _, frame in self._frames)

@@ -4,6 +4,7 @@ import itertools
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,11 +17,13 @@ from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.depth_stream import DepthStream
 from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.mute import Mute
+from cape_model.pipeline.placer import ByMasks, Placer
 from cape_model.pipeline.requests import Request, RequestQueue
 from cape_model.pipeline.timeline import Moment
 from cape_model.pipeline.worker import Inline, Worker
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
+from cape_model.recording.transforms import Lookup, TransformTree
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Answered:
     answer: Answer
     work: float = 0.0
     """Seconds that the models took."""
+    by_masks: ByMasks | None = None
 
 
 class Pipeline:
@@ -38,6 +42,8 @@ class Pipeline:
 
     When `live`, no method blocks: the parser and the models each have a thread, and `deliver` may
     be called from either. Otherwise all work is done before a method returns.
+
+    Transforms come from `lookup`, or without one from what `add_transforms` is given.
     """
 
     def __init__(
@@ -48,11 +54,15 @@ class Pipeline:
         live: bool,
         with_depth: bool = False,
         ids: Iterator[int] | None = None,
+        lookup: Lookup | None = None,
     ) -> None:
         self._answerer, self._deliver, self._is_live = answerer, deliver, live
         self._ids = ids or itertools.count(1)
         timing = answerer.resolver.config.timeline
-        self.depth = DepthStream(timing) if with_depth else None
+        self._transforms = TransformTree()
+        self.placer = Placer(answerer.resolver.config, lookup or self._transforms.lookup, live=live)
+        self.depth = DepthStream(timing, self.placer) if with_depth else None
+        self._awaiting_transform: deque[Request] = deque()
         self.mute = Mute(timing)
         self._queue = RequestQueue(timing, live=live, depth=self.depth)
         self._lock, self._now = threading.RLock(), -math.inf
@@ -63,7 +73,7 @@ class Pipeline:
 
     def configure(self, config: Config) -> None:
         """Take changed settings."""
-        self._answerer.resolver.config = config
+        self._answerer.resolver.config = self.placer.config = config
         self._queue.timeline.config = self.mute.config = config.timeline
         if self.depth:
             self.depth.config = config.timeline
@@ -72,6 +82,8 @@ class Pipeline:
         """Take a keyframe. When live, a held point starts a look."""
         with self._lock:
             self._queue.timeline.add(keyframe)
+            if self.depth and keyframe.frame:
+                self.depth.keep_for(keyframe.frame)
             self.tick(now)
             held = self._queue.timeline.held_now()
         if not self._is_live:
@@ -92,6 +104,10 @@ class Pipeline:
         """Take the colour camera's `CameraInfo`."""
         if self.depth:
             self.depth.add_camera_info(message)
+
+    def add_transforms(self, message: Any, *, is_static: bool) -> None:
+        """Take a `TFMessage`."""
+        self._transforms.add(message, is_static=is_static)
 
     def hear(self, transcript: Transcript) -> None:
         """Take a recogniser's transcript."""
@@ -114,7 +130,10 @@ class Pipeline:
         """Let time pass. At `math.inf` no sentence waits any longer."""
         with self._lock:
             self._now = now
-            for request in self._queue.due(now):
+            waiting = self._awaiting_transform
+            waiting.extend(self._queue.due(now))
+            while waiting and not self.placer.should_wait(waiting[0], now):
+                request = waiting.popleft()
                 if request.settled and not self._answering.unfinished:
                     self._answer(request)  # A recogniser's silence must not cost us a look.
                 else:
@@ -127,7 +146,8 @@ class Pipeline:
     def close(self) -> None:
         """Finish the answer in hand, and turn away the sentences that still wait."""
         unparsed = self._parsing.stop()
-        for request in [*self._answering.stop(), *self._queue.due(math.inf), *unparsed]:
+        due = [*self._answering.stop(), *self._awaiting_transform, *self._queue.due(math.inf)]
+        for request in [*due, *unparsed]:
             detail = "the node was stopped before it could answer"
             self._answer(request.settle(Status.ERROR, detail))
 
@@ -151,6 +171,7 @@ class Pipeline:
         started, answer = time.perf_counter(), request.settled
         if answer is None:
             request, answer = self._answerer.answer(request)
+        answer, by_masks = self.placer.place(request, answer)
         with self._lock:
             self.unanswered -= 1
-        self._deliver(Answered(request, answer, time.perf_counter() - started))
+        self._deliver(Answered(request, answer, time.perf_counter() - started, by_masks))

@@ -21,7 +21,7 @@ class Worker(Generic[Job]):
     def __init__(self, handle: Callable[[Job], None], *, capacity: int) -> None:
         self._handle = handle
         self._jobs: deque[Job] = deque(maxlen=capacity)
-        self._chore: Callable[[], None] | None = None
+        self._chore: Callable[[], object] | None = None
         self._changed = threading.Condition()
         self._busy = self._stopping = False
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -39,7 +39,7 @@ class Worker(Generic[Job]):
             self._jobs.append(job)
             self._changed.notify()
 
-    def when_idle(self, chore: Callable[[], None]) -> None:
+    def when_idle(self, chore: Callable[[], object]) -> None:
         """Set the chore, without blocking."""
         with self._changed:
             self._chore = chore
@@ -59,6 +59,7 @@ class Worker(Generic[Job]):
         return list(self._jobs)
 
     def _run(self) -> None:
+        work: Callable[[], object]
         while True:
             with self._changed:
                 self._busy = False
@@ -84,7 +85,7 @@ class Inline(Generic[Job]):
     def __init__(self, handle: Callable[[Job], None]) -> None:
         self.put = handle
 
-    def when_idle(self, chore: Callable[[], None]) -> None:
+    def when_idle(self, chore: Callable[[], object]) -> None:
         """Leave the chore undone."""
 
     def next_job(self) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from rosbags.interfaces import Nodetype
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
@@ -29,6 +30,8 @@ def build_message(store: Typestore, kind: str, fields: dict[str, Any]) -> Any:
             value = build_message(store, shape, value or {})
         elif node == Nodetype.SEQUENCE and shape[0][0] == Nodetype.NAME:
             value = [build_message(store, shape[0][1], item) for item in value or []]
+        elif node == Nodetype.ARRAY and shape[0][1][0] == "float64":
+            value = np.zeros(shape[1]) if value is None else np.asarray(value, dtype=float)
         elif value is None:
             value = "" if shape[0] == "string" else 0
         values[name] = value

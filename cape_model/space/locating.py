@@ -1,41 +1,111 @@
-"""Where objects are, from a depth image that is aligned to the colour image."""
+"""Where objects are, from their boxes and a depth image that is aligned to the colour image.
+
+A box also holds what lies behind its object, under it and in front of it. So the depth in and
+around it is cut into surfaces, at steps and at hollow creases. The object's own surfaces are those
+that span the box and end at its edges.
+"""
 
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
 
 from cape_model.core.depth import DepthView
-from cape_model.core.geometry import Array, Box
+from cape_model.core.geometry import Array
 from cape_model.core.objects import Objects
+from cape_model.space.planes import depth_noise
 
-_MIN_PIXELS = 4
-_FRONT_PERCENTILE = 15  # An object must fill this much of its box's middle to count as its front.
-_MIN_THICKNESS = 0.03  # Metres.
+_GRID, _MARGIN = 18, 3  # Samples across a box, and beyond each of its edges.
+_MIN_SAMPLES = 4
+# These two were chosen on every second scene of the `tabletop` set.
+_CREASE = 0.1  # The share of the samples' spacing by which one lies behind its two neighbours.
+_SPILL = 8.0  # A surface's sample outside the box counts against it as much as this many inside.
 _EDGE_ERROR = 0.1  # A box's edges are taken to be off by this share of its size.
+
+_STEPS = (np.arange(-_MARGIN, _GRID + _MARGIN) + 0.5) / _GRID
+_SHARES = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1)
+_INNER = np.s_[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+_IS_BEYOND = np.abs(_SHARES - 0.5).max(axis=-1) > 0.5 + 1 / _GRID
+_CENTRALITY = np.exp(-np.square(_SHARES - 0.5).sum(axis=-1) / 0.08)
+_WITHIN_A_BOX = np.pad(ndimage.generate_binary_structure(2, 1)[None], ((1, 1), (0, 0), (0, 0)))
 
 
 def locate(objects: Objects, view: DepthView) -> Objects:
     """Give each object its position and size, which are NaN if its box has no depth."""
-    found = np.reshape([_locate(box, view) for box in objects.boxes], (-1, 3, 3))
-    return replace(objects, positions=found[:, 0], sizes=found[:, 1], position_stddevs=found[:, 2])
+    found = np.full((3, len(objects), 3), np.nan)
+    extents = objects.xyxy[:, 2:] - objects.xyxy[:, :2]
+    pixels = objects.xyxy[:, None, None, :2] + _SHARES * extents[:, None, None]
+    depths = view.depths_at(pixels)
+    holes = np.isnan(depths)  # Many are specks, and the next pixel has a depth.
+    depths[holes] = view.depths_at(
+        pixels[holes] + np.divide(view.image_size, view.metres.shape[::-1])
+    )
+    rows = np.isfinite(depths[_INNER]).sum(axis=(1, 2)) >= _MIN_SAMPLES
+    if rows.any():
+        per_metre = extents[rows] / view.image_size / view.intrinsics.focal
+        found[:, rows] = _measure(pixels[rows], _bridged(depths[rows]), per_metre, view)
+    return replace(objects, positions=found[0], sizes=found[1], position_stddevs=found[2])
 
 
-def _locate(box: Box, view: DepthView) -> Array:
-    extent = np.array([box.x_max - box.x_min, box.y_max - box.y_min])
-    depths = view.depths_around(box.centre, extent / 4)
-    if len(depths) < _MIN_PIXELS:  # A shiny or dark middle: try the whole box.
-        depths = view.depths_around(box.centre, extent / 2)
-    if len(depths) < _MIN_PIXELS:
-        return np.full((3, 3), np.nan)
-    # The object is the nearest surface of any size; what lies far behind is seen past it.
-    front = float(np.percentile(depths, _FRONT_PERCENTILE))
-    per_metre = extent / view.image_size / view.intrinsics.focal
-    thickness = max(0.6 * front * float(per_metre.max()), _MIN_THICKNESS)
-    own = depths[np.abs(depths - front) <= thickness]
-    own = own if len(own) else np.array([front])
-    depth = float(np.median(own))
-    width, height = depth * per_metre
-    near, far = np.percentile(own, [2, 98])
-    position = view.intrinsics.unproject(box.centre, depth, view.image_size)
-    spread = [_EDGE_ERROR * width, _EDGE_ERROR * height, own.std()]
-    return np.array([position, [width, height, far - near], spread])
+def _measure(pixels: Array, depths: Array, per_metre: Array, view: DepthView) -> list[Array]:
+    count = len(depths)
+    weights = _ownership(_surfaces(depths, per_metre / _GRID)) + 1e-3 * _CENTRALITY
+    weights = (weights * np.isfinite(depths))[_INNER].reshape(count, -1)
+    points = view.intrinsics.unproject(pixels[_INNER], depths[_INNER], view.image_size)
+    x, y, z = points.reshape(count, -1, 3).transpose(2, 0, 1)
+    # What shows through a gap, as between a chair's legs, also ends inside the box.
+    (front,) = _quantiles(z, weights, [0.25])
+    reach = front * (1 + per_metre.max(axis=1)) + 3 * depth_noise(front)
+    weights *= z <= reach[:, None]
+
+    near, low, depth, high, far = _quantiles(z, weights, [0.02, 0.16, 0.5, 0.84, 0.98])
+    sideways = [_quantiles(axis, weights, [0.49, 0.51]).mean(axis=0) for axis in (x, y)]
+    breadths = depth[:, None] * per_metre
+    return [
+        np.column_stack([*sideways, depth]),
+        np.column_stack([breadths, far - near]),
+        np.column_stack([_EDGE_ERROR * breadths, np.hypot((high - low) / 2, depth_noise(depth))]),
+    ]
+
+
+def _bridged(depths: Array) -> Array:
+    """Fill holes of one sample within a surface, which would otherwise cut it up."""
+    for along in (depths, depths.swapaxes(1, 2)):
+        before, middle, after = along[:, :-2], along[:, 1:-1], along[:, 2:]
+        is_gap = np.isnan(middle) & (np.abs(after - before) < 0.05 * before)
+        np.copyto(middle, (before + after) / 2, where=is_gap)
+    return depths
+
+
+def _surfaces(depths: Array, spacing: Array) -> NDArray[np.int32]:
+    """Number the surfaces in (N, rows, columns) depths. Creases, steps and holes get 0."""
+    is_smooth = np.isfinite(depths)
+    for axis, apart in ((2, spacing[:, 0]), (1, spacing[:, 1])):
+        along = np.moveaxis(depths, axis, 1)
+        middle = along[:, 1:-1]
+        if_flat = 2 / (1 / along[:, 2:] + 1 / along[:, :-2])  # A plane's inverse depth is linear.
+        limit = _CREASE * apart[:, None, None] * middle + depth_noise(middle) / 2
+        np.moveaxis(is_smooth, axis, 1)[:, 1:-1] &= ~(middle - if_flat > limit)
+    return ndimage.label(is_smooth, _WITHIN_A_BOX)[0]
+
+
+def _ownership(surfaces: NDArray[np.int32]) -> Array:
+    """Weigh each sample, from 0 to 1, by how well its surface fits the box."""
+    count, inner = int(surfaces.max()) + 1, surfaces[_INNER]
+    inside = np.bincount(inner.ravel(), minlength=count)
+    beyond = np.bincount(surfaces[:, _IS_BEYOND].ravel(), minlength=count)
+    spans = np.zeros((2, count, _GRID), dtype=bool)
+    spans[0, inner, np.arange(_GRID)] = spans[1, inner, np.arange(_GRID)[:, None]] = True
+    fit = np.sqrt(spans.mean(axis=2).prod(axis=0)) * (inside / (inside + _SPILL * beyond + 1)) ** 2
+    fit[0] = 0
+    return fit[surfaces]
+
+
+def _quantiles(values: Array, weights: Array, shares: list[float]) -> Array:
+    """Return (shares, N) weighted quantiles of each of N rows. NaN must weigh nothing."""
+    order = np.argsort(values, axis=1)
+    total = np.cumsum(np.take_along_axis(weights, order, axis=1), axis=1)
+    ranks = (total < np.multiply.outer(shares, total[:, -1:])).sum(axis=-1)
+    rows = np.arange(len(values))
+    return values[rows, order[rows, ranks]]

@@ -55,7 +55,7 @@ def test_a_thin_object_is_placed_by_its_own_pixels_and_not_the_wall(shrink):
     metres[100:300, 412:428] = 2.0  # A third of the box's middle.
     metres[::3] = np.nan
     located = locate(cup(370, 100, 470, 300), view(metres[::shrink, ::shrink]))
-    assert located.positions[0] == pytest.approx((0.4, -0.16, 2.0))
+    assert located.positions[0] == pytest.approx((0.4, -0.16, 2.0), abs=0.025)
     assert located.sizes[0] == pytest.approx((0.4, 0.8, 0))
 
 

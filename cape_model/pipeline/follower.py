@@ -1,0 +1,94 @@
+"""Follows the latest answer's referent from its image up to now, and onward."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from cape_model.core.answer import Answer, Status
+from cape_model.core.errors import CapeError
+from cape_model.core.referent import Referent
+from cape_model.pipeline.depth_stream import DepthStream
+from cape_model.pipeline.frame_buffer import FrameBuffer
+from cape_model.pipeline.placer import Placer
+from cape_model.pipeline.requests import Request
+from cape_model.pipeline.track import Track, TrackUpdate
+from cape_model.recording.camera import Frame
+
+# Nanoseconds.
+_PERIOD = 100_000_000
+_JITTER = 15_000_000
+_CURRENT = 250_000_000  # Behind the newest frame, beyond which a frame is only caught up through.
+_JUMP = 1_000_000_000
+
+_CATCH_UP, _BACKLOG = 50, 5  # The most frames that one step takes: for a new track, and later.
+
+
+class Follower:
+    """`see` and `follow` only take note, on any thread. `advance` does the work, on one."""
+
+    def __init__(
+        self, placer: Placer, depth: DepthStream | None, report: Callable[[TrackUpdate], None]
+    ) -> None:
+        self._placer, self._depth, self._report = placer, depth, report
+        self._lock = threading.Lock()
+        self._frames = FrameBuffer(placer.config.timeline.buffer_megabytes, max_age=20)
+        self._due = self._newest = 0
+        self._next: tuple[int, Referent, Frame] | str | None = None
+        """What the track is yet to be replaced by, or why it is to end."""
+        self._track: Track | None = None
+
+    def see(self, frame: Frame, arrival: float) -> None:
+        """Take a camera frame. They are thinned to 10 Hz, and kept undecoded."""
+        frame.ensure_stamp(arrival)
+        with self._lock:
+            if frame.stamp < self._newest - _JUMP:  # A bag has looped.
+                self._frames.clear()
+                self._due, self._next = 0, "the camera's clock has jumped back"
+            self._newest = frame.stamp
+            if frame.stamp >= self._due - _JITTER:
+                self._due = max(self._due + _PERIOD, frame.stamp + _PERIOD // 2)
+                self._frames.add(arrival, frame)
+
+    def forget_frames(self) -> None:
+        """Free the frames, while nobody wants a track."""
+        with self._lock:
+            self._frames.clear()
+
+    def follow(self, request: Request, answer: Answer) -> None:
+        """Take an answer. Talk that asks for nothing leaves the track as it is."""
+        referent = next((each for each in answer.referents if each.track_id), None)
+        is_cancelled = request.utterance is not None and request.utterance.act == "cancel"
+        with self._lock:
+            if referent and request.moment:
+                self._next = request.id, referent, request.moment.frame
+            elif is_cancelled or answer.status != Status.REJECTED:
+                self._next = f"answer {request.id} has nothing to follow"
+
+    def advance(self) -> None:
+        """Work through the frames that have come, and report the current ones."""
+        with self._lock:
+            change, self._next = self._next, None
+            frames, newest = list(self._frames), self._newest
+        if isinstance(change, tuple):
+            self._track = None
+            self._track = Track(*change, self._placer, self._depth)
+        elif change and self._track:
+            self._report(self._track.ended(change))
+            self._track = None
+        if not (track := self._track):
+            return
+        frames = [frame for frame in frames if frame.stamp > track.image.stamp]
+        while frames and self._awaits_transform(frames[-1], newest):
+            del frames[-1]
+        stride = max(-(-len(frames) // (_CATCH_UP if change else _BACKLOG)), 1)
+        for frame in frames[::-stride][::-1]:
+            if self._next:
+                return
+            with suppress(CapeError):  # The pose node reports frames that cannot be decoded.
+                update = track.update(frame)
+                if frames[-1].stamp - frame.stamp < _CURRENT:
+                    self._report(update)
+
+    def _awaits_transform(self, frame: Frame, newest: int) -> bool:
+        patience = self._placer.config.space.transform_wait
+        return newest - frame.stamp < patience * 1e9 and self._placer.lacks_transform(frame)

@@ -1,0 +1,101 @@
+"""`Referents` and `ReferentTrack` as plain nested values, for rclpy and for bag files alike."""
+
+from cape_model.core.answer import Answer
+from cape_model.core.referent import Referent
+from cape_model.pipeline.messages import Fields, candidate_fields, time_fields, xyz_fields
+from cape_model.pipeline.requests import Request
+from cape_model.pipeline.track import TrackUpdate
+
+REFERENTS_TYPE = "cape_ros/msg/Referents"
+
+# In the order of the messages' constants.
+_ACTS = ("none", "request", "question", "correction", "confirm", "cancel")
+_ROLES = ("target", "destination")
+_KINDS = ("object", "place")
+
+
+def stamp_fields(nanoseconds: int) -> Fields:
+    """A `Time`."""
+    return dict(zip(("sec", "nanosec"), divmod(nanoseconds, 10**9), strict=True))
+
+
+def referents_fields(request: Request, answer: Answer) -> Fields:
+    """A `Referents`."""
+    said, (width, height) = request.utterance, answer.image_size or (0, 0)
+    header: Fields = {}
+    if request.moment:
+        image = request.moment.frame
+        frame = answer.referents[0].frame if answer.referents else image.message.header.frame_id
+        header = {"stamp": stamp_fields(image.stamp), "frame_id": frame}
+    return {
+        "header": header,
+        "id": request.id,
+        "act": _ACTS.index(said.act if said else "none"),
+        "follows": request.follows,
+        "status": int(answer.status),
+        "detail": answer.detail,
+        "missing": int(answer.missing),
+        "transcript": answer.sentence,
+        "transcript_stamp": time_fields(request.transcript.time),
+        "language": said.language if said else "",
+        "image_width": width,
+        "image_height": height,
+        "referents": [_referent_fields(referent) for referent in answer.referents],
+    }
+
+
+def _referent_fields(referent: Referent) -> Fields:
+    fields: Fields = {
+        **_whereabouts(referent),
+        "role": _ROLES.index(referent.role),
+        "kind": _KINDS.index(referent.kind),
+        "mention": referent.mention,
+        "words": referent.words,
+        "status": int(referent.status),
+        "confidence": referent.confidence,
+        "alternatives": [candidate_fields(other) for other in referent.alternatives],
+        "cuboid_pose": {"orientation": {"w": 1.0}},
+        "from_mask": referent.from_mask,
+        "track_id": referent.track_id,
+    }
+    if referent.candidate:
+        fields |= {"has_box": True, "candidate": candidate_fields(referent.candidate)}
+    if referent.position:
+        fields["position_covariance"] = list(referent.covariance)
+    if cuboid := referent.cuboid:
+        turn = dict(zip("xyzw", cuboid.orientation, strict=True))
+        fields["cuboid_pose"] = {"position": xyz_fields(cuboid.centre), "orientation": turn}
+        fields |= {"has_cuboid": True, "cuboid_size": xyz_fields(cuboid.size)}
+        fields["cuboid_size_stddev"] = xyz_fields(cuboid.size_stddev)
+    if ray := referent.ray:
+        fields |= {"has_ray": True, "ray_origin": xyz_fields(ray.origin)}
+        fields["ray_direction"] = xyz_fields(ray.direction)
+    return fields
+
+
+def track_fields(update: TrackUpdate) -> Fields:
+    """A `ReferentTrack`."""
+    referent = update.referent
+    fields: Fields = {
+        **_whereabouts(referent),
+        "id": referent.track_id,
+        "answer_id": update.answer_id,
+        "answer_status": int(referent.status),
+        "label": referent.candidate.label if referent.candidate else "",
+        "state": int(update.state),
+        "likeness": update.likeness,
+        "last_seen": stamp_fields(update.last_seen),
+        **dict(zip(("image_width", "image_height"), update.image_size, strict=True)),
+    }
+    return fields | ({"has_box": True, **update.box._asdict()} if update.box else {})
+
+
+def _whereabouts(referent: Referent) -> Fields:
+    return {
+        "header": {"stamp": stamp_fields(referent.stamp), "frame_id": referent.frame},
+        "camera_frame": referent.camera_frame,
+        "detail": referent.detail,
+        "has_position": referent.position is not None,
+        "position": xyz_fields(referent.position or ()),
+        "position_stddev": xyz_fields(referent.position_stddev if referent.position else ()),
+    }

@@ -1,0 +1,137 @@
+"""`/tf` and `/tf_static` with no ROS."""
+
+import bisect
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from scipy.spatial.transform import Rotation, Slerp
+
+from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Array
+from cape_model.recording.camera import nanoseconds
+
+Lookup = Callable[[str, str, int], Array]
+"""Takes a target frame, a source frame and a stamp in nanoseconds. Returns the 4 by 4 matrix that
+takes points from the source to the target, or raises `CapeError` with the reason."""
+
+HISTORY_SECONDS = 60
+"""How long transforms are kept. A follow-up goes back to the image of an earlier answer."""
+
+_TYPES = ("tf2_msgs/msg/TFMessage", "tf/msg/tfMessage")
+
+
+def transform_topics(
+    types: Mapping[str, str], camera: str
+) -> dict[Literal["tf", "tf_static"], str | None]:
+    """Find TF among topics and their types. Of several robots', take the camera's namespace."""
+
+    def named(name: str) -> str | None:
+        found = [t for t, kind in types.items() if kind in _TYPES and t.split("/")[-1] == name]
+        own = [topic for topic in found if camera.startswith(topic.removesuffix(name))]
+        return max(own, key=len) if own else found[0] if len(found) == 1 else None
+
+    return {"tf": named("tf"), "tf_static": named("tf_static")}
+
+
+def matrix_of(transform: Any) -> Array:
+    """Read a `geometry_msgs/Transform`."""
+    pose = _pose_of(transform)
+    return _matrix(pose[:3], Rotation.from_quat(pose[3:]))
+
+
+def _pose_of(transform: Any) -> Array:
+    shift, turn = transform.translation, transform.rotation
+    return np.array([shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w])
+
+
+def _matrix(translation: Array, rotation: Rotation) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = rotation.as_matrix(), translation
+    return matrix
+
+
+class _Link:
+    """One frame's poses in its parent, as a pytransform3d `TimeVaryingTransform`.
+
+    The library's own moves along a screw between two poses. tf2 moves along a line, as this does.
+    """
+
+    def __init__(self, child: str, parent: str, is_static: bool) -> None:
+        self.child, self.parent, self.is_static = child, parent, is_static
+        self._stamps: list[int] = []
+        self._poses: list[Array] = []
+
+    def add(self, stamp: int, pose: Array) -> None:
+        history = HISTORY_SECONDS * 10**9
+        if self.is_static or (self._stamps and stamp < self._stamps[-1] - history):
+            self._stamps, self._poses = [], []
+        index = bisect.bisect_right(self._stamps, stamp)
+        self._stamps.insert(index, stamp)
+        self._poses.insert(index, pose)
+        old = bisect.bisect_left(self._stamps, stamp - history)
+        del self._stamps[:old], self._poses[:old]
+
+    def as_matrix(self, stamp: int) -> Array:
+        stamps = self._stamps
+        if not (self.is_static or stamps[0] <= stamp <= stamps[-1]):
+            which, gap = "latest", f"{(stamp - stamps[-1]) / 1e9:.2f} s older"
+            if stamp < stamps[0]:
+                which, gap = "earliest", f"{(stamps[0] - stamp) / 1e9:.2f} s newer"
+            raise CapeError(
+                f"the {which} transform from {self.child} to {self.parent} is {gap} than the image"
+            )
+        after = 0 if self.is_static else bisect.bisect_left(stamps, stamp)
+        end = self._poses[after]
+        if self.is_static or stamps[after] == stamp:
+            return _matrix(end[:3], Rotation.from_quat(end[3:]))
+        start = self._poses[after - 1]
+        share = (stamp - stamps[after - 1]) / (stamps[after] - stamps[after - 1])
+        turn = Slerp([0, 1], Rotation.from_quat([start[3:], end[3:]]))(share)
+        return _matrix(start[:3] + share * (end[:3] - start[:3]), turn)
+
+    def check_transforms(self) -> "_Link":
+        return self
+
+
+class TransformTree:
+    """Answers as a `tf2_ros.Buffer` does: it interpolates, and never extrapolates."""
+
+    def __init__(self) -> None:
+        self._links: dict[str, _Link] = {}
+
+    @cached_property
+    def _graph(self) -> Any:
+        from pytransform3d.transform_manager import TemporalTransformManager  # Takes a second.
+
+        return TemporalTransformManager(check=False)
+
+    def add(self, message: Any, *, is_static: bool) -> None:
+        """Take a `TFMessage`. What tf2 would ignore is ignored."""
+        for stamped in message.transforms:
+            child, parent = stamped.child_frame_id.lstrip("/"), stamped.header.frame_id.lstrip("/")
+            pose = _pose_of(stamped.transform)
+            is_sound = np.isfinite(pose).all() and abs(pose[3:] @ pose[3:] - 1) < 0.01
+            if not (is_sound and child and parent) or child == parent:
+                continue
+            link = self._links.get(child)
+            if link is None or (link.parent, link.is_static) != (parent, is_static):
+                if link:
+                    self._graph.remove_transform(child, link.parent)
+                link = self._links[child] = _Link(child, parent, is_static)
+                self._graph.add_transform(child, parent, link)
+            link.add(nanoseconds(stamped.header.stamp), pose)
+
+    def lookup(self, target: str, source: str, stamp: int) -> Array:
+        """A `Lookup`."""
+        if not self._links:
+            raise CapeError("nothing has arrived on /tf or /tf_static")
+        for frame in (target, source):
+            if not self._graph.has_frame(frame):
+                known = ", ".join(sorted(self._graph.nodes)[:12])
+                raise CapeError(f"TF has no frame '{frame}'; it has {known}")
+        try:
+            return self._graph.get_transform_at_time(source, target, stamp)
+        except KeyError as error:
+            raise CapeError("TF does not connect the two") from error

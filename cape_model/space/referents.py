@@ -1,0 +1,45 @@
+"""An answer's box as a referent in the camera's frame."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cape_model.core.answer import Answer, Candidate, Status
+from cape_model.core.referent import Cuboid, Referent
+from cape_model.core.utterance import Utterance
+
+_LOOKED = (Status.RESOLVED, Status.AMBIGUOUS, Status.NOT_FOUND)
+
+
+def with_referents(answer: Answer, said: Utterance | None) -> Answer:
+    """Give an answer that lists no referents the one that its box is for."""
+    mention = said.target if said else None
+    if answer.referents or answer.status not in _LOOKED or not (mention or answer.referent):
+        return answer
+    referent = Referent(
+        status=answer.status, detail=answer.detail, alternatives=answer.alternatives, ray=answer.ray
+    )
+    if said and mention:
+        index = said.mentions.index(mention)
+        referent = replace(referent, role=mention.role, mention=index, words=mention.noun)
+    if answer.referent:
+        referent = with_box(referent, answer.referent)
+    return replace(answer, referents=(referent,))
+
+
+def with_box(referent: Referent, candidate: Candidate) -> Referent:
+    """Give a referent its box, and what the box alone says of its place."""
+    referent = replace(referent, candidate=candidate, confidence=candidate.confidence)
+    if not (candidate.position and candidate.size and candidate.position_stddev):
+        return referent
+    return replace(
+        referent,
+        position=candidate.position,
+        covariance=tuple(np.diag(np.square(candidate.position_stddev)).ravel().tolist()),
+        cuboid=Cuboid(candidate.position, candidate.size, size_stddev=candidate.position_stddev),
+    )
+
+
+def noted(detail: str, note: str) -> str:
+    """Add a note to a `detail`, unless it is there."""
+    return detail if note in detail else "; ".join(filter(None, [detail, note]))
