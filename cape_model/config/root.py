@@ -1,8 +1,9 @@
 """The top level of the configuration."""
 
+import re
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from cape_model.config.gesture import PoseConfig, TimelineConfig
 from cape_model.config.language import Names
@@ -32,7 +33,8 @@ class Config(Section):
         description="What was said: `std_msgs/String`, or a recogniser's own type.",
     )
     depth_topic: str = Field(
-        default="", description="Depth aligned to the colour image: raw or `compressedDepth`."
+        default="",
+        description="Depth aligned to the colour image: raw or `compressedDepth`. Empty for none.",
     )
     camera_info_topic: str = Field(
         default="",
@@ -50,7 +52,6 @@ class Config(Section):
     )
     device: str = Field(
         default="auto",
-        pattern=r"^(auto|cpu|cuda(:\d+)?)$",
         description="`auto` (CUDA, else the CPU), `cpu`, `cuda` or `cuda:N`.",
     )
     ensemble: Literal["auto", Strategy] = Field(
@@ -65,6 +66,13 @@ class Config(Section):
     answer: AnswerConfig = AnswerConfig()
     space: SpaceConfig = SpaceConfig()
     speed: SpeedConfig = SpeedConfig()
+
+    @field_validator("device")
+    @classmethod
+    def _known_device(cls, device: str) -> str:
+        if not re.fullmatch(r"auto|cpu|cuda(:(0|[1-9][0-9]?))?", typed := device.lower()):
+            raise ValueError("expected auto, cpu, cuda, or a GPU by its number, as in cuda:1")
+        return typed
 
     @property
     def strategy(self) -> Strategy:

@@ -49,7 +49,7 @@ def test_a_file_changes_only_what_it_names(tmp_path, content):
         (b"max_age: 1", "did you mean 'timeline.max_age'"),
         (b"pose:\n  rate: 0", "'pose.rate': Input should be greater than or equal to 1"),
         (b"timeline:\n  max_age: .nan", "timeline.max_age"),
-        (b"device: gpu", "'device'.*got 'gpu'"),
+        (b"device: gpu", "'device': expected auto, cpu, cuda, .*got 'gpu'"),
         (b"pose:\n  rate: 2024-13-45", "'pose.rate': .*number.*2024-13-45"),
         (b"pose:\n  rate: 7,5", "'pose.rate': .*number.*7,5"),
         (b"device:cpu", "a space after the colon"),
@@ -82,6 +82,8 @@ def test_a_bad_file_names_itself_and_the_cause(tmp_path, content, message):
         ("detector.lines", "H2F", "h2f"),
         ("pose.rate", "", Config().pose.rate),
         ("pose.rate", "1e1", 10),
+        ("device", "CPU", "cpu"),
+        ("device", "' CUDA:1 '", "cuda:1"),
         ("ensemble", "Confidence-Only", "confidence_only"),
         ("robot_names", "", ""),
         *(("checkpoint", t, t) for t in ["2024-13-45", "2024-10-05", "2024_10", "007", "1.10"]),
@@ -97,7 +99,7 @@ def test_every_setting_can_be_left_empty(tmp_path):
 
 
 def test_options_parameters_and_recipes_are_read_alike(tmp_path):
-    changed = override(Config(), {"device": "cpu", "checkpoint": 20241005, "ensemble": ""})
+    changed = override(Config(), {"device": "CPU", "checkpoint": 20241005, "ensemble": ""})
     assert changed == Config(device="cpu", checkpoint="20241005")
     (tmp_path / "r.yaml").write_text("schedule:\n  precision: no\n  gradient_norm:\n")
     schedule = load_recipe(str(tmp_path / "r.yaml")).schedule
