@@ -16,7 +16,9 @@ from cape_model.core.errors import CapeError
 def _setting(name: str) -> Any:
     field = Config.model_fields[name]
     text = str(field.description).replace("`", "")
-    return typer.Option(f"--{name}", help=text, show_default=str(field.default) or False)
+    return typer.Option(
+        f"--{name.replace('_', '-')}", help=text, show_default=str(field.default) or False
+    )
 
 
 ConfigFile = Annotated[
@@ -25,6 +27,7 @@ ConfigFile = Annotated[
 Device = Annotated[str | None, _setting("device")]
 Ensemble = Annotated[str | None, _setting("ensemble")]
 Checkpoint = Annotated[str | None, _setting("checkpoint")]
+TargetFrame = Annotated[str | None, _setting("target_frame")]
 Proposals = Annotated[
     Path | None, typer.Option(help="DBNet's regions, in the detector's place: JSON Lines.")
 ]

@@ -61,13 +61,16 @@ def replay(
     depth_topic: _Topic = None,
     camera_info_topic: _Topic = None,
     answer_topic: _Topic = None,
+    target_frame: options.TargetFrame = None,
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,
     ensemble: options.Ensemble = None,
     device: options.Device = None,
 ) -> None:
     """Answer the transcripts of a recording as the nodes would, and score them."""
-    settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
+    settings = options.configure(
+        config, checkpoint=checkpoint, ensemble=ensemble, device=device, target_frame=target_frame
+    )
     results.check_outputs(predictions, report, bag, labels, config)
     for folder in filter(None, (output, export)):
         if folder.exists():
@@ -87,7 +90,9 @@ def replay(
             recorded_answers(opened, named, with_frames=bool(report or export or output))
         )
     else:
-        recording = open_recording(bag, named)
+        recording = open_recording(
+            bag, named, with_tf=bool(settings.target_frame or settings.space.fixed_frame)
+        )
         if "transcript" not in recording.roles and not known:
             raise CapeError(f"{bag}: holds no transcripts; give their times and text with --labels")
         if isinstance(recording, BagRecording):

@@ -16,6 +16,7 @@ from cape_model.config import Config
 from cape_model.core.errors import CapeError, first_line
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.resolver import Resolver
+from cape_model.space.masks import load_segmenter
 
 _OPENCVS = (
     "opencv-python",
@@ -38,6 +39,10 @@ def download(
     """Fetch or update the weights of a configuration, so that it starts with no network."""
     settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device="cpu")
     resolver = Resolver(settings, downloads="always")
+    try:
+        load_segmenter(settings, "always")
+    except CapeError as error:
+        print(f"There will be no masks: {error}")
     print("The weights are in place" + (", except CLIP's." if resolver.lacks_scorer else "."))
 
 

@@ -12,13 +12,14 @@ from cape_model.pipeline.mute import MUTE_TOPIC
 from cape_model.recording.bag import Bag, is_bag
 from cape_model.recording.camera import IMAGE_TYPES
 from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
+from cape_model.recording.transforms import transform_topics
 from cape_model.recording.video import Video, VideoFrame
 
 _log = logging.getLogger(__name__)
 
 _FASTEST_CAMERA = 2000  # Frames a second.
 
-Role = Literal["image", "depth", "camera_info", "transcript", "mute"]
+Role = Literal["image", "depth", "camera_info", "transcript", "mute", "tf", "tf_static"]
 
 
 class Event(NamedTuple):
@@ -44,7 +45,7 @@ class Recording(Protocol):
 class BagRecording:
     """The topics of a bag that the nodes would subscribe to."""
 
-    def __init__(self, bag: Bag, named: dict[str, str]) -> None:
+    def __init__(self, bag: Bag, named: dict[str, str], *, with_tf: bool = False) -> None:
         camera = bag.camera_topic(named.get("image_topic"))
         found: dict[Role, str | None] = {
             "image": camera,
@@ -52,6 +53,9 @@ class BagRecording:
         }
         found |= _depth_topics(bag, camera, named)
         found["mute"] = _mute_topic(bag, found["transcript"] or "")
+        if with_tf:  # Only on demand: it is most of a bag's messages.
+            for name, topic in transform_topics(bag.topics, camera).items():
+                found[name] = topic
         _check_rate(bag, camera)
         self.bag, self.camera = bag, camera
         self._roles = {topic: role for role, topic in found.items() if topic}
@@ -137,8 +141,10 @@ class VideoRecording:
             yield Event(frame.time, "image", _VideoImage(frame))
 
 
-def open_recording(path: Path, named: dict[str, str]) -> BagRecording | VideoRecording:
+def open_recording(
+    path: Path, named: dict[str, str], *, with_tf: bool
+) -> BagRecording | VideoRecording:
     """Open a bag or a video. `named` holds the topics that the user chose, by setting."""
     if is_bag(path) or not path.exists():
-        return BagRecording(Bag(path), named)
+        return BagRecording(Bag(path), named, with_tf=with_tf)
     return VideoRecording(path)
