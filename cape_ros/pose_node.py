@@ -1,25 +1,32 @@
 """Reads the camera, and publishes who points where."""
 
+import threading
 import time
 from typing import Any
 
 import cape_ros.msg as msg
 from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Ray
+from cape_model.gesture.ray import pointing_ray
+from cape_model.pipeline.depth_stream import DepthStream
 from cape_model.pipeline.frame_gate import FrameGate
-from cape_model.pipeline.keyframes import Keyframer
+from cape_model.pipeline.keyframes import Keyframe, Keyframer
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import IMAGE_TYPES, Frame
+from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 from cape_ros import conversion, topics
 from cape_ros.diagnostics import Diagnostics
 from cape_ros.node import CapeNode, run
 from cape_ros.subscriber import MatchingSubscriber
+
+_DEPTH_MEGABYTES = 16  # Only the last few depth images are of use here.
 
 
 class PoseNode(CapeNode):
     """The camera's only reader: two subscribers would each drop different frames."""
 
     NAME = "pose_node"
-    SETTINGS = ("image_topic", "pose.")
+    SETTINGS = ("image_topic", "depth_topic", "camera_info_topic", "pose.")
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,6 +43,7 @@ class PoseNode(CapeNode):
         self._gate.config = self._keyframer.config = self.config.pose
 
     def start(self) -> None:
+        inputs = self._subscribe_to_depth()
         self._worker = Worker(self._analyse, capacity=1)
         self.while_active.callback(self._worker.stop)
         topic = self.config.image_topic
@@ -44,7 +52,36 @@ class PoseNode(CapeNode):
             self, [topic, f"{topic}/compressed"], IMAGE_TYPES, self._on_image, depth=2
         )
 
-        Diagnostics(self, {"image": camera}, self._health)
+        Diagnostics(self, {"image": camera, **inputs}, self._health)
+
+    def _subscribe_to_depth(self) -> dict[str, MatchingSubscriber]:
+        timing = self.config.timeline.model_copy(update={"buffer_megabytes": _DEPTH_MEGABYTES})
+        self._depth, self._depth_lock = DepthStream(timing), threading.Lock()
+        if not (topic := self.config.depth_topic):
+            return {}
+        info = self.config.camera_info_topic or camera_info_topic_of(self.config.image_topic)
+        names, on_info = [topic, f"{topic}/compressedDepth"], self._depth.add_camera_info
+        return {
+            "depth": MatchingSubscriber(self, names, IMAGE_TYPES, self._on_depth, depth=2),
+            "camera info": MatchingSubscriber(self, [info], CAMERA_INFO_TYPES, on_info, depth=1),
+        }
+
+    def _on_depth(self, image: Any) -> None:
+        with self._depth_lock:
+            self._depth.add(Frame(image), self.now())
+
+    def _ray(self, keyframe: Keyframe, frame: Frame) -> Ray | None:
+        """Depth is decoded only while an arm is out and somebody listens."""
+        gesture = keyframe.pointing.gesture
+        if not (gesture and self.config.depth_topic and self._pointing.get_subscription_count()):
+            return None
+        with self._depth_lock:
+            depth = self._depth.choose(frame, None)
+        try:
+            return pointing_ray(gesture, depth.view(keyframe.image_size))
+        except CapeError as error:
+            self._problem = f"No pointing ray: {error}"
+            return None
 
     def _health(self) -> tuple[dict[str, str], list[str]]:
         return {"pose time (s)": f"{self._seconds:.3f}"}, list(filter(None, [self._problem]))
@@ -63,7 +100,8 @@ class PoseNode(CapeNode):
             self.get_logger().warning(self._problem, throttle_duration_sec=5)
             return
         self._problem, self._seconds = "", time.monotonic() - started
-        message = conversion.keyframe_message(keyframe, job[0].message.header)
+        ray = self._ray(keyframe, job[0])
+        message = conversion.keyframe_message(keyframe, job[0].message.header, ray)
         self._keyframes.publish(message)
         self._pointing.publish(message.pointing)
 

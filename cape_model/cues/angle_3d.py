@@ -9,6 +9,7 @@ from cape_model.core.geometry import Array, angle_between
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
+from cape_model.gesture.ray import aims_for
 
 
 class Angle3d:
@@ -21,5 +22,9 @@ class Angle3d:
         if scene.ray is None or objects.positions is None:
             return np.full(len(objects), np.nan)
         offsets, sideways = objects.positions - scene.ray.origin, np.cross(*scene.ray)
-        offsets -= np.outer(offsets @ sideways, sideways) / max(sideways @ sideways, 1e-12)
-        return angle_between(offsets, scene.ray.direction)
+        aims = None
+        if scene.gesture and scene.depth:
+            aims = aims_for(scene.gesture, scene.depth, objects.positions)
+        lines = np.array(np.broadcast_arrays(offsets, scene.ray.direction if aims is None else aims))
+        lines -= (lines @ sideways)[..., None] * sideways / max(sideways @ sideways, 1e-12)
+        return angle_between(*lines)

@@ -11,8 +11,10 @@ from cape_model.core.answer import Answer, Status, Triple
 from cape_model.core.geometry import Box, angle_between, pairwise_iou
 from cape_model.core.keypoints import LINES, Gesture
 from cape_model.evaluation.metrics import Outcome
+from cape_model.evaluation.timing import Span, Timing
 
 RIGHT_IOU = 0.5
+_SLACK = 0.3  # Seconds to which a label knows its point's ends.
 _RAY_TOLERANCE = 10.0  # Degrees by which both lines must miss the true box to count as wrong.
 
 
@@ -39,6 +41,10 @@ class Case:
     true_position: Triple | None = None
     latency: float | None = None
     other_points: tuple[Gesture, ...] = ()
+    """Points that may have been meant, and were not used."""
+    timing: Timing | None = None
+    true_held: Span | None = None
+    """When the point that was meant is held, if the label says."""
     picture: bytes | None = None
     """The frame as a small JPEG, for the report."""
 
@@ -67,20 +73,35 @@ class Case:
             return Stage.NOT_RUN
         if truth is None:
             return Stage.WRONG_CHOICE
+        if (is_in_time := self._is_in_time()) is False and (
+            answer.gesture or self._saw_the_point()
+        ):
+            return Stage.WRONG_MOMENT
         if answer.gesture is None or not _points_at(answer.gesture, truth):
-            if answer.status == Status.NO_IMAGE or any(
-                _points_at(g, truth) for g in self.other_points
-            ):
+            other_fits = is_in_time is None and any(_points_at(g, truth) for g in self.other_points)
+            if answer.status == Status.NO_IMAGE or other_fits:
                 return Stage.WRONG_MOMENT
             return Stage.WRONG_RAY if answer.gesture else Stage.NO_PERSON
         boxes = answer.considered or [candidate.box for candidate in answer.alternatives]
         found = (pairwise_iou([truth], boxes) >= RIGHT_IOU).any()
         return Stage.WRONG_CHOICE if found else Stage.NO_CANDIDATE
 
+    def _is_in_time(self) -> bool | None:
+        """Say whether the frame lies in the point that was meant, if both are known."""
+        if not (self.true_held and self.timing and self.timing.frame is not None):
+            return None
+        return self.true_held[0] - _SLACK <= self.timing.frame <= self.true_held[1] + _SLACK
+
+    def _saw_the_point(self) -> bool:
+        assert self.true_held and self.timing
+        first, last = self.true_held
+        return any(start <= last and end >= first for start, end in self.timing.points)
+
     def to_json(self) -> dict[str, Any]:
-        """Return a line of `--predictions`: the answer, and how it fared. No timings, so that
+        """Return a line of `--predictions`: the answer, and how it fared. No latencies, so that
         two runs give the same file."""
-        row = {**self.answer.to_json(), "name": self.name}
+        frame = self.timing.frame if self.timing else None
+        row = {**self.answer.to_json(), "name": self.name, "frame_time": frame}
         if self.outcome:
             row |= {"true_box": self.outcome.truth, "iou": round(self.outcome.iou, 4)}
             row |= {"right": self.is_right, "stage": self.stage and self.stage.value}

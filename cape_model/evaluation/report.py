@@ -16,6 +16,7 @@ from cape_model.core.keypoints import LINES
 from cape_model.evaluation import tables
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.summary import Summary
+from cape_model.evaluation.timeline_chart import timeline_rows
 
 _PICTURE_SIDE = 720
 _BINS = 5
@@ -44,7 +45,9 @@ def render(path: Path, template: str, **content: Any) -> None:
 
 def write_report(path: Path, title: str, cases: Sequence[Case], summary: Summary) -> None:
     """Write the page of `cape eval` and `cape replay`."""
-    failures_first = sorted(cases, key=lambda case: (False, None, True).index(case.is_right))
+    failures_first = sorted(
+        enumerate(cases, 1), key=lambda pair: (False, None, True).index(pair[1].is_right)
+    )
     render(
         path,
         "report.html",
@@ -55,7 +58,8 @@ def write_report(path: Path, title: str, cases: Sequence[Case], summary: Summary
         remarks=tables.remarks(summary),
         curve=_accuracy_curve(cases),
         calibration=_calibration(cases),
-        cards=[_card(case) for case in failures_first],
+        timeline=timeline_rows(cases),
+        cards=[_card(case) | {"number": number} for number, case in failures_first],
     )
 
 

@@ -1,18 +1,18 @@
-"""From an image to the gesture in it."""
+"""From a single image to the gesture in it."""
 
-import numpy as np
+import math
+from dataclasses import replace
 
 from cape_model.config import Config, PoseConfig
-from cape_model.core.geometry import Array, Point
 from cape_model.core.images import Pixels, check_pixels
-from cape_model.core.keypoints import SIDES, Gesture, Side
-from cape_model.gesture import arms
-from cape_model.gesture.arms import Arm
-from cape_model.gesture.landmarks import Body, Hand, Landmarker
+from cape_model.core.keypoints import Gesture
+from cape_model.gesture.arms import Arm, find_arms, log_odds_of, with_evidence
+from cape_model.gesture.classifier import Classifier, shipped
+from cape_model.gesture.landmarks import Landmarker
 
-# In arm lengths: half the side of the hand crop, and how far a hand's wrist may be from the body's.
-_CROP_RADIUS = 0.45
-_MAX_WRIST_GAP = 0.2
+_SAME_WRIST = 0.25  # Arm lengths.
+_UNCONFIRMED = -2.0  # Log-odds for an arm that only one of the two looks finds.
+_CLEAR = 0.98  # From this confidence on, a second look would change nothing.
 
 
 class GestureEstimator:
@@ -25,65 +25,44 @@ class GestureEstimator:
     def estimate(self, image: Pixels) -> Gesture | None:
         """Return the gesture in an RGB image, or None if nobody points."""
         check_pixels(image)
-        gestures = [arm.gesture for arm in find_arms(self._landmarker, image, self._config)]
-        best = max(gestures, key=lambda gesture: gesture.confidence, default=None)
-        return best if best and best.confidence >= self._config.threshold else None
+        return clearest_point(self._landmarker, shipped(), image, self._config)
 
     def close(self) -> None:
         """Free the models."""
         self._landmarker.close()
 
 
-def find_arms(landmarker: Landmarker, image: Pixels, config: PoseConfig) -> list[Arm]:
-    """Score each visible arm of each person."""
-    bodies = landmarker.bodies(image, config.max_people)
-    return [arm for body in bodies for arm in _arms_of(landmarker, image, body, config.threshold)]
+def clearest_point(
+    landmarker: Landmarker, classifier: Classifier, image: Pixels, config: PoseConfig
+) -> Gesture | None:
+    """A video has other frames to even out the landmarks' errors. A photo has its mirror image."""
+    arms = find_arms(landmarker, classifier, image, config)
+    gestures = [arm.gesture for arm in arms]
+    if not any(gesture.confidence >= _CLEAR for gesture in gestures):
+        found = find_arms(landmarker, classifier, image[:, ::-1], config)
+        again = [_mirrored(arm, image.shape[1]) for arm in found]
+        gestures = [_averaged(arm, again) for arm in arms]
+        gestures += [with_evidence(a.gesture, _UNCONFIRMED) for a in again if not _same(a, arms)]
+    best = max(gestures, key=lambda gesture: gesture.confidence, default=None)
+    return best if best and best.confidence >= config.threshold else None
 
 
-def _arms_of(landmarker: Landmarker, image: Pixels, body: Body, threshold: float) -> list[Arm]:
-    """The hand model is spared where no hand could lift the score to `threshold`."""
-    length = arms.arm_length(body)
-    neck = _point((body["left", "shoulder"].pixel + body["right", "shoulder"].pixel) / 2)
-    found = []
-    for side in SIDES:
-        wrist = body[side, "wrist"]
-        if wrist.visibility < arms.MIN_VISIBILITY:
-            continue
-        evidence = arms.posture_evidence(body, side)
-        fingertip = body[side, "index"].pixel  # Only a knuckle, but all there is without a hand.
-        worth_a_look = arms.probability(evidence + arms.MAX_HAND_EVIDENCE) >= threshold
-        if worth_a_look and (hand := _hand_at(landmarker, image, body, side, length)):
-            evidence += arms.hand_evidence(hand)
-            fingertip = arms.fingertip_of(hand, wrist.pixel)
-        elif worth_a_look:
-            evidence += arms.hidden_hand_evidence(length)
-        evidence += arms.wrist_evidence(body[side, "elbow"].pixel, wrist.pixel, fingertip)
-        gesture = Gesture(
-            eye=_point(body.eye),
-            elbow=_point(body[side, "elbow"].pixel),
-            wrist=_point(wrist.pixel),
-            fingertip=_point(fingertip),
-            arm=side,
-            confidence=arms.probability(evidence),
-        )
-        offset = _point((wrist.pixel - body[side, "shoulder"].pixel) / length)
-        found.append(Arm(gesture, length, neck, offset))
-    return found
+def _mirrored(arm: Arm, width: int) -> Arm:
+    gesture = arm.gesture.mapped(lambda x, y: (width - x, y))
+    return replace(arm, gesture=replace(gesture, arm="left" if gesture.arm == "right" else "right"))
 
 
-def _hand_at(
-    landmarker: Landmarker, image: Pixels, body: Body, side: Side, length: float
-) -> Hand | None:
-    """Pair by distance to the wrist, because the hand model's left and right are unreliable."""
-    wrist = body[side, "wrist"].pixel
+def _same(arm: Arm, others: list[Arm]) -> Gesture | None:
+    def gap(gesture: Gesture) -> float:
+        return math.dist(gesture.wrist, arm.gesture.wrist)
 
-    def gap(hand: Hand) -> float:
-        return float(np.linalg.norm(hand.pixels[0] - wrist)) / length
-
-    centre = (wrist + body[side, "index"].pixel) / 2
-    hand = min(landmarker.hands(image, centre, _CROP_RADIUS * length), key=gap, default=None)
-    return hand if hand and gap(hand) <= _MAX_WRIST_GAP else None
+    nearest = min((other.gesture for other in others), key=gap, default=None)
+    return nearest if nearest and gap(nearest) <= _SAME_WRIST * arm.length else None
 
 
-def _point(xy: Array) -> Point:
-    return float(xy[0]), float(xy[1])
+def _averaged(arm: Arm, others: list[Arm]) -> Gesture:
+    """The keypoints are those of the surer look, which is the one that found the finger."""
+    if (other := _same(arm, others)) is None:
+        return with_evidence(arm.gesture, _UNCONFIRMED)
+    unsure, sure = sorted([other, arm.gesture], key=log_odds_of)
+    return with_evidence(sure, (log_odds_of(unsure) - log_odds_of(sure)) / 2)

@@ -1,7 +1,4 @@
-"""Body and hand landmarks. This is the only module that knows MediaPipe."""
-
-from dataclasses import dataclass
-from typing import Any
+"""Finds people and their hands."""
 
 import cv2
 import numpy as np
@@ -9,113 +6,79 @@ from PIL import Image
 
 from cape_model.core.geometry import Array, Size
 from cape_model.core.images import Pixels, shrink, size_of
-from cape_model.core.keypoints import SIDES, Side
+from cape_model.gesture.body import EYE, HIP, KNUCKLE, OTHER_SIDE, SHOULDER, WRIST, Body, Hand
+from cape_model.gesture.mediapipe_models import Models
 
 _POSE_INPUT = 1280  # Up to here, shrinking would cost more than it saves.
 _HAND_INPUT = 256
-# MediaPipe's index of each left joint. The right one follows it.
-_JOINTS = {"shoulder": 11, "elbow": 13, "wrist": 15, "index": 19, "hip": 23, "knee": 25}
 _PAINT = (128, 128, 128)
-_EYES = [2, 5]
-
-
-@dataclass(frozen=True)
-class Joint:
-    """One landmark of a body."""
-
-    pixel: Array
-    metres: Array
-    """The model's guess in 3D, around the hips."""
-    visibility: float
-
-
-@dataclass(frozen=True)
-class Body:
-    """One person's landmarks."""
-
-    eye: Array
-    joints: dict[tuple[Side, str], Joint]
-
-    def __getitem__(self, key: tuple[Side, str]) -> Joint:
-        return self.joints[key]
-
-
-@dataclass(frozen=True)
-class Hand:
-    """A hand's 21 landmarks: the wrist, then four for each finger from the thumb on."""
-
-    pixels: Array
-    metres: Array
+# In arm lengths: half the side of the hand crop, and how far a hand's wrist may be from the body's.
+_CROP_RADIUS = 0.45
+_MAX_WRIST_GAP = 0.2
 
 
 class Landmarker:
-    """Runs the pose and hand models. Each image stands alone, so replay equals a live run."""
+    """Runs the models, and checks what they give."""
 
-    def __init__(self) -> None:
-        from mediapipe.python.solutions import hands, pose
+    def __init__(self, models: Models | None = None) -> None:
+        self._models = models or Models()
 
-        # Complexity 1 is the one that the wheel holds; the others download a file.
-        self._pose = pose.Pose(static_image_mode=True, model_complexity=1)
-        self._hands = hands.Hands(
-            static_image_mode=True, max_num_hands=2, min_detection_confidence=0.3
-        )
-
-    def bodies(self, image: Pixels, limit: int) -> list[Body]:
+    def bodies(self, image: Pixels, limit: int, *, expected: bool = False) -> list[Body]:
         """Find people, the most prominent first.
 
         The model finds one person a call, by the face. So each is painted out before the next call.
+        Where it gives nonsense, or misses someone who is `expected`, it tries the mirror image.
         """
-        small = np.array(shrink(image, _POSE_INPUT))
-        scale = small.shape[1] / image.shape[1]
-        found: list[Body] = []
-        while len(found) < limit and (body := self._body(small, size_of(image))):
-            shoulders = np.array([body[side, "shoulder"].pixel for side in SIDES])
-            head = max(float(np.linalg.norm(shoulders.mean(axis=0) - body.eye)), 1.0)
-            if any(np.linalg.norm(body.eye - other.eye) < head for other in found):
+        small, size = np.array(shrink(image, _POSE_INPUT)), size_of(image)
+        tried: list[Body] = []
+        while len(tried) < limit:
+            body = self._body(small, size)
+            if not tried and (not body.is_sensible if body else expected):
+                body = self._body(small, size, mirror=True) or body
+            if body is None or any(body.repeats(other) for other in tried):
                 break
-            found.append(body)
-            hips = [body[side, "hip"].pixel for side in SIDES[::-1]]
-            trunk = np.clip(np.vstack([shoulders, hips]) * scale, -1e4, 1e4).astype(np.int32)
-            centre = np.clip(body.eye * scale, -1e4, 1e4).astype(int).tolist()
-            cv2.fillPoly(small, [trunk], _PAINT)
-            cv2.circle(small, centre, round(min(head * scale, 1e4)), _PAINT, cv2.FILLED)
-        return found
+            tried.append(body)
+            _paint_out(small, body, small.shape[1] / size[0])
+        return [body for body in tried if body.is_sensible]
 
-    def _body(self, image: Pixels, full_size: Size) -> Body | None:
-        found = self._pose.process(image.copy())
-        if not found.pose_landmarks:
-            return None
-        pixels = _array(found.pose_landmarks)[:, :2] * full_size
-        metres = _array(found.pose_world_landmarks)
-        visibility = [landmark.visibility for landmark in found.pose_landmarks.landmark]
-        joints = {
-            (side, name): Joint(pixels[left + step], metres[left + step], visibility[left + step])
-            for name, left in _JOINTS.items()
-            for step, side in enumerate(SIDES)
-        }
-        return Body(pixels[_EYES].mean(axis=0), joints)
+    def hand(self, image: Pixels, body: Body) -> Hand | None:
+        """Find the hand of the arm in the body's even rows.
 
-    def hands(self, image: Pixels, centre: Array, radius: float) -> list[Hand]:
-        """Find the hands in a square around `centre`, where a small hand fills enough pixels."""
+        It is paired by its distance, because the hand model's left and right are unreliable.
+        """
+        wrist, length = body.pixels[WRIST], body.arm_length
+
+        def gap(hand: Hand) -> float:
+            return float(np.linalg.norm(hand.pixels[0] - wrist)) / length
+
+        hands = self._hands(image, (wrist + body.pixels[KNUCKLE]) / 2, _CROP_RADIUS * length)
+        hand = min(hands, key=gap, default=None)
+        return hand if hand and gap(hand) <= _MAX_WRIST_GAP else None
+
+    def close(self) -> None:
+        """Free the models."""
+        self._models.close()
+
+    def _body(self, image: Pixels, full_size: Size, *, mirror: bool = False) -> Body | None:
+        for joints in self._models.pose(image[:, ::-1] if mirror else image):
+            if mirror:
+                joints = joints[OTHER_SIDE] * (-1, 1, -1, 1, 1, 1) + (1, 0, 0, 0, 0, 0)
+            return Body(joints[:, :2] * full_size, joints[:, 2:5], joints[:, 5])
+        return None
+
+    def _hands(self, image: Pixels, centre: Array, radius: float) -> list[Hand]:
+        """Look in a square around `centre`, where a small hand fills enough pixels."""
         side = max(round(2 * radius), 8)
         left, top = (round(edge) for edge in centre - radius)
         patch = Image.fromarray(image).crop((left, top, left + side, top + side))
         patch = patch.resize((_HAND_INPUT, _HAND_INPUT), Image.Resampling.BILINEAR)
-        found = self._hands.process(np.array(patch))
-        return [
-            Hand(_array(flat)[:, :2] * side + (left, top), _array(world))
-            for flat, world in zip(
-                found.multi_hand_landmarks or [],
-                found.multi_hand_world_landmarks or [],
-                strict=True,
-            )
-        ]
-
-    def close(self) -> None:
-        """Stop MediaPipe's threads."""
-        self._pose.close()
-        self._hands.close()
+        found = self._models.hands(np.array(patch))
+        return [Hand(hand[:, :2] * side + (left, top), hand[:, 2:]) for hand in found]
 
 
-def _array(landmarks: Any) -> Array:
-    return np.array([(point.x, point.y, point.z) for point in landmarks.landmark])
+def _paint_out(image: Pixels, body: Body, scale: float) -> None:
+    head = max(float(np.linalg.norm(body.middle(SHOULDER) - body.middle(EYE))), 1.0)
+    trunk = body.pixels[[SHOULDER, SHOULDER + 1, HIP + 1, HIP]]
+    centre = np.clip(body.middle(EYE) * scale, -1e4, 1e4).astype(int).tolist()
+    cv2.fillPoly(image, [np.clip(trunk * scale, -1e4, 1e4).astype(np.int32)], _PAINT)
+    cv2.circle(image, centre, round(min(head * scale, 1e4)), _PAINT, cv2.FILLED)

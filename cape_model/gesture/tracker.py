@@ -12,7 +12,7 @@ from cape_model.config import PoseConfig
 from cape_model.core.geometry import Point
 from cape_model.core.keypoints import Gesture
 from cape_model.gesture.arms import Arm, with_evidence
-from cape_model.gesture.rest import RestPose
+from cape_model.gesture.movement import Movement
 
 _WINDOW = 5  # Frames over which the median is taken.
 _MAX_UNSEEN = 0.5  # Seconds for which an arm may go unfound without starting anew.
@@ -37,13 +37,20 @@ class Pointing:
         return self.gesture is not None and self.held_from is None
 
 
+def _from_neck(arm: Arm) -> Gesture:
+    return arm.gesture.mapped(lambda x, y: (x - arm.neck[0], y - arm.neck[1]))
+
+
 class _Dwell:
-    """The stretch of time for which one wrist has stayed in one place."""
+    """The stretch of time for which one wrist has stayed in one place beside its neck.
+
+    The neck is the origin, so that a drifting camera neither ends a point nor smears it.
+    """
 
     def __init__(self, time: float, arm: Arm) -> None:
         self.start = self.last_seen = time
-        self.anchor = arm.gesture.wrist
-        self.recent = deque([arm.gesture], maxlen=_WINDOW)
+        self.anchor = _from_neck(arm).wrist
+        self.recent = deque([_from_neck(arm)], maxlen=_WINDOW)
         self.held_from: float | None = None
 
     def median(self) -> Gesture:
@@ -62,7 +69,7 @@ class _Person:
     neck: Point
     last_seen: float
     dwells: dict[str | None, _Dwell] = field(default_factory=dict)
-    rests: dict[str | None, RestPose] = field(default_factory=lambda: defaultdict(RestPose))
+    pasts: dict[str | None, Movement] = field(default_factory=lambda: defaultdict(Movement))
 
 
 class HoldTracker:
@@ -98,11 +105,11 @@ class HoldTracker:
 
     def _follow(self, time: float, person: _Person, arm: Arm) -> Pointing:
         side = arm.gesture.arm
-        scored = with_evidence(arm.gesture, person.rests[side].evidence(time, arm))
+        scored = with_evidence(arm.gesture, person.pasts[side].evidence(time, arm))
         arm = replace(arm, gesture=replace(scored, person_id=person.id))
         dwell = person.dwells.get(side)
         if dwell and self._stays(dwell, arm):
-            dwell.recent.append(arm.gesture)
+            dwell.recent.append(_from_neck(arm))
             dwell.last_seen = time
         else:
             dwell = person.dwells[side] = _Dwell(time, arm)
@@ -114,9 +121,11 @@ class HoldTracker:
         dwell.start = min(dwell.start, time)
         if dwell.held_from is None and time - dwell.start >= self.config.hold_time - _EPSILON:
             dwell.held_from, dwell.anchor = dwell.start, gesture.wrist
-        return Pointing(gesture, dwell.held_from)
+        return Pointing(
+            gesture.mapped(lambda x, y: (x + arm.neck[0], y + arm.neck[1])), dwell.held_from
+        )
 
     def _stays(self, dwell: _Dwell, arm: Arm) -> bool:
         slack = 1.0 if dwell.held_from is None else _HELD_SLACK
-        drift = math.dist(dwell.anchor, arm.gesture.wrist) / arm.length
+        drift = math.dist(dwell.anchor, _from_neck(arm).wrist) / arm.length
         return drift <= slack * self.config.hold_tolerance

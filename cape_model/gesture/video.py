@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from cape_model.core.geometry import Array
 from cape_model.core.images import Pixels
-from cape_model.gesture.arms import hand_evidence
-from cape_model.gesture.landmarks import Body, Hand, Landmarker
+from cape_model.gesture.body import Body, Hand
+from cape_model.gesture.landmarks import Landmarker
+from cape_model.gesture.mediapipe_models import Models
 
 _REFRESH = 0.45  # Seconds; under the time after which the tracker gives up an unseen arm.
 _STILL = 0.15  # Of a hand crop's radius.
@@ -26,9 +27,9 @@ class VideoLandmarker(Landmarker):
     the frames' stamps, so that replay skips the same ones.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._time = self._searched = -math.inf
+    def __init__(self, models: Models | None = None) -> None:
+        super().__init__(models)
+        self._time = self._searched = self._seen = -math.inf
         self._people = 1
         self._crops: list[_Crop] = []
 
@@ -37,19 +38,21 @@ class VideoLandmarker(Landmarker):
         self._time = time
         self._crops = [crop for crop in self._crops if self._is_fresh(crop.time)]
 
-    def bodies(self, image: Pixels, limit: int) -> list[Body]:
-        if self._is_fresh(self._searched):
-            return super().bodies(image, min(limit, self._people))
-        found = super().bodies(image, limit)
-        self._searched, self._people = self._time, max(len(found), 1)
+    def bodies(self, image: Pixels, limit: int, *, expected: bool = False) -> list[Body]:
+        is_search, expected = not self._is_fresh(self._searched), self._is_fresh(self._seen)
+        limit = limit if is_search else min(limit, self._people)
+        found = super().bodies(image, limit, expected=expected)
+        if is_search:
+            self._searched, self._people = self._time, max(len(found), 1)
+        self._seen = self._time if found else self._seen
         return found
 
-    def hands(self, image: Pixels, centre: Array, radius: float) -> list[Hand]:
+    def _hands(self, image: Pixels, centre: Array, radius: float) -> list[Hand]:
         for crop in self._crops:
             if math.dist(crop.centre, centre) <= _STILL * radius:
                 return [replace(h, pixels=h.pixels + centre - crop.centre) for h in crop.hands]
-        found = super().hands(image, centre, radius)
-        if all(hand_evidence(hand) <= 0 for hand in found):  # A finger that is out is followed.
+        found = super()._hands(image, centre, radius)
+        if not any(hand.has_finger_out for hand in found):  # A finger that is out is followed.
             self._crops.append(_Crop(self._time, centre, found))
         return found
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from cape_model.config import PoseConfig
 from cape_model.core.geometry import Size
 from cape_model.core.images import size_of
-from cape_model.gesture.estimator import find_arms
+from cape_model.gesture.arms import find_arms
+from cape_model.gesture.classifier import Classifier, shipped
+from cape_model.gesture.mediapipe_models import Models
 from cape_model.gesture.tracker import HoldTracker, Pointing
 from cape_model.gesture.video import VideoLandmarker
 from cape_model.recording.camera import Frame
@@ -32,9 +34,11 @@ class Keyframe:
 class Keyframer:
     """Analyses the frames that a `FrameGate` admits."""
 
-    def __init__(self, config: PoseConfig) -> None:
-        self.config = config
-        self._landmarker = VideoLandmarker()
+    def __init__(
+        self, config: PoseConfig, classifier: Classifier | None = None, models: Models | None = None
+    ) -> None:
+        self.config, self._classifier = config, classifier or shipped()
+        self._landmarker = VideoLandmarker(models)
         self._tracker = HoldTracker(config)
         self._last_sent: Keyframe | None = None
 
@@ -43,7 +47,7 @@ class Keyframer:
         pixels = frame.pixels()
         self._tracker.config = self.config
         self._landmarker.advance(time)
-        arms = find_arms(self._landmarker, pixels, self.config)
+        arms = find_arms(self._landmarker, self._classifier, pixels, self.config)
         pointing, *others = self._tracker.update(time, arms) or [Pointing()]
         keyframe = Keyframe(time, pointing, None, size_of(pixels), tuple(others))
         if self._image_is_due(keyframe):

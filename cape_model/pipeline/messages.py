@@ -90,6 +90,7 @@ def candidate_fields(candidate: Candidate) -> Fields:
         "confidence": candidate.confidence,
         "line": int(candidate.line),
         **{name: math.nan if score is None else score for name, score in scores.items()},
+        "outline": {"points": [xyz_fields(point) for point in candidate.outline]},
         "has_position": candidate.position is not None,
         **{name: xyz_fields(getattr(candidate, name) or ()) for name in _VECTORS},
     }
@@ -135,6 +136,7 @@ def _candidate_from(message: Any) -> Candidate:
         label=message.label,
         confidence=message.confidence,
         line=Line(message.line),
+        outline=tuple((point.x, point.y) for point in message.outline.points),
         **known,
     )
 

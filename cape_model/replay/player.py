@@ -10,19 +10,19 @@ from dataclasses import dataclass
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.keypoints import Gesture
+from cape_model.evaluation.timing import Span, Timing
 from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.frame_gate import FrameGate
-from cape_model.pipeline.keyframes import Keyframe, Keyframer
+from cape_model.pipeline.keyframes import Keyframer
 from cape_model.pipeline.pipeline import Answered, Pipeline
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import TranscriptReader
+from cape_model.replay.point_log import PointLog
 from cape_model.replay.recordings import Event
 from cape_model.resolver import Resolver
 
 _log = logging.getLogger(__name__)
-
-_NEARBY = 6.0  # Seconds before a transcript in which another point might have been the one meant.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,21 @@ class Replayed:
     work: float
     """Seconds that the models took on this machine."""
     other_points: tuple[Gesture, ...] = ()
-    """Points shortly before the transcript that no sentence took."""
+    """Points shortly before the transcript that it might have meant."""
+    frame_time: float | None = None
+    held: Span | None = None
+    points: tuple[Span, ...] = ()
+    """All that were seen lately."""
+
+    def timing(self, start: float) -> Timing:
+        """Return its times, counted from the recording's start."""
+
+        def span(times: Span) -> Span:
+            return round(times[0] - start, 3), round(times[1] - start, 3)
+
+        frame = None if self.frame_time is None else round(self.frame_time - start, 3)
+        heard, points = self.request.transcript.time - start, tuple(map(span, self.points))
+        return Timing(heard, frame, self.held and span(self.held), points)
 
 
 def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> Iterator[Replayed]:
@@ -44,8 +58,7 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
     config = resolver.config
     gate, reader, ready = FrameGate(config.pose), TranscriptReader(), deque[Answered]()
     pipeline = Pipeline(Answerer(resolver), ready.append, live=False, with_depth=with_depth)
-    points: dict[float, Keyframe] = {}
-    taken: deque[float] = deque(maxlen=64)
+    points = PointLog(config.timeline)
     bad_frames: list[str] = []
     skipped = 0
 
@@ -53,11 +66,11 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
         pipeline.tick(now)
         while ready:
             done = ready.popleft()
-            if (moment := done.request.moment) and moment.held:
-                taken.append(moment.held[0])
-            others = [k.pointing.gesture for start, k in points.items() if start not in taken]
-            wait = min(now - done.request.transcript.time, config.timeline.max_wait)
-            yield Replayed(done.request, done.answer, wait, done.work, tuple(filter(None, others)))
+            request, moment = done.request, done.request.moment
+            wait = min(now - request.transcript.time, config.timeline.max_wait)
+            others, seen = points.around(request)
+            at, held = (moment.time, moment.held) if moment else (None, None)
+            yield Replayed(request, done.answer, wait, done.work, others, at, held, seen)
 
     with closing(Keyframer(config.pose)) as keyframer:
         for now, role, message in events:
@@ -71,9 +84,7 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
                     skipped, bad_frames = skipped + 1, bad_frames or [str(error)]
                     continue
                 pipeline.see(keyframe, now)
-                if (start := keyframe.pointing.held_from) is not None:
-                    points[start] = Keyframe(at, keyframe.pointing)
-                points = {start: k for start, k in points.items() if at - k.time <= _NEARBY}
+                points.add(keyframe)
             elif role == "mute":
                 pipeline.mute.switch(now, on=message.data)
             elif role == "depth":

@@ -36,4 +36,13 @@ def recorded_answers(bag: Bag, named: dict[str, str], *, with_frames: bool) -> I
         kept = frames.get(nanoseconds(message.header.stamp))
         moment = Moment(kept, kept.stamp / 1e9) if kept else None
         request = Request(message.id, Transcript(message.transcript, heard), moment)
-        yield Replayed(request, answer_from(message), wait=0, work=message.latency)
+        # The nodes' clock may not be the recorder's, and the camera's may be neither.
+        shift = heard - nanoseconds(message.transcript_stamp) / 1e9
+        first, last = (
+            nanoseconds(t) / 1e9 for t in (message.pointing.held_from, message.pointing.held_until)
+        )
+        held = (first + shift, last + shift) if last else None
+        stamp = nanoseconds(message.header.stamp) / 1e9
+        times = (t for t in (stamp, stamp + shift) if stamp and abs(heard - t) <= _SAME_CLOCK)
+        answer = answer_from(message)
+        yield Replayed(request, answer, 0, message.latency, frame_time=next(times, None), held=held)

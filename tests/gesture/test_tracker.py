@@ -83,3 +83,36 @@ def test_people_keep_their_ids_in_whichever_order_they_are_found():
     states = [tracker.update(n / 10, [bystander, pointer][:: (-1) ** n])[0] for n in range(5)]
     assert {state.gesture.person_id for state in states} == {2}
     assert states[-1].held_from == 0
+
+
+def test_a_bystanders_clearer_but_moving_arm_comes_after_a_held_point():
+    tracker = HoldTracker(PoseConfig())
+    for n in range(5):
+        waving = Arm(gesture_at(500 + 30 * n, confidence=0.99), 100, (500, 0))
+        held, rising = sorted(tracker.update(n / 10, [waving, Arm(gesture_at(0), 100)]), key=wrist)
+    assert tracker.update(0.5, [waving, Arm(gesture_at(0), 100)])[0] == held
+    assert (held.held_from, rising.is_rising) == (0, True)
+
+
+def wrist(state):
+    return state.gesture.wrist
+
+
+def test_a_drifting_camera_neither_ends_a_point_nor_leaves_its_keypoints_behind():
+    tracker = HoldTracker(PoseConfig())
+    for n in range(20):
+        gesture = gesture_at(100).mapped(lambda x, y, n=n: (x + 6 * n, y - 2 * n))
+        [state] = tracker.update(n / 10, [Arm(gesture, 100, (6 * n, -2 * n))])
+    assert (state.held_from, state.gesture.fingertip) == (0, gesture.fingertip)
+
+
+@pytest.mark.parametrize(
+    ("rested", "seconds", "is_point"), [(0, 2, True), (0, 60, False), (2, 8, True), (2, 60, False)]
+)
+def test_an_arm_that_has_lain_still_for_long_has_not_pointed(rested, seconds, is_point):
+    tracker = HoldTracker(PoseConfig())
+    down = Arm(gesture_at(0, confidence=0.1), 100, offset=(0, 0.8))
+    out = Arm(gesture_at(80, confidence=0.95), 100, offset=(0.8, 0.5))
+    for tenth, arm in enumerate([down] * 10 * rested + [out] * 10 * seconds):
+        states = tracker.update(tenth / 10, [arm])
+    assert bool(states) == is_point

@@ -1,0 +1,1 @@
+"""Fits what a point looks like, and where it aims."""
