@@ -16,6 +16,7 @@ from cape_model.pipeline import messages
 from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame, is_compressed, nanoseconds
+from cape_ros.subscriber import item_class
 
 _FURTHER_ARM = "arm"  # The key, in a keyframe's `extra`, of each further arm as JSON.
 
@@ -25,8 +26,8 @@ def fill(message: Any, fields: messages.Fields) -> Any:
     for name, value in fields.items():
         if isinstance(value, dict):
             fill(getattr(message, name), value)
-        elif name == "alternatives":
-            message.alternatives = [fill(msg.Candidate(), candidate) for candidate in value]
+        elif isinstance(value, list) and value and isinstance(value[0], dict):
+            setattr(message, name, [fill(item_class(message, name)(), item) for item in value])
         else:
             setattr(message, name, value)
     return message

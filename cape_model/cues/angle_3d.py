@@ -25,6 +25,8 @@ class Angle3d:
         aims = None
         if scene.gesture and scene.depth:
             aims = aims_for(scene.gesture, scene.depth, objects.positions)
-        lines = np.array(np.broadcast_arrays(offsets, scene.ray.direction if aims is None else aims))
+        lines = np.array(
+            np.broadcast_arrays(offsets, scene.ray.direction if aims is None else aims)
+        )
         lines -= (lines @ sideways)[..., None] * sideways / max(sideways @ sideways, 1e-12)
         return angle_between(*lines)

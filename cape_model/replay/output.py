@@ -9,6 +9,7 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from cape_model.core.images import size_of
 from cape_model.drawing.overlay import draw_answer
 from cape_model.pipeline import messages
+from cape_model.pipeline.referent_messages import REFERENTS_TYPE, referents_fields
 from cape_model.recording.typestore import build_message, typestore_with_our_messages
 from cape_model.replay.player import Replayed
 
@@ -19,7 +20,7 @@ _BAG_VERSION: Final = 8
 
 
 class AnswerBag:
-    """An mcap bag with `/referent_box` and `/referent_overlay`."""
+    """An mcap bag with `/referent_box`, `/referents` and `/referent_overlay`."""
 
     def __init__(self, path: Path, start: float) -> None:
         self._store = typestore_with_our_messages()
@@ -35,6 +36,7 @@ class AnswerBag:
         time = request.transcript.time + replayed.wait
         fields = messages.answer_fields(request, answer, replayed.wait + replayed.work)
         self._write("/referent_box", messages.ANSWER_TYPE, time, fields)
+        self._write("/referents", REFERENTS_TYPE, time, referents_fields(request, answer))
         if request.moment and answer.image_size:
             picture = draw_answer(request.moment.frame.pixels(), answer)
             width, height = size_of(picture)

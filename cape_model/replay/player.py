@@ -91,6 +91,8 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
                 pipeline.add_depth(Frame(message), now)
             elif role == "camera_info":
                 pipeline.add_camera_info(message)
+            elif role in ("tf", "tf_static"):
+                pipeline.add_transforms(message, is_static=role == "tf_static")
             yield from due(now)
     yield from due(math.inf)
     if skipped:

@@ -10,7 +10,16 @@ from cape_model.gesture.features import posture_features
 from cape_model.gesture.landmarks import Landmarker
 
 # Eye, ear, shoulder, elbow, wrist, knuckle, hip and knee on the left, in shares of the image.
-LEFT = [(0.51, 0.1), (0.53, 0.1), (0.58, 0.2), (0.6, 0.35), (0.6, 0.5), (0.6, 0.53), (0.55, 0.5), (0.55, 0.7)]
+LEFT = [
+    (0.51, 0.1),
+    (0.53, 0.1),
+    (0.58, 0.2),
+    (0.6, 0.35),
+    (0.6, 0.5),
+    (0.6, 0.53),
+    (0.55, 0.5),
+    (0.55, 0.7),
+]
 STANDING = np.array([point for x, y in LEFT for point in ((x, y), (1 - x, y))])
 IMAGE = np.zeros((100, 100, 3), np.uint8)
 
@@ -36,7 +45,7 @@ class Scripted:
 @pytest.mark.parametrize("nonsense", [eyes_at(0.3), eyes_at(0.2), 1 - STANDING])
 def test_nonsense_is_replaced_by_what_the_mirror_image_gives_or_dropped(nonsense):
     assert Landmarker(Scripted(nonsense, nonsense)).bodies(IMAGE, 1) == []
-    [body] = Landmarker(Scripted(nonsense, STANDING + (0.1, 0))).bodies(IMAGE, 1)
+    [body] = Landmarker(Scripted(nonsense, np.add(STANDING, (0.1, 0)))).bodies(IMAGE, 1)
     assert body.pixels[SHOULDER] == pytest.approx((48, 20))
 
 
@@ -46,8 +55,8 @@ def test_someone_who_was_just_there_is_looked_for_twice():
 
 
 def test_what_is_left_of_a_painted_out_person_is_not_a_second_one():
-    assert len(Landmarker(Scripted(STANDING, STANDING + (0, 0.15))).bodies(IMAGE, 3)) == 1
-    assert len(Landmarker(Scripted(STANDING, STANDING + (0.35, 0))).bodies(IMAGE, 3)) == 2
+    assert len(Landmarker(Scripted(STANDING, np.add(STANDING, (0, 0.15)))).bodies(IMAGE, 3)) == 1
+    assert len(Landmarker(Scripted(STANDING, np.add(STANDING, (0.35, 0)))).bodies(IMAGE, 3)) == 2
 
 
 @given(st.integers(0, 2**32 - 1), st.floats(0.2, 10))

@@ -62,7 +62,7 @@ def test_the_fitted_ray_misses_less_than_the_line_of_sight_on_captured_people(da
     fitted, sight = [], []
     for row in range(0, len(m.head), 9):
         pose = np.array([j[row] for j in (m.head, m.elbow, m.wrist, m.fingertip, m.target)])
-        *joints, target = side_on.apply(pose - pose[0]) + (-0.3, 0, 2.5)
+        *joints, target = side_on.apply(pose - pose[0]) + np.array([-0.3, 0, 2.5])
         ray = pointing_ray(*rendered(*joints))
         fitted.append(angle_between(ray.direction, target - ray.origin) if ray else 180)
         sight.append(angle_between(joints[3] - joints[0], target - joints[0]))

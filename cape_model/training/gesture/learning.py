@@ -100,7 +100,10 @@ def _trained(rows: Array, labels: Array, weights: Array, seed: int) -> Classifie
         0.2 * torch.randn(_MEMBERS, _WIDTH, 1),
     )
     hidden_bias, bias = torch.zeros(_MEMBERS, 1, _WIDTH), torch.zeros(_MEMBERS, 1, 1)
-    decayed: dict[str, Any] = {"params": [p.requires_grad_() for p in (hidden, output)], "weight_decay": _DECAY}
+    decayed: dict[str, Any] = {
+        "params": [p.requires_grad_() for p in (hidden, output)],
+        "weight_decay": _DECAY,
+    }
     plain: dict[str, Any] = {"params": [p.requires_grad_() for p in (hidden_bias, bias)]}
     optimiser = torch.optim.Adam([decayed, plain], lr=0.02, betas=(0.9, 0.99))
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, _STEPS)
