@@ -11,6 +11,7 @@ from cape_model.gesture.landmarks import Landmarker
 from cape_model.gesture.mediapipe_models import Models
 
 _REFRESH = 0.45  # Seconds; under the time after which the tracker gives up an unseen arm.
+_IDLE = 2.0  # Seconds between looks at a hand that was twice found resting in one place.
 _STILL = 0.15  # Of a hand crop's radius.
 
 
@@ -18,10 +19,11 @@ class _Crop(NamedTuple):
     time: float
     centre: Array
     hands: list[Hand]
+    lasts: float
 
 
 class VideoLandmarker(Landmarker):
-    """Looks for one more person, and at a hand that rests, only twice a second.
+    """Looks for one more person, and at a hand that rests, twice a second at most.
 
     Those passes would be two thirds of the work on a person who does not point. They are timed by
     the frames' stamps, so that replay skips the same ones.
@@ -36,7 +38,7 @@ class VideoLandmarker(Landmarker):
     def advance(self, time: float) -> None:
         """Take the time of the next frame."""
         self._time = time
-        self._crops = [crop for crop in self._crops if self._is_fresh(crop.time)]
+        self._crops = [crop for crop in self._crops if 0 <= time - crop.time < 2 * crop.lasts]
 
     def bodies(self, image: Pixels, limit: int, *, expected: bool = False) -> list[Body]:
         is_search, expected = not self._is_fresh(self._searched), self._is_fresh(self._seen)
@@ -48,12 +50,13 @@ class VideoLandmarker(Landmarker):
         return found
 
     def _hands(self, image: Pixels, centre: Array, radius: float) -> list[Hand]:
-        for crop in self._crops:
-            if math.dist(crop.centre, centre) <= _STILL * radius:
+        here = [c for c in self._crops if math.dist(c.centre, centre) <= _STILL * radius]
+        for crop in here:
+            if self._time - crop.time < crop.lasts:
                 return [replace(h, pixels=h.pixels + centre - crop.centre) for h in crop.hands]
         found = super()._hands(image, centre, radius)
         if not any(hand.has_finger_out for hand in found):  # A finger that is out is followed.
-            self._crops.append(_Crop(self._time, centre, found))
+            self._crops.append(_Crop(self._time, centre, found, _IDLE if here else _REFRESH))
         return found
 
     def _is_fresh(self, time: float) -> bool:
