@@ -56,7 +56,7 @@ def read_camera(path: Path, image_size: Size, *, rectified: bool = False) -> Int
     """Read JSON or YAML: `fx`, `fy`, `cx` and `cy`; a `CameraInfo`; or a calibration file."""
     text = read_text(path)
     try:
-        is_json = text.lstrip().startswith("{")
+        is_json = "".join(text.split()).startswith('{"')
         # `ros2 topic echo` ends each message with a document separator.
         found = json.loads(text) if is_json else next(yaml.safe_load_all(text), None)
         if not isinstance(found, dict):
@@ -68,6 +68,13 @@ def read_camera(path: Path, image_size: Size, *, rectified: bool = False) -> Int
         raise CapeError(f"{path}: {first_line(error)}") from error
     if intrinsics is None:
         raise CapeError(f"{path}: expected fx, fy, cx and cy, or a calibrated k or camera_matrix")
+    if min(intrinsics.focal) < 0.05:
+        raise CapeError(f"{path}: the focal length must be in pixels")
+    if (
+        not {"width", "image_width"} & set(found)
+        and max(abs(c - 0.5) for c in intrinsics.centre) > 0.15
+    ):
+        raise CapeError(f"{path}: is for an image of another size; give its width and height")
     return intrinsics
 
 

@@ -19,10 +19,11 @@ _REACH = 0.8
 _SAME = 0.35
 # Seconds.
 _PATIENCE = 3.0  # For which a hidden thing is predicted.
-_SURVEY = 0.45  # Between two searches of the whole frame.
+_SURVEY, _SEARCH = 0.95, 0.15  # Between two looks at the whole frame, while it is seen and not.
 _GAP = 0.5  # Between frames, from which flow could take one of a row of like things for the next.
 
 _MAX_RIVALS = 8
+_FOLLOWED_RIVALS = 3  # The nearest. The others move with the camera until the next survey.
 
 
 class State(enum.IntEnum):
@@ -109,7 +110,7 @@ class Tracker:
         self._is_adrift = motion is None or bool(has_left)
         if odometry.knows_place and (self._is_adrift or not self._is_in_view(self._spot)):
             self._go_to(odometry.box)
-        elif self._is_adrift and self._time - self._surveyed_at >= _SURVEY / 3:
+        elif self._is_adrift and self._time - self._surveyed_at >= _SEARCH:
             self._surveyed_at, memory = self._time, self._memory
             if (motion := match_between(memory.picture, self._picture)) is not None:
                 self._spot, self._rivals = memory.spot, list(memory.rivals)
@@ -143,7 +144,7 @@ class Tracker:
 
     def _follow_rivals(self) -> None:
         """One that is hidden, or that the thing is passing, stays where it was."""
-        for index, rival in enumerate(self._rivals):
+        for index, rival in enumerate(self._rivals[:_FOLLOWED_RIVALS]):
             if self._is_in_view(rival) and 1 < self._spot.apart(rival) < 4:
                 match = self._looks.near(self._picture, rival, 0.35)[0]
                 is_there = match.likeness >= _SEEN and self._spot.apart(match) > 2 * _SAME
@@ -162,7 +163,7 @@ class Tracker:
         best = max(self._looks.near(self._picture, expected, _REACH, 4), key=worth)
         if worth(best) > 0:
             return best
-        if not was_seen and self._time - self._surveyed_at < _SURVEY / 3:
+        if not was_seen and self._time - self._surveyed_at < _SEARCH:
             return None
         self._surveyed_at = self._time
         return self._elsewhere(self._looks.anywhere(self._picture, expected, _MAX_RIVALS))
@@ -182,12 +183,14 @@ class Tracker:
         return new[0] if len(new) == 1 and are_all_there else None
 
     def _accept(self, found: Spot, still: Spot, elapsed: float) -> Sighting:
-        is_clear = found.worst_part >= _CLEAR and found.likeness >= _FOUND
         step = found.centre - still.centre
         velocity = (self._velocity + step / elapsed) / 2 if elapsed else np.zeros(2)
         is_moving = np.linalg.norm(velocity / found.size) > 0.15
         self._velocity = velocity if is_moving else np.zeros(2)
-        self._spot = self._looks.fitted(self._picture, found) if is_clear else found
+        # A thing that is carried turns, and gets a new background in the corners of its box.
+        is_carried = np.linalg.norm(velocity / found.size) > 0.5
+        is_clear = found.likeness >= _FOUND and found.worst_part >= _CLEAR * (1 - is_carried / 2)
+        self._spot = self._looks.fitted(self._picture, found) if is_clear or is_carried else found
         self._seen_at = self._expected_at = self._time
         if self._time - self._surveyed_at >= _SURVEY:
             self._surveyed_at = self._time
@@ -196,7 +199,7 @@ class Tracker:
             self._looks.learn(self._picture, self._spot)
             self._remember()
         box = self._spot.box.clipped(self._picture.size)
-        return Sighting(State.SEEN, box, found.likeness, is_clear)
+        return Sighting(State.SEEN, box, found.likeness, bool(is_clear))
 
     def _without_sight(self, odometry: Odometry) -> Sighting:
         is_out = self._is_adrift or not self._is_in_view(self._spot)

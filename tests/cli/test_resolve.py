@@ -5,7 +5,9 @@ import pytest
 from PIL import Image
 
 from cape_model import Box, read_image
+from cape_model.cli import resolve
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
+from tests.fakes import fake_resolver
 
 
 @pytest.fixture
@@ -44,3 +46,39 @@ def test_bad_input_is_one_line(cape, photo, monkeypatch, arguments, cause):
     monkeypatch.chdir(photo.parent)
     with pytest.raises(SystemExit, match=rf"^cape: [^\n]*{cause}[^\n]*$"):
         cape("resolve", *arguments)
+
+
+@pytest.fixture
+def rgbd(photo):
+    """The drawn scene on a wall 2 m away."""
+    height, width, _ = read_image(photo).shape
+    Image.fromarray(np.full((height, width), 2000, np.uint16)).save(photo.with_name("depth.png"))
+    np.save(photo.with_name("millimetres.npy"), np.full((height, width), 2000.0))
+    photo.with_name("camera.json").write_text('{"fx": 800, "fy": 800, "cx": 400, "cy": 300}')
+    return photo.parent
+
+
+def test_depth_and_a_camera_give_a_position(cape, rgbd, monkeypatch):
+    monkeypatch.chdir(rgbd)
+    monkeypatch.setattr(resolve, "Resolver", lambda _: fake_resolver(("bottle", BOTTLES[1])))
+    arguments = "--depth", "depth.png", "--camera", "camera.json", "--json"
+    answer = json.loads(cape("resolve", "scene.png", "that bottle", *arguments))
+    x, y = np.subtract(BOTTLES[1].centre, (400, 300)) * 2 / 800
+    assert answer["position"] == pytest.approx((x, y, 2), abs=0.02)
+    assert answer["referents"][0]["position"] == pytest.approx(answer["position"], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--depth", "depth.png"], "both --depth and --camera"),
+        (["--depth", "scene.png", "--camera", "camera.json"], "scene.png: expected one channel"),
+        (["--depth", "millimetres.npy", "--camera", "camera.json"], "floats must be metres"),
+        (["--depth", "depth.png", "--camera", "absent.yaml"], "absent.yaml: No such file"),
+        (["--depth", "depth.png", "--camera", "camera.json", "--mask", "depth.png"], "overwrite"),
+    ],
+)
+def test_bad_depth_is_one_line(cape, rgbd, monkeypatch, arguments, cause):
+    monkeypatch.chdir(rgbd)
+    with pytest.raises(SystemExit, match=rf"^cape: [^\n]*{cause}[^\n]*$"):
+        cape("resolve", "scene.png", "that", *arguments)
