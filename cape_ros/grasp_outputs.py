@@ -74,9 +74,7 @@ class GraspOutputs:
         self._describe(done, answer)
 
     def _describe(self, done: Answered, answer: Answer) -> None:
-        fields = referents_fields(done.request, answer)
-        referents = [conversion.fill(msg.Referent(), each) for each in fields.pop("referents")]
-        message = conversion.fill(msg.Referents(referents=referents), fields)
+        message = conversion.fill(msg.Referents(), referents_fields(done.request, answer))
         self._referents.publish(message)
         if answer.image_size and self._markers.get_subscription_count():
             self._markers.publish(markers_of(message))

@@ -51,8 +51,11 @@ class DepthChoice:
 class DepthStream:
     """Pairs colour frames with depth frames by their stamps. Any thread may call it."""
 
-    def __init__(self, config: TimelineConfig, placer: Placer | None = None) -> None:
-        self.config, self._placer = config, placer
+    def __init__(
+        self, config: TimelineConfig, placer: Placer | None = None, settings: Config | None = None
+    ) -> None:
+        """`settings` describe the camera where there is no placer to ask."""
+        self.config, self._placer, self._own_settings = config, placer, settings or Config()
         self._frames = FrameBuffer(config.buffer_megabytes)
         self._thinned_out: deque[tuple[float, Frame]] = deque(maxlen=_UNTHINNED)
         self._wanted: deque[int] = deque(maxlen=_UNTHINNED)
@@ -122,7 +125,7 @@ class DepthStream:
 
     @property
     def _settings(self) -> Config:
-        return self._placer.config if self._placer else Config()
+        return self._placer.config if self._placer else self._own_settings
 
     def _misalignment(self, depth: Frame, colour: Frame) -> str:
         own, other = (frame.message.header.frame_id.lstrip("/") for frame in (depth, colour))

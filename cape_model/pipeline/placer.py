@@ -1,6 +1,7 @@
 """Puts an answer where a robot needs it: on the object's own pixels, and in `target_frame`."""
 
 import logging
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -83,6 +84,9 @@ class Placer:
     def place(self, request: "Request", answer: Answer) -> tuple[Answer, ByMasks]:
         """List the referents, in `target_frame`. That takes masks only if a setting says so."""
         answer, space = with_referents(answer, request.utterance), self.config.space
+        if request.depth and answer.referent:
+            lack = re.search("no position: [^;]*", answer.detail)
+            self._report("depth", lack[0] if lack else "")
         by_masks = cache(partial(self._by_masks, request, answer))
         if space.outline or (space.always_mask and not self._is_live):
             return by_masks()[0], by_masks

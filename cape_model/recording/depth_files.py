@@ -1,18 +1,19 @@
 """A depth image and a camera's calibration, from files."""
 
 import json
+import re
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import yaml
 from PIL import Image
 
+from cape_model.config.files import parse_yaml
 from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.errors import CapeError, first_line
 from cape_model.core.geometry import Array, Size
-from cape_model.core.limits import check_image_size
+from cape_model.core.limits import MAX_SETTINGS_MEGABYTES, check_image_size
 from cape_model.core.text_files import read_text
 from cape_model.recording.depth import to_metres
 
@@ -54,17 +55,16 @@ def read_depth(path: Path) -> Array:
 
 def read_camera(path: Path, image_size: Size, *, rectified: bool = False) -> Intrinsics:
     """Read JSON or YAML: `fx`, `fy`, `cx` and `cy`; a `CameraInfo`; or a calibration file."""
-    text = read_text(path)
+    text = read_text(path, MAX_SETTINGS_MEGABYTES)
     try:
         is_json = "".join(text.split()).startswith('{"')
         # `ros2 topic echo` ends each message with a document separator.
-        found = json.loads(text) if is_json else next(yaml.safe_load_all(text), None)
+        first = re.split(r"(?m)^---\s*$", text.lstrip("-\n"))[0]
+        found = json.loads(text) if is_json else parse_yaml(first)
         if not isinstance(found, dict):
             raise CapeError("expected a camera's calibration, in JSON or YAML")
         intrinsics = Intrinsics.of(_camera_info(found, image_size), rectified=rectified)
-    except yaml.MarkedYAMLError as error:
-        raise CapeError(f"{path}: not valid YAML: {error.problem}") from error
-    except (yaml.YAMLError, ValueError, TypeError, RecursionError, CapeError) as error:
+    except (ValueError, OverflowError, TypeError, RecursionError, CapeError) as error:
         raise CapeError(f"{path}: {first_line(error)}") from error
     if intrinsics is None:
         raise CapeError(f"{path}: expected fx, fy, cx and cy, or a calibrated k or camera_matrix")

@@ -120,6 +120,19 @@ def test_without_its_transform_an_answer_keeps_its_box_and_says_why(head, target
     assert reason in answer.detail and reason in robot.pipeline.placer.problems[0]
 
 
+def test_senseless_depth_is_named_in_the_answer_and_once_in_the_log(head, caplog):
+    robot = Robot(head, lambda at: 0, target_frame="")
+    robot.sense_depth = lambda at: robot.pipeline.add_depth(
+        frame(at, np.ones((48, 64), np.uint16)), at
+    )
+    for _ in range(2):
+        robot.ask()
+        assert robot.answer().referent.position is None
+    assert "must be millimetres" in robot.answer().detail
+    assert "must be millimetres" in robot.pipeline.placer.problems[0]
+    assert caplog.text.count("must be millimetres") == 1
+
+
 def test_the_mask_model_loads_only_when_asked_and_its_failure_costs_no_answer(head, monkeypatch):
     loads = []
 

@@ -1,15 +1,16 @@
 """The guide's client against the real nodes, with a real scene seen from a head that turns."""
 
-import array
 import importlib.util
 import math
 import os
 import runpy
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -18,52 +19,52 @@ pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `m
 import cape_ros.msg as msg
 from geometry_msgs.msg import PointStamped, PoseStamped, TransformStamped
 from rclpy.executors import SingleThreadedExecutor
-from sensor_msgs.msg import CameraInfo, Image, PointCloud2
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, PointCloud2
 from visualization_msgs.msg import Marker, MarkerArray
 
 from cape_model import Box, Status
 from cape_ros import topics
-from cape_ros.conversion import fill, to_seconds
+from cape_ros.conversion import fill, to_seconds, to_time
+from cape_ros.demo.players import jpeg_message
 from tests import turning
 from tests.ros.driving import ask, collect
 
 ROOT = Path(__file__).resolve().parents[2]
 DEPTH, INFO = "camera/depth", "camera/color/camera_info"
-# A long `max_age`, so that a busy machine's late frames still count.
-SETTINGS = {"depth_topic": DEPTH, "target_frame": "base_link", "timeline.max_age": 20.0}
+SETTINGS = {"depth_topic": DEPTH, "target_frame": "base_link", "use_sim_time": True}
 
 
-class Head(threading.Thread):
-    """Publishes at 5 Hz, and turns toward `goal` by 4 degrees a frame."""
+class Head:
+    """Steps simulated time by a frame once the pose node has the last, so load changes nothing."""
 
     def __init__(self, client, scene, broadcast):
-        super().__init__()
         self.client, self.scene, self.broadcast = client, scene, broadcast
-        self.angle = self.goal = 0.0
-        self.has_tf, self.done = True, threading.Event()
-
-    def run(self):
-        while not self.done.wait(0.2):
-            self.angle += np.clip(self.goal - self.angle, -4, 4)
-            now = self.client.node.get_clock().now().nanoseconds / 1e9
-            if self.has_tf:
-                pose = turning.MOUNT @ turning.turn(self.angle)
-                fields = turning.transform_fields(now, "base_link", turning.CAMERA, pose)
-                self.broadcast(fill(TransformStamped(), fields))
-            self.client.send(INFO, fill(CameraInfo(), self.scene.info))
-            for topic, samples in (
-                (DEPTH, self.scene.millimetres(self.angle)),
-                (self.client.config.image_topic, self.scene.colour(self.angle)),
-            ):
-                fields = turning.image_fields(now, samples)
-                fields["data"] = array.array("B", fields["data"].tobytes())
-                self.client.send(topic, fill(Image(), fields))
+        self.angle, self.now, self.has_tf = 0.0, 1000.0, True
 
     def turn_to(self, degrees):
-        self.goal = degrees
-        self.client.wait(lambda: self.angle == degrees, "the head")
-        seen = self.client.frames_analysed
-        self.client.wait(lambda: self.client.frames_analysed >= seen + 6, "the pose node")
+        while self.angle != degrees:
+            self.angle += np.clip(degrees - self.angle, -7, 7)
+            self.step()
+        for _ in range(3):
+            self.step()
+
+    def step(self):
+        client, seen, self.now = self.client, self.client.frames_analysed, self.now + 0.25
+        client.send("/clock", Clock(clock=to_time(self.now)))
+        if self.has_tf:
+            pose = turning.MOUNT @ turning.turn(self.angle)
+            fields = turning.transform_fields(self.now, "base_link", turning.CAMERA, pose)
+            self.broadcast(fill(TransformStamped(), fields))
+        client.send(INFO, fill(CameraInfo(), self.scene.info))
+        png = cv2.imencode(".png", self.scene.millimetres(self.angle))[1].tobytes()
+        depth = CompressedImage(format="16UC1; compressedDepth", data=bytes(12) + png)
+        colour = jpeg_message(self.scene.colour(self.angle))
+        for topic, image in ((DEPTH, depth), (client.config.image_topic, colour)):
+            image.header.stamp, image.header.frame_id = to_time(self.now), turning.CAMERA
+            time.sleep(0.02)
+            client.send(topic, image)
+        client.wait(lambda: client.frames_analysed > seen, "the pose node")
 
 
 @pytest.fixture(scope="module")
@@ -73,20 +74,19 @@ def robot(start_nodes, data):
         if not has_tf2:
             patch.setenv("PYTHONPATH", str(ROOT / "tests/ros/stand_ins"), prepend=os.pathsep)
         with start_nodes(**SETTINGS) as client:
-            for topic, kind in ((client.config.image_topic, Image), (DEPTH, Image)):
-                client.open(topic, kind)
+            for topic in (client.config.image_topic, DEPTH):
+                client.open(topic, CompressedImage)
             client.open(INFO, CameraInfo)
+            client.open("/clock", Clock)
             if has_tf2:
                 from tf2_ros import TransformBroadcaster
 
                 broadcast = TransformBroadcaster(client.node).sendTransform
             else:
-                broadcast = client.node.create_publisher(TransformStamped, "stand_in_tf", 9).publish
+                client.open("stand_in_tf", TransformStamped)
+                broadcast = partial(client.send, "stand_in_tf")
             head = Head(client, turning.TurningHead(data), broadcast)
-            head.start()
             yield SimpleNamespace(client=client, head=head)
-            head.done.set()
-            head.join()
 
 
 @pytest.fixture
@@ -134,7 +134,8 @@ def test_the_guides_client_gets_a_goal_a_cloud_and_a_track(robot, heard, guide_c
     gazes, tracks = heard(PointStamped, "look_at"), heard(msg.ReferentTrack, topics.REFERENT_TRACK)
     masks, markers = heard(Image, topics.REFERENT_MASK), heard(MarkerArray, topics.REFERENT_MARKERS)
     described = heard(msg.Referents, topics.REFERENTS)
-    head.turn_to(4)
+    for _ in range(5):  # Until every frame from before the turn is too old to answer from.
+        head.turn_to(4)
     answer = ask(client, "that cup on the floor")
     client.wait(lambda: goals and clouds and masks and markers and described, "the outputs")
 
@@ -157,8 +158,7 @@ def test_the_guides_client_gets_a_goal_a_cloud_and_a_track(robot, heard, guide_c
 
     for angle, state in ((-28, msg.ReferentTrack.PREDICTED), (8, msg.ReferentTrack.SEEN)):
         head.turn_to(angle)
-        now = time.time()
-        client.wait(lambda: to_seconds(tracks[-1].header.stamp) > now, "the track")  # noqa: B023
+        client.wait(lambda: tracks and to_seconds(tracks[-1].header.stamp) == head.now, "the track")
         track = tracks[-1]
         assert (track.id, track.state) == (referent.track_id, state)
         assert math.dist(xyz(track.position), turning.CUP_IN_BASE) < 0.04
@@ -170,7 +170,8 @@ def test_each_transcript_has_its_referents_and_a_lost_transform_is_named(robot, 
     client, head = robot.client, robot.head
     described = heard(msg.Referents, topics.REFERENTS)
     head.has_tf = False
-    head.turn_to(0)
+    for _ in range(5):  # Until every frame that had a transform is too old to answer from.
+        head.turn_to(0)
     answers = [ask(client, sentence) for sentence in ("thank you", "that cup on the floor")]
     head.has_tf = True
     client.wait(lambda: len(described) == 2, "the referents")
