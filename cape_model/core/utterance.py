@@ -6,8 +6,13 @@ from typing import Literal
 Act = Literal["request", "question", "correction", "confirm", "cancel", "none"]
 Role = Literal["target", "destination"]
 Kind = Literal["object", "place"]
-Extreme = Literal["", "left", "right", "middle", "big", "small", "other"]
-Relation = Literal["", "on", "under", "next to", "left of", "right of"]
+Extreme = Literal[
+    "", "left", "right", "middle", "top", "bottom", "near", "far", "near me", "far from me",
+    "big", "small", "tall", "short", "other",
+]  # fmt: skip
+Relation = Literal[
+    "", "on", "in", "under", "above", "next to", "left of", "right of", "behind", "in front of"
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,10 +31,17 @@ class Mention:
     colours: tuple[str, ...] = ()
     """By their English names."""
     extreme: Extreme = ""
-    """Among its like, it is the leftmost, the biggest and so on; or the other one."""
+    """Among its like, it is the leftmost, the biggest and so on; or the other one.
+
+    `near` and `far` are from the robot.
+    """
+    speakers_side: bool = False
+    """Left and right are the speaker's, as in "on my left", and not the camera's."""
+    ordinal: int = 0
+    """2 for "the second one" and "number two"."""
     relation: Relation = ""
     anchor: "Mention | None" = None
-    """What it stands in `relation` to."""
+    """What it stands in `relation` to. It has no noun in "to the right of it"."""
     excludes: tuple["Mention", ...] = ()
     """What it is not: the cup of "not the cup, the bowl"."""
     sentence: str = ""
@@ -53,6 +65,10 @@ class Utterance:
     act: Act = "request"
     mentions: tuple[Mention, ...] = ()
     """In the order in which they were spoken."""
+    is_fragment: bool = False
+    """It names a thing and says nothing to do, as a reply would: "the big one"."""
+    rejects_all: bool = False
+    """It is "neither", and not just "no"."""
     refusal: str = ""
     """Why the transcript asks for nothing, if it does not."""
 

@@ -3,15 +3,15 @@
 import re
 import unicodedata
 
-_SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*|<[^>]*>")  # "[BLANK_AUDIO]", "(coughs)"
-_TOKEN = re.compile(r"[^\W_]+|[,.;:!?]")
+_SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*|<[^>]*>|【[^】]*】")
+_WORD = re.compile(r"[^\W_]+")
 
 
-def tokens_of(text: str) -> list[str]:
-    """Return the words and punctuation marks, without case or a recogniser's bracketed sounds."""
-    return _TOKEN.findall(_SOUND.sub(" ", unicodedata.normalize("NFKC", text).casefold()))
+def without_sounds(text: str) -> str:
+    """Drop what a recogniser writes for sounds and silence: "[BLANK_AUDIO]", "(coughs)"."""
+    return _SOUND.sub(" ", text)
 
 
 def words_of(text: str) -> list[str]:
-    """The same without the marks."""
-    return [token for token in tokens_of(text) if token not in ",.;:!?"]
+    """Return the words, without case, marks or sounds."""
+    return _WORD.findall(without_sounds(unicodedata.normalize("NFKC", text).casefold()))

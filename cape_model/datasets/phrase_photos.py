@@ -11,13 +11,12 @@ from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import read_image_size
 from cape_model.core.text_files import read_json
-from cape_model.core.utterance import Mention
 from cape_model.datasets.audit import Problem, report
 from cape_model.datasets.coco import BoxedImage, coco_images
 from cape_model.datasets.manifest import read_manifest
 from cape_model.datasets.visual_genome import visual_genome_images
 from cape_model.datasets.yourefit import read_yourefit
-from cape_model.language.word_list import parse
+from cape_model.language.loading import target_of
 from cape_model.models.dbnet.text import is_readable, plain
 
 _FINGERPRINTED_BYTES = 2**16
@@ -57,9 +56,7 @@ def read_photos(path: Path, split: str) -> tuple[list[Photo], list[Problem]]:
         for row in rows:
             groups[row.image] = row.group
             if row.true_box:
-                objects[row.image].append(
-                    ((parse(row.sentence).target or Mention()).description, row.true_box)
-                )
+                objects[row.image].append((target_of(row.sentence).description, row.true_box))
                 objects[row.image] += [(row.target, row.true_box)] if row.target else []
         images = [BoxedImage(image, image.name, boxes) for image, boxes in objects.items()]
 

@@ -1,21 +1,15 @@
-"""The chosen frames as a data set to correct in CVAT or Label Studio, and the way back."""
+"""The chosen frames as a data set to correct in CVAT or Label Studio."""
 
 import json
-import logging
 from pathlib import Path
 
 from PIL import Image
 
-from cape_model.core.errors import CapeError
-from cape_model.core.geometry import Box, Size
+from cape_model.core.geometry import Size
 from cape_model.core.images import size_of
-from cape_model.core.utterance import Mention
-from cape_model.datasets.coco import read_coco
-from cape_model.datasets.manifest import Reference, read_manifest, write_manifest
-from cape_model.language.word_list import parse
+from cape_model.datasets.manifest import Reference, write_manifest
+from cape_model.language.loading import target_of
 from cape_model.replay.player import Replayed
-
-_log = logging.getLogger(__name__)
 
 
 class Export:
@@ -34,7 +28,7 @@ class Export:
         pixels = moment.frame.pixels()
         path = self._folder / "images" / f"{self._recording}_{len(self._rows) + 1:05d}.png"
         Image.fromarray(pixels).save(path)
-        gesture, noun = answer.gesture, (parse(answer.sentence).target or Mention()).noun.split()
+        gesture, noun = answer.gesture, target_of(answer.sentence).noun.split()
         reference = Reference(
             image=path,
             sentence=answer.sentence,
@@ -67,28 +61,3 @@ class Export:
             "annotations": annotations,
         }
         (self._folder / "annotations.json").write_text(json.dumps(content, indent=1))
-
-
-def import_corrections(corrected: Path, manifest: Path) -> list[Reference]:
-    """Return the exported rows with the boxes of a COCO file that a labelling tool wrote."""
-    rows = read_manifest(manifest)
-    boxes: dict[int, Box | None] = {}
-    for image in read_coco(corrected):
-        # The tools put folders or a hash before the name.
-        index = next((i for i, row in enumerate(rows) if image.name.endswith(row.image.name)), None)
-        if index is None:
-            raise CapeError(f"{corrected}: {image.name} is not an image of {manifest}")
-        if len(image.objects) > 1 or any(box.area <= 0 for _, box in image.objects):
-            count = len(image.objects)
-            raise CapeError(
-                f"{corrected}: {image.name} has {count} boxes; leave one of some size, or none"
-            )
-        boxes[index] = image.objects[0][1] if image.objects else None
-    if unseen := [row.image.name for index, row in enumerate(rows) if index not in boxes]:
-        _log.warning(
-            "%d images are not in %s and are left out: %s",
-            len(unseen),
-            corrected,
-            ", ".join(unseen),
-        )
-    return [rows[index].model_copy(update={"box": box}) for index, box in sorted(boxes.items())]

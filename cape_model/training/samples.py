@@ -14,9 +14,8 @@ from torch import Tensor
 from cape_model.config import Section
 from cape_model.core.images import read_image
 from cape_model.core.keypoints import Gesture, Line
-from cape_model.core.utterance import Mention
 from cape_model.datasets.audit import SizedReference
-from cape_model.language.word_list import parse
+from cape_model.language.loading import target_of
 from cape_model.models.paper.config import NetworkConfig
 from cape_model.models.paper.encoders import TOKEN_SLOTS, Encoders
 from cape_model.models.paper.inputs import heatmap_tensor, network_text
@@ -54,7 +53,8 @@ def mirror_words(text: str) -> str:
 def target_tokens(encoding: Encoding, sentence: str, target: str | None) -> Tensor:
     """Mark the target word's tokens. Unlabelled, it is the parser's noun, else the sentence."""
     start, end = 0, len(sentence)
-    for word in filter(None, [target, *(parse(sentence).target or Mention()).noun.split()[-1:]]):
+    is_labelled = target and target.strip().lower() in sentence
+    for word in [target or ""] if is_labelled else target_of(sentence).noun.split()[-1:]:
         if found := re.search(rf"\b{re.escape(word.strip().lower())}", sentence):
             start, end = found.span()
             break
@@ -81,6 +81,9 @@ class Sampler:
     def fill_caches(self, references: Sequence[SizedReference], device: torch.device) -> None:
         """Run the frozen encoders on whatever they have not seen yet."""
         views = [(r, flip) for r in references for flip in {False, self._augmentation.flip}]
+        for view in views:  # Parsed here, so that the loader's workers inherit the results.
+            if not view[0].target:
+                target_of(self._sentence(*view))
 
         @torch.no_grad()
         def encode_image(reference: SizedReference, flip: bool) -> Tensor:

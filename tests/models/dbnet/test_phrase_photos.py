@@ -22,7 +22,7 @@ def test_a_sentence_is_cut_down_to_its_description(squares, tmp_path):
     row = {"image": str(squares / "images/0.jpg"), "box": [1, 2, 3, 4]}
     sentence = "Could you bring me the red mug next to the laptop?"
     [truth] = contents(write_rows(tmp_path / "m.jsonl", {**row, "sentence": sentence})).values()
-    assert truth == {"red mug next to laptop": [[1, 2, 3, 4]]}
+    assert truth == {"red mug": [[1, 2, 3, 4]]}
 
 
 def test_what_cannot_be_used_is_named_and_the_rest_is_kept(squares):

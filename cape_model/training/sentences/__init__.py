@@ -1,0 +1,1 @@
+"""The parser's training sentences, and its fitting."""
