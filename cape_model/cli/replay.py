@@ -160,6 +160,7 @@ def _case(
         name=f"{replayed.request.transcript.time - start:.2f} s",
         answer=answer,
         latency=replayed.wait + replayed.work,
+        timing=replayed.timing(start),
         other_points=replayed.other_points,
         picture=thumbnail(image) if with_picture and image is not None else None,
     )
@@ -180,4 +181,4 @@ def _labelled(case: Case, label: Label, score: float | None) -> Case:
     outcome = Outcome(
         truth=label.true_box, predicted=predicted, image_size=answer.image_size, clip_score=score
     )
-    return replace(case, outcome=outcome, true_position=label.position)
+    return replace(case, outcome=outcome, true_position=label.position, true_held=label.held)

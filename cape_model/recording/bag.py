@@ -17,6 +17,7 @@ import zstandard
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from cape_model.core.errors import CapeError, first_line, suggestion
+from cape_model.core.limits import MAX_MESSAGE_MEGABYTES
 from cape_model.recording.camera import IMAGE_TYPES, is_depth, is_sixteen_bit_grey
 from cape_model.recording.clock import Clock
 from cape_model.recording.storage import STORAGE_BY_MAGIC, Entry, Storage
@@ -60,7 +61,7 @@ class Record:
     def cdr(self) -> bytes:
         """Return the message as ROS 2 sends it."""
         if self.bag.encodings[self.topic] == "cdr":
-            return bytes(self.data)
+            return _unpacked(self.data)
         return bytes(self.bag.typestore.ros1_to_cdr(self.data, self.bag.topics[self.topic]))
 
 
@@ -102,8 +103,6 @@ class Bag:
     def records(self, topics: Collection[str]) -> Iterator[Record]:
         """Yield the messages of some topics in the order in which they were recorded."""
         for time, topic, data in self._entries(topics):
-            if self.encodings[topic] == "cdr" and data[:4] == _ZSTD_MAGIC:
-                data = zstandard.ZstdDecompressor().decompressobj().decompress(data)
             yield Record(time, topic, data, self)
 
     def first_time(self, topic: str) -> int:
@@ -136,7 +135,7 @@ class Bag:
                 store.register({name: t for name, t in types.items() if name not in store.types})
             if self.encodings[topic] == "ros1":
                 return store.deserialize_ros1(data, kind)
-            return store.deserialize_cdr(data, kind)
+            return store.deserialize_cdr(_unpacked(data), kind)
         except Exception as error:  # The generated readers raise whatever the bytes lead them to.
             raise CapeError(f"a message on {topic} is no {kind}: {first_line(error)}") from error
 
@@ -247,6 +246,21 @@ class Bag:
         except zstandard.ZstdError as error:
             raise CapeError(f"{file}: {first_line(error)}") from error
         return unpacked
+
+
+def _unpacked(data: bytes) -> bytes:
+    """Undo the compression of a single message, if it has any."""
+    if data[:4] != _ZSTD_MAGIC:
+        return bytes(data)
+    unpacked = bytearray()
+    try:
+        for part in zstandard.ZstdDecompressor().read_to_iter(data):
+            unpacked += part
+            if len(unpacked) > MAX_MESSAGE_MEGABYTES * 10**6:
+                raise CapeError(f"it unpacks to over the limit of {MAX_MESSAGE_MEGABYTES} MB")
+    except zstandard.ZstdError as error:
+        raise CapeError(first_line(error)) from error
+    return bytes(unpacked)
 
 
 def _head(file: Path) -> bytes:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from types import SimpleNamespace
 
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat
 
 from cape_model.core.words import words_of
 from cape_model.datasets.manifest import Labelled
@@ -25,6 +25,13 @@ class Label(Labelled):
     """Seconds from the recording's start to the transcript."""
     sentence: str
     position: tuple[float, float, float] | None = None
+    held: tuple[NonNegativeFloat, NonNegativeFloat] | None = None
+    """From when to when the point that was meant is held, in seconds from the start."""
+
+    def shifted(self, seconds: float) -> "Label":
+        """Return the label with its times moved."""
+        held = self.held and (self.held[0] + seconds, self.held[1] + seconds)
+        return self.model_copy(update={"time": self.time + seconds, "held": held})
 
 
 def match_labels(labels: Sequence[Label], heard: Sequence[tuple[float, str]]) -> dict[int, Label]:
@@ -79,8 +86,7 @@ def _best_shift(
         origins["the first frame"] = min(map(bag.first_time, cameras))
 
     def counted_from(name: str) -> list[Label]:
-        shift = (origins[name] - bag.start) / 1e9
-        return [label.model_copy(update={"time": label.time + shift}) for label in labels]
+        return [label.shifted((origins[name] - bag.start) / 1e9) for label in labels]
 
     best = max(origins, key=lambda name: score(counted_from(name)))
     if origins[best] != bag.start:

@@ -4,11 +4,12 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+import zstandard
 
 from cape_model import CapeError
 from cape_model.recording.bag import Bag
 from cape_model.recording.camera import Frame
-from tests.bags import frame, said, write_bag
+from tests.bags import TEXT, frame, said, write_bag
 
 NOISE = np.random.default_rng(0).integers(256, size=(200, 300, 3), dtype=np.uint8)
 # Counted with the mcap and sqlite3 libraries alone.
@@ -117,3 +118,13 @@ def test_our_answers_are_read_from_a_humble_bag_which_holds_no_definitions(tmp_p
         database.execute("DROP TABLE message_definitions")
     [record] = Bag(path).records(["/referent_box"])
     assert record.message().transcript == "that cup"
+
+
+def test_a_compressed_message_that_is_damaged_or_huge_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("cape_model.recording.bag.MAX_MESSAGE_MEGABYTES", 1)
+    huge = zstandard.compress(bytes(2 * 10**6))
+    messages = [(0, "/speech", TEXT, huge), (1, "/speech", TEXT, huge[:4] + b"\xff" * 20)]
+    records = Bag(write_bag(tmp_path / "bag", messages)).records(["/speech"])
+    for record, cause in zip(records, ["over the limit of 1 MB", "zstd"], strict=True):
+        with pytest.raises(CapeError, match=f"a message on /speech .*{cause}"):
+            record.message()

@@ -11,7 +11,7 @@ from cape_model import Box, read_image
 from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES, SIZE, draw_scene
 from cape_model.recording.transcripts import DEFINITIONS
-from tests.bags import JPEG, episode, said, write_bag
+from tests.bags import JPEG, START, episode, said, write_bag
 from tests.builders import read_rows, write_rows
 
 TRICKY = "that bottle <script>alert(1)</script> & {{ 7*7 }}"
@@ -133,3 +133,13 @@ def test_the_robots_own_voice_takes_no_point(cape, tmp_path):
     robot, person = cape("replay", bag).splitlines()[:2]
     assert "rejected" in robot
     assert "resolved: bottle" in person
+
+
+def test_labels_match_in_a_bag_with_a_message_at_time_zero(cape, tmp_path):
+    early = (-START, "/early", "std_msgs/msg/Bool", {})
+    bag = write_bag(tmp_path / "bag", [early, *episode(1), said(1.25, "that bottle")])
+    labels = write_rows(tmp_path / "labels.jsonl", label(1.3, 1) | {"held": [0, 0.6]})
+    cape("replay", bag, "--labels", labels, "--predictions", tmp_path / "answers.jsonl")
+    [answer] = read_rows(tmp_path / "answers.jsonl")
+    assert answer["right"]
+    assert 0 <= answer["frame_time"] <= 0.6
