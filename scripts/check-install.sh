@@ -65,6 +65,10 @@ for source in wheels/*.whl "git+file://$work/repository"; do
 done
 
 step "The nodes"
+# What sourcing an installed ROS does. The wheels find their libraries only in the active environment.
+libraries=("$work"/system/lib "$work"/system/lib/python"$python"/site-packages/ros_*.libs)
+LD_LIBRARY_PATH=$(IFS=:; echo "${libraries[*]}"):${LD_LIBRARY_PATH:-}
+export LD_LIBRARY_PATH
 cape doctor
 python -m cape_ros.demo | tee demo.txt
 grep -q "resolved: bottle" demo.txt
