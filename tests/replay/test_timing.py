@@ -7,6 +7,7 @@ import pytest
 
 from cape_model import Answer, Box, Candidate, Gesture, Status
 from cape_model.config import TimelineConfig
+from cape_model.drawing.drawn_scene import BOTTLES
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import Outcome
 from cape_model.evaluation.report import write_report
@@ -19,6 +20,9 @@ from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.recording.transcripts import Transcript
 from cape_model.replay.point_log import PointLog
+from tests.bags import episode, said, write_bag
+from tests.builders import read_rows, write_rows
+from tests.fakes import fake_resolver
 
 TRUTH, OTHER = Box(400, 90, 420, 110), Box(0, 300, 20, 320)
 AT_IT = Gesture(eye=(0, 100), wrist=(80, 100), fingertip=(100, 100))
@@ -79,3 +83,17 @@ def test_the_report_has_a_timeline_and_each_card_its_frames_time(tmp_path):
         True,
         False,
     )
+
+
+def test_replay_gives_the_frames_time_and_blames_the_moment(cape, tmp_path, monkeypatch):
+    resolver = fake_resolver(*(("bottle", box) for box in BOTTLES))
+    monkeypatch.setattr("cape_model.cli.replay.resolver_with_clip", lambda _: resolver)
+    monkeypatch.chdir(tmp_path)
+    write_bag(tmp_path / "bag", [*episode(0), said(1.25, "that bottle")])
+    label = {"time": 1.25, "sentence": "that bottle", "box": OTHER, "held": [1, 1.2]}
+    write_rows(tmp_path / "labels.jsonl", label)
+    cape("replay", "bag", "--labels=labels.jsonl", "--predictions=a.jsonl", "--output=answers")
+    cape("replay", "answers", "--recorded", "--labels=labels.jsonl", "--predictions=b.jsonl")
+    for name in ("a.jsonl", "b.jsonl"):
+        [row] = read_rows(tmp_path / name)
+        assert (row["frame_time"], row["stage"]) == (pytest.approx(0.3, abs=0.01), "wrong moment")
