@@ -1,6 +1,5 @@
 """Reads the camera, and publishes who points where."""
 
-import threading
 import time
 from typing import Any
 
@@ -26,7 +25,14 @@ class PoseNode(CapeNode):
     """The camera's only reader: two subscribers would each drop different frames."""
 
     NAME = "pose_node"
-    SETTINGS = ("image_topic", "depth_topic", "camera_info_topic", "pose.")
+    SETTINGS = (
+        "image_topic",
+        "depth_topic",
+        "camera_info_topic",
+        "pose.",
+        "space.image",
+        "space.depth_is_aligned",
+    )
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,7 +62,7 @@ class PoseNode(CapeNode):
 
     def _subscribe_to_depth(self) -> dict[str, MatchingSubscriber]:
         timing = self.config.timeline.model_copy(update={"buffer_megabytes": _DEPTH_MEGABYTES})
-        self._depth, self._depth_lock = DepthStream(timing), threading.Lock()
+        self._depth = DepthStream(timing, settings=self.config)
         if not (topic := self.config.depth_topic):
             return {}
         info = self.config.camera_info_topic or camera_info_topic_of(self.config.image_topic)
@@ -67,16 +73,14 @@ class PoseNode(CapeNode):
         }
 
     def _on_depth(self, image: Any) -> None:
-        with self._depth_lock:
-            self._depth.add(Frame(image), self.now())
+        self._depth.add(Frame(image), self.now())
 
     def _ray(self, keyframe: Keyframe, frame: Frame) -> Ray | None:
         """Depth is decoded only while an arm is out and somebody listens."""
         gesture = keyframe.pointing.gesture
         if not (gesture and self.config.depth_topic and self._pointing.get_subscription_count()):
             return None
-        with self._depth_lock:
-            depth = self._depth.choose(frame, None)
+        depth = self._depth.choose(frame, None)
         try:
             return pointing_ray(gesture, depth.view(keyframe.image_size))
         except CapeError as error:
