@@ -11,7 +11,8 @@ _NOTHING = ("none", "false", "off")
 class Section(BaseModel):
     """A group of settings. It cannot change, and refuses names that it does not know.
 
-    A setting left empty keeps its default, unless its description says what "empty" means.
+    A setting left empty keeps its default. A text stays empty if its description says what "empty"
+    means, or if it has none, as in a recipe.
     """
 
     model_config = ConfigDict(
@@ -25,7 +26,9 @@ class Section(BaseModel):
         name = str(info.field_name)
         field = cls.model_fields[name]
         value = value.strip() if isinstance(value, str) else value
-        may_be_empty = field.annotation is str and "empty" in (field.description or "").lower()
+        may_be_empty = field.annotation is str and (
+            field.description is None or "empty" in field.description.lower()
+        )
         if value is None or (isinstance(value, str) and not value):
             if field.is_required() or type(None) in get_args(field.annotation):
                 return value
