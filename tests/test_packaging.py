@@ -18,6 +18,9 @@ def test_the_wheel_works_outside_the_checkout_with_no_ros(tmp_path):
         wheel.extractall(site)
     assert [path.name for path in site.iterdir() if "dist-info" not in path.name] == ["cape_model"]
     assert "cape = cape_model.cli.main:main" in next(site.glob("*/entry_points.txt")).read_text()
+    shipped = {path.relative_to(source) for path in source.glob("cape_model/**/*.*")}
+    assert any(path.suffix == ".safetensors" for path in shipped)
+    assert [p for p in shipped if "__pycache__" not in p.parts and not (site / p).exists()] == []
 
     program = f"""
 import importlib, pkgutil, sys
