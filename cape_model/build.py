@@ -7,12 +7,19 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cape_model.config import DEFAULT_CLIP, UNSCORED, Config, DetectorConfig, Downloads
+from cape_model.config import (
+    DEFAULT_CLIP,
+    DEFAULT_SCORER,
+    UNSCORED,
+    Config,
+    DetectorConfig,
+    Downloads,
+)
 from cape_model.core.errors import CapeError
-from cape_model.core.keypoints import LINES, Line
-from cape_model.core.protocols import Proposer, Scorer
+from cape_model.core.protocols import Proposer, Ranker, Scorer
 
 if TYPE_CHECKING:
+    from cape_model.models.pair.store import FittedPair
     from cape_model.runtime.base import Runtime
 
 _log = logging.getLogger(__name__)
@@ -26,17 +33,49 @@ def make_runtime(config: Config) -> "Runtime":
     return Runtime(choose_device(config.device), config.speed)
 
 
-def load_proposer(config: Config, runtime: "Runtime", downloads: Downloads) -> Proposer[Any]:
-    """Load the paper's networks from a checkpoint, or else the pretrained detectors."""
+def load_networks(config: Config, downloads: Downloads) -> "FittedPair | None":
+    """Load the shipped pair, or a checkpoint of its kind. None for one of the paper's networks."""
+    from cape_model.models.pair.store import KIND, SHIPPED, load_pair
+    from cape_model.runtime import checkpoint
     from cape_model.runtime.loading import cache_first
 
     if not config.checkpoint:
-        return cache_first(lambda: _pretrained(config.detector, runtime), downloads)
-    from cape_model.proposers.paper import PaperProposer
+        return load_pair(SHIPPED)
+    folder = cache_first(lambda: checkpoint.locate(config.checkpoint), downloads)
+    try:
+        checkpoint.read_description(folder, KIND)
+    except CapeError:  # Loading it as the paper's will say what is wrong with it, if anything.
+        return None
+    return load_pair(folder)
 
-    chosen = config.detector.lines
-    lines = LINES if chosen == "both" else (Line[chosen.upper()],)
-    return cache_first(lambda: PaperProposer(config.checkpoint, lines, runtime), downloads)
+
+def load_paper(config: Config, runtime: "Runtime", downloads: Downloads) -> Proposer[Any]:
+    """Load the paper's networks, which find their own boxes."""
+    from cape_model.proposers.paper import PaperProposer
+    from cape_model.runtime.loading import cache_first
+
+    return cache_first(
+        lambda: PaperProposer(config.checkpoint, config.detector.running, runtime), downloads
+    )
+
+
+def load_proposer(config: Config, runtime: "Runtime", downloads: Downloads) -> Proposer[Any]:
+    """Load the pretrained detectors."""
+    from cape_model.runtime.loading import cache_first
+
+    return cache_first(lambda: _pretrained(config.detector, runtime), downloads)
+
+
+def make_ranker(
+    config: Config, pair: "FittedPair | None", scorer: Scorer | None, *, is_fitted: bool
+) -> Ranker:
+    """Put the ensemble over the pair or, with none, over the lists of the paper's networks."""
+    from cape_model.ranking.pair import PairRanker
+    from cape_model.ranking.paper import PaperRanker
+
+    if pair is None:
+        return PaperRanker(config, scorer)
+    return PairRanker(config, pair, scorer, is_calibrated=is_fitted)
 
 
 def _pretrained(config: DetectorConfig, runtime: "Runtime") -> Proposer[Any]:
@@ -61,24 +100,37 @@ def _pretrained(config: DetectorConfig, runtime: "Runtime") -> Proposer[Any]:
 
 
 def load_scorer(config: Config, runtime: "Runtime", downloads: Downloads) -> Scorer | None:
-    """Load the scorer if the ensemble needs one. Only the default may fail, and gives None."""
+    """Load the scorer if the ensemble needs one. One that was ever a default may fail: None."""
     from cape_model.runtime.loading import cache_first
 
-    named = config.scorer.model != DEFAULT_CLIP
-    if config.strategy in UNSCORED and not named:
+    is_chosen = config.scorer.model not in (DEFAULT_SCORER, DEFAULT_CLIP)
+    if config.strategy in UNSCORED and not is_chosen:
         return None
     try:
         return cache_first(lambda: scorer_named(config.scorer.model, runtime), downloads)
     except CapeError as error:
-        if named:
+        if is_chosen:
             raise
-        _log.warning("The ensemble is Confidence-Only, not %s: %s", config.strategy, error)
+        _log.warning("The ensemble has no scorer, so descriptions count for less: %s", error)
         return None
 
 
+def load_clip(runtime: "Runtime") -> Scorer:
+    """Load the paper's scorer."""
+    from cape_model.runtime.loading import cache_first
+
+    return cache_first(lambda: scorer_named(DEFAULT_CLIP, runtime), "if_missing")
+
+
 def scorer_named(name: str, runtime: "Runtime") -> Scorer:
-    """Load a DBNet run or an open_clip model."""
-    if name != DEFAULT_CLIP and _is_a_run(name):
+    """Load a SigLIP 2, a DBNet run or an open_clip model, whichever its files show it to be."""
+    from cape_model.runtime import checkpoint
+
+    if name == DEFAULT_SCORER or (name != DEFAULT_CLIP and _holds(name, "tokenizer.model")):
+        from cape_model.models.siglip_scorer import SiglipScorer
+
+        return SiglipScorer(name, runtime)
+    if name != DEFAULT_CLIP and _holds(name, checkpoint.DESCRIPTION):
         from cape_model.models.dbnet.scorer import DBNetScorer
 
         return DBNetScorer(name, runtime.device)
@@ -87,16 +139,14 @@ def scorer_named(name: str, runtime: "Runtime") -> Scorer:
     return ClipScorer(name, runtime)
 
 
-def _is_a_run(name: str) -> bool:
+def _holds(name: str, file: str) -> bool:
     from huggingface_hub import hf_hub_download
-
-    from cape_model.runtime import checkpoint
 
     folder = Path(name).expanduser()
     if folder.is_dir():
-        return (folder / checkpoint.DESCRIPTION).exists()
+        return (folder / file).exists()
     try:
-        hf_hub_download(name, checkpoint.DESCRIPTION)
+        hf_hub_download(name, file)
     except Exception:  # Whatever keeps the file from us will be reported by open_clip.
         return False
     return True

@@ -151,7 +151,7 @@ class ReferentNode(CapeNode):
         resolver, last = self._answerer.resolver, self._last
         problems = self._pipeline.placer.problems
         if resolver.lacks_scorer:
-            problems.append("CLIP is not available, so the ensemble is Confidence-Only")
+            problems.append("The scorer did not load, so the two networks decide alone")
         if not self._pipeline.has_frame(self.now()):
             problems.append("No recent keyframe from the pose node")
         if last and last.status == Status.ERROR:

@@ -6,13 +6,13 @@ image_topic: "camera/color/image_raw"
 # What was said: `std_msgs/String`, or a recogniser's own type.
 transcript_topic: "speech/transcript"
 
-# Depth aligned to the colour image: raw or `compressedDepth`.
+# Depth aligned to the colour image: raw or `compressedDepth`. Empty for none.
 depth_topic: ""
 
 # The colour camera's `CameraInfo`. If empty, `camera_info` beside the image.
 camera_info_topic: ""
 
-# A training run's folder or hub id. It replaces the pretrained detector.
+# A training run's folder or hub id. It replaces the shipped pair.
 checkpoint: ""
 
 # What people call the robot, separated by commas.
@@ -25,7 +25,7 @@ target_frame: ""
 device: "auto"
 
 # `confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion`, `cape` or `both_lines`. `auto` is
-# `cape` with a checkpoint or another scorer, else `both_lines`.
+# `cape`.
 ensemble: "auto"
 
 pose:
@@ -47,8 +47,10 @@ pose:
 timeline:
   # Seconds for which a point that has ended, or a frame, can still be used.
   max_age: 3.0
-  # Seconds that a transcript waits for a rising arm or lagging keyframes.
+  # Seconds that a transcript waits for lagging keyframes, or for a rising arm if it has no point.
   max_wait: 1.0
+  # Seconds from a point to its text, for a recogniser that gives no times.
+  transcript_delay: 1.0
   # Keyframes lag if the newest is this many seconds older than the transcript.
   max_lag: 0.3
   # Seconds for which muting outlasts the robot's speech.
@@ -63,7 +65,7 @@ detector:
   model: "facebook/detr-resnet-50"
   # The OWL-ViT that gives a DETR a second opinion and any noun. Empty for none.
   second_model: "google/owlvit-base-patch32"
-  # Which of a checkpoint's networks run: `both`, `h2f` or `w2f`.
+  # Which line's network runs: `both`, `h2f` or `w2f`.
   lines: "both"
   # The text model that matches nouns to classes: a hub id or a folder.
   embedding_model: "sentence-transformers/all-MiniLM-L6-v2"
@@ -73,12 +75,15 @@ detector:
   image_size: 800
 
 scorer:
-  # An open_clip model or a DBNet run: a hub id or a folder. Only the default may fail to load.
-  model: "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
-  # The confidence from which `clip_top2` considers a line's second box.
-  runner_up_threshold: 0.95
-  # The share of the image under which `cape` treats an object as small.
-  small_area: 0.0048
+  # A SigLIP 2, an open_clip model or a DBNet run: a hub id or a folder. Only the default and
+  # `laion/CLIP-ViT-B-32-laion2B-s34B-b79K` may fail to load.
+  model: "google/siglip2-base-patch16-224"
+  # What `clip_fusion` multiplies a score by, from 0 to 1; `auto` is fitted.
+  weight: "auto"
+  # The confidence from which `clip_top2` considers a line's second box; `auto` is fitted.
+  runner_up_threshold: "auto"
+  # The share of the image under which `cape` treats an object as small; `auto` is fitted.
+  small_area: "auto"
 
 answer:
   # Below this confidence the status is `NOT_FOUND`.
@@ -92,8 +97,21 @@ answer:
   max_alternatives: 4
 
 space:
-  # Whether an answer has the referent's outline.
+  # Whether an answer has the referent's outline. It then waits for the mask.
   outline: false
+  # Whether `referents` is measured on masks with no mask or cloud subscriber.
+  always_mask: false
+  # A SAM 2 on the hub or in a folder.
+  mask_model: "facebook/sam2.1-hiera-tiny"
+  # `raw` uses `K` and the distortion, `rectified` uses `P`. `auto` is `rectified` if the image
+  # topic's name has `rect` in it.
+  image: "auto"
+  # Whether to use depth whose `frame_id` says that it is not aligned.
+  depth_is_aligned: false
+  # The TF frame in which things stay put, such as `odom`. If empty, `target_frame`.
+  fixed_frame: ""
+  # Seconds after an image for which an answer waits for its transform.
+  transform_wait: 0.3
 
 speed:
   # `auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU), or `eager` (fp32 PyTorch).

@@ -1,4 +1,4 @@
-# For a GPU: a larger detector that takes any noun, with CLIP and the paper's ensemble.
+# For a GPU: a larger detector that takes any noun, under the same pair, scorer and ensemble.
 ensemble: cape
 detector:
   # Or google/owlv2-base-patch16-ensemble.

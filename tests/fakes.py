@@ -31,9 +31,11 @@ class FixedProposer:
         return None
 
     def propose(self, seen, mention):
-        columns = {"objectness": np.full(len(self.labels), 0.9)}
+        columns = {"objectness": np.full(len(self.labels), 0.99)}
         if mention.english:
-            columns["noun"] = [0.9 * (label == mention.english) for label in self.labels]
+            columns["noun"] = [
+                0.99 * (label == mention.english.removesuffix("s")) for label in self.labels
+            ]
         return Objects(self.boxes, self.labels, columns)
 
 

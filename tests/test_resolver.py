@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 
 from cape_model import Box, CapeError, Config, Line, Missing, Resolver, Status, read_image
+from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 
 FLOOR = {"laptop": Box(99, 346, 236, 476), "cup": Box(435, 379, 467, 425)}
@@ -19,7 +22,7 @@ def test_one_sentence_gives_the_bottle_that_is_pointed_at(resolver, estimator, b
     assert answer.status == Status.RESOLVED
     assert answer.referent.box.iou(BOTTLES[bottle]) > 0.7
     assert answer.referent.line == Line.BOTH
-    assert (answer.ensemble, answer.missing) == ("both_lines", Missing.DEPTH)
+    assert (answer.ensemble, answer.missing) == ("cape", Missing.DEPTH)
 
 
 def test_one_gesture_gives_the_object_that_is_named(resolver, estimator, data):
@@ -31,12 +34,41 @@ def test_one_gesture_gives_the_object_that_is_named(resolver, estimator, data):
         assert answer.referent.box.iou(FLOOR[noun]) > 0.5, noun
 
 
-@pytest.mark.parametrize("sentence", ["that one", "bring me that stapler", "把那个给我 🙏"])
+@pytest.mark.parametrize("sentence", ["that one", "bring me that"])
 def test_the_gesture_decides_when_the_words_cannot(resolver, estimator, sentence):
     answer = ask(resolver, estimator, draw_scene(2), sentence)
     assert answer.referent.box.iou(BOTTLES[2]) > 0.7
     assert Missing.WORDS in answer.missing
     assert "the gesture decided" in answer.detail
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reason"),
+    [("bring me my wallet", "thing that was named"), ("that red laptop", "colour that was named")],
+)
+def test_what_is_not_there_is_not_resolved_on_what_is_pointed_at(resolver, data, sentence, reason):
+    [row] = [r for r in read_manifest(data / "pointing/named.jsonl") if r.target == "laptop"]
+    look = resolver.look(read_image(row.image), row.gesture)
+    assert resolver.resolve_look(look, "that laptop").status == Status.RESOLVED
+    answer = resolver.resolve_look(look, sentence)
+    assert answer.status != Status.RESOLVED
+    assert reason in answer.detail or "description" in answer.detail
+    assert "wallet" not in [c.label for c in (answer.referent, *answer.alternatives) if c]
+
+
+def test_a_look_embeds_the_likely_crops_and_changes_no_answer(resolver, estimator, monkeypatch):
+    image = draw_scene(1)
+    cold = ask(resolver, estimator, image, "that bottle")
+    look = resolver.look(image, cold.gesture)
+    assert cold.referent.box in look.crops
+    embedded, embed = [], resolver.scorer.model.embed_crops
+    monkeypatch.setattr(
+        resolver.scorer.model,
+        "embed_crops",
+        lambda at, boxes: embedded.extend(boxes) or embed(at, boxes),
+    )
+    assert resolver.resolve_look(replace(look, image=image ^ 1), "that bottle") == cold
+    assert cold.referent.box not in embedded
 
 
 def test_the_words_decide_when_nobody_points(resolver, estimator, data):
@@ -79,18 +111,20 @@ def test_cape_consults_clip_unless_the_sentence_names_nothing(estimator, tiny_cl
     assert (named.ensemble, named.missing) == ("cape", Missing.DEPTH)
     assert named.referent.scorer_score is not None
     unnamed = ask(resolver, estimator, draw_scene(0), "that one")
-    assert (unnamed.ensemble, unnamed.referent.scorer_score) == ("confidence_only", None)
+    assert (unnamed.ensemble, unnamed.referent.scorer_score) == ("both_lines", None)
 
 
-def test_without_the_default_clip_the_answer_says_so(estimator, monkeypatch, tmp_path, caplog):
+def test_without_the_scorer_of_a_released_configuration_the_answer_says_so(
+    estimator, monkeypatch, tmp_path, caplog
+):
     monkeypatch.setattr("cape_model.build.DEFAULT_CLIP", str(tmp_path))
     light = {"image_size": 400, "second_model": ""}
     resolver = Resolver(Config(ensemble="cape", scorer={"model": str(tmp_path)}, detector=light))
     answer = ask(resolver, estimator, draw_scene(0), "that bottle")
     assert answer.referent.box.iou(BOTTLES[0]) > 0.5
-    assert (answer.ensemble, Missing.SCORER in answer.missing) == ("confidence_only", True)
-    assert "Confidence-Only" in answer.detail
-    assert caplog.text.count("Confidence-Only") == 1
+    assert (answer.ensemble, Missing.SCORER in answer.missing) == ("both_lines", True)
+    assert "the scorer did not load" in answer.detail
+    assert caplog.text.count("has no scorer") == 1
 
 
 @pytest.mark.parametrize("section", ["detector", "scorer"])

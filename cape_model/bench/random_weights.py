@@ -7,10 +7,12 @@ from pathlib import Path
 import open_clip
 import safetensors.torch
 import transformers as hub
+from sentencepiece import SentencePieceTrainer
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from cape_model.core.keypoints import LINES
 from cape_model.drawing.drawn_scene import OBJECT_SENTENCE
+from cape_model.models.household_names import THINGS
 from cape_model.models.paper import store
 from cape_model.models.paper.config import NetworkConfig
 from cape_model.models.paper.encoders import Encoders
@@ -63,4 +65,18 @@ def clip(folder: Path) -> str:
     weights = open_clip.CLIP(**shape).state_dict()
     safetensors.torch.save_file(weights, folder / "open_clip_model.safetensors")
     (folder / "open_clip_config.json").write_text(json.dumps({"model_cfg": shape}))
+    return str(folder)
+
+
+def siglip(folder: Path, config: hub.SiglipConfig | None = None) -> str:
+    """Save SigLIP 2 B/16, with a small vocabulary: its word table is never held in memory."""
+    hub.SiglipModel(config or hub.SiglipConfig()).save_pretrained(folder)
+    with (folder / "tokenizer.model").open("wb") as file:
+        SentencePieceTrainer.train(
+            sentence_iterator=iter(THINGS),
+            model_writer=file,
+            model_type="char",
+            pad_id=3,
+            minloglevel=2,
+        )
     return str(folder)

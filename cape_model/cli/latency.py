@@ -53,13 +53,13 @@ def _paths(given: Config, folder: Path, recipe: str | None, at_random: bool) -> 
     pretrained: dict[str, Any] = {"checkpoint": ""}
     if at_random:
         pretrained |= random_weights.pretrained_detector(folder)
-    is_scored = at_random and override(given, pretrained).strategy not in UNSCORED
-    if is_scored or recipe:
-        scorer = {"scorer.model": random_weights.clip(folder / "clip")}
-    paths = {"pretrained": override(given, pretrained | (scorer if is_scored else {}))}
+        if given.strategy not in UNSCORED:
+            pretrained["scorer.model"] = random_weights.siglip(folder / "siglip")
+    paths = {"pretrained": override(given, pretrained)}
     if recipe:
         if not isinstance(loaded := load_recipe(recipe), DualRecipe):
             raise CapeError(f"recipe {recipe}: is not for the dual detectors")
         run = given.checkpoint or random_weights.paper_pair(folder / "pair", loaded.network)
+        scorer = {"scorer.model": random_weights.clip(folder / "clip")}
         paths["paper"] = override(given, {"checkpoint": run, "ensemble": "cape", **scorer})
     return paths

@@ -28,7 +28,9 @@ def bench(file: _File, as_json: options.Json = False) -> None:
 @commands.fit.command("pointing")
 def fit(
     file: _File,
-    output: Annotated[Path, typer.Option(help="The numbers, as in cape_model/cues/aim.json.")],
+    output: Annotated[
+        Path, typer.Option(help="The numbers, as in cape_model.evaluation.aim.json.")
+    ],
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Fit the learned pointing model on the training split."""

@@ -17,6 +17,7 @@ from cape_model.core.images import read_image, size_of
 from cape_model.core.limits import transcript_refusal
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.estimator import GestureEstimator
+from cape_model.ranking.explain import explain, explanation
 from cape_model.recording.depth_files import read_depth_view
 from cape_model.resolver import Resolver
 from cape_model.space.masks import load_segmenter
@@ -29,6 +30,9 @@ def resolve(
     image: Annotated[Path, typer.Argument(help="A photo.")],
     sentence: Annotated[str, typer.Argument(help="What the person says.")],
     as_json: options.Json = False,
+    why: Annotated[
+        bool, typer.Option("--explain", help="Show what each cue contributed for the best few.")
+    ] = False,
     draw: Annotated[Path | None, typer.Option(help="Save the photo with the answer on it.")] = None,
     depth: Annotated[
         Path | None,
@@ -70,7 +74,10 @@ def resolve(
     if answer.referent and (mask or space.outline or space.always_mask):
         mask_of = partial(load_segmenter(settings).mask, pixels)
         answer, shape = refine(answer, mask_of, view, outline=bool(mask or space.outline))
-    print(json.dumps(answer.to_json()) if as_json else describe(answer))
+    if as_json:
+        print(json.dumps(answer.to_json() | ({"explanation": explanation(answer)} if why else {})))
+    else:
+        print(describe(answer), *[explain(answer)] * why, sep="\n\n")
     if draw:
         Image.fromarray(draw_answer(pixels, answer)).save(draw)
     if mask:  # Empty with no referent, so that an earlier run's mask cannot pass for this one's.

@@ -43,7 +43,7 @@ def download(
         load_segmenter(settings, "always")
     except CapeError as error:
         print(f"There will be no masks: {error}")
-    print("The weights are in place" + (", except CLIP's." if resolver.lacks_scorer else "."))
+    print("The weights are in place" + (", except the scorer's." if resolver.lacks_scorer else "."))
 
 
 @commands.app.command("doctor")
@@ -118,7 +118,7 @@ def _detector(config: Config) -> str:
     resolver.warm_up()
     found = f"{config.checkpoint or config.detector.model} runs on {resolver.device}"
     if resolver.lacks_scorer:
-        raise _Advice(f"{found}, without CLIP, so the ensemble is Confidence-Only")
+        raise _Advice(f"{found}, without the scorer (`cape download` fetches it)")
     return found
 
 

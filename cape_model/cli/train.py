@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from cape_model.build import make_runtime
 from cape_model.cli import commands, options
 from cape_model.core.errors import CapeError
 from cape_model.core.keypoints import LINES, Line
@@ -22,11 +23,14 @@ class Lines(str, enum.Enum):
 
 @commands.app.command("train")
 def train(
-    recipe: Annotated[str, typer.Option(help="paper, small, dbnet, dbnet-small, or a YAML file.")],
+    recipe: Annotated[
+        str, typer.Option(help="default, paper, small, dbnet, dbnet-small, or a YAML file.")
+    ],
     data: Annotated[
         Path,
         typer.Option(
             help="A manifest or a YouRefIt folder. For DBNet, also COCO or Visual Genome JSON."
+            " For default, a manifest to tune the shipped pair, or a folder of data to remake it."
         ),
     ],
     output: Annotated[Path, typer.Option(help="The run's folder. A run that it holds goes on.")],
@@ -44,11 +48,19 @@ def train(
     from cape_model.training.dbnet import DBNetRecipe, train_dbnet
     from cape_model.training.dual import train_dual
     from cape_model.training.engine import make_accelerator
+    from cape_model.training.pair.command import train_pair
+    from cape_model.training.pair.recipe import PairRecipe
     from cape_model.training.recipe import load_recipe
 
     given = {"schedule.max_steps": max_steps, "schedule.seed": seed}
     named = [f"{name}={value}" for name, value in given.items() if value is not None]
     loaded = load_recipe(recipe, [*(changes or []), *named])
+    if isinstance(loaded, PairRecipe):
+        if proposals or line != Lines.BOTH:
+            raise CapeError("--proposals and --line are not for this recipe")
+        train_pair(loaded, data, output, make_runtime(options.configure(None, device=device)))
+        print(output)
+        return
     accelerator = make_accelerator(loaded.schedule, options.configure(None, device=device).device)
     if not accelerator.is_main_process:
         logging.getLogger("cape_model").setLevel(logging.ERROR)

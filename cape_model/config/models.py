@@ -1,21 +1,23 @@
 """The settings of the way from a scene to an answer."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError, WrapValidator
 
 from cape_model.config.section import Section
+from cape_model.core.keypoints import LINES, Line
 
 Strategy = Literal["confidence_only", "clip_top1", "clip_top2", "clip_fusion", "cape", "both_lines"]
 UNSCORED: tuple[Strategy, ...] = ("confidence_only", "both_lines")
 
 Downloads = Literal["if_missing", "always", "never"]
 
+DEFAULT_SCORER = "google/siglip2-base-patch16-224"
 DEFAULT_CLIP = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
 
 
 class DetectorConfig(Section):
-    """The detector. All but `lines` are for the pretrained one."""
+    """The detector. All but `lines` are for the pretrained detectors."""
 
     model: str = Field(
         default="facebook/detr-resnet-50",
@@ -26,7 +28,7 @@ class DetectorConfig(Section):
         description="The OWL-ViT that gives a DETR a second opinion and any noun. Empty for none.",
     )
     lines: Literal["both", "h2f", "w2f"] = Field(
-        default="both", description="Which of a checkpoint's networks run: `both`, `h2f` or `w2f`."
+        default="both", description="Which line's network runs: `both`, `h2f` or `w2f`."
     )
     embedding_model: str = Field(
         default="sentence-transformers/all-MiniLM-L6-v2",
@@ -42,26 +44,43 @@ class DetectorConfig(Section):
         description="The short side of DETR's input. Less is faster and misses more.",
     )
 
+    @property
+    def running(self) -> tuple[Line, ...]:
+        """The lines that `lines` names."""
+        return LINES if self.lines == "both" else (Line[self.lines.upper()],)
+
+
+def _auto_or(value: Any, check: Any) -> Any:
+    try:
+        return check(value.lower() if isinstance(value, str) else value)
+    except ValidationError:
+        raise ValueError("expected 'auto' or a number from 0 to 1") from None
+
+
+_Fitted = Annotated[Literal["auto"] | Annotated[float, Field(ge=0, le=1)], WrapValidator(_auto_or)]
+
 
 class ScorerConfig(Section):
-    """The region scorer that the ensemble consults."""
+    """The region scorer, and the CAPE ensemble's constants. `auto` is the scorer's own fit."""
 
     model: str = Field(
-        default=DEFAULT_CLIP,
-        description="An open_clip model or a DBNet run: a hub id or a folder."
-        " Only the default may fail to load.",
+        default=DEFAULT_SCORER,
+        description="A SigLIP 2, an open_clip model or a DBNet run: a hub id or a folder."
+        f" Only the default and `{DEFAULT_CLIP}` may fail to load.",
     )
-    runner_up_threshold: float = Field(
-        default=0.95,
-        ge=0,
-        le=1,
-        description="The confidence from which `clip_top2` considers a line's second box.",
+    weight: _Fitted = Field(
+        default="auto",
+        description="What `clip_fusion` multiplies a score by, from 0 to 1; `auto` is fitted.",
     )
-    small_area: float = Field(
-        default=0.0048,
-        ge=0,
-        le=1,
-        description="The share of the image under which `cape` treats an object as small.",
+    runner_up_threshold: _Fitted = Field(
+        default="auto",
+        description="The confidence from which `clip_top2` considers a line's second box;"
+        " `auto` is fitted.",
+    )
+    small_area: _Fitted = Field(
+        default="auto",
+        description="The share of the image under which `cape` treats an object as small;"
+        " `auto` is fitted.",
     )
 
 

@@ -8,7 +8,6 @@ from pydantic import Field, field_validator
 from cape_model.config.gesture import PoseConfig, TimelineConfig
 from cape_model.config.language import Names
 from cape_model.config.models import (
-    DEFAULT_CLIP,
     AnswerConfig,
     DetectorConfig,
     ScorerConfig,
@@ -42,7 +41,7 @@ class Config(Section):
     )
     checkpoint: str = Field(
         default="",
-        description="A training run's folder or hub id. It replaces the pretrained detector.",
+        description="A training run's folder or hub id. It replaces the shipped pair.",
     )
     robot_names: Names = Field(
         default="", description="What people call the robot, separated by commas."
@@ -57,7 +56,7 @@ class Config(Section):
     ensemble: Literal["auto", Strategy] = Field(
         default="auto",
         description="`confidence_only`, `clip_top1`, `clip_top2`, `clip_fusion`, `cape` or"
-        " `both_lines`. `auto` is `cape` with a checkpoint or another scorer, else `both_lines`.",
+        " `both_lines`. `auto` is `cape`.",
     )
     pose: PoseConfig = PoseConfig()
     timeline: TimelineConfig = TimelineConfig()
@@ -77,6 +76,4 @@ class Config(Section):
     @property
     def strategy(self) -> Strategy:
         """The ensemble, with `auto` settled."""
-        if self.ensemble != "auto":
-            return self.ensemble
-        return "cape" if self.checkpoint or self.scorer.model != DEFAULT_CLIP else "both_lines"
+        return "cape" if self.ensemble == "auto" else self.ensemble

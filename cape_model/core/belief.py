@@ -1,7 +1,9 @@
 """What is believed about one mention."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from cape_model.core.geometry import Array
 from cape_model.core.objects import Objects
@@ -18,9 +20,25 @@ class Belief:
     """By cue, the log-odds that it gave each object."""
     ensemble: str = ""
     is_calibrated: bool = True
-    """Whether a chance is how often such a box is right, so that a low one can be acted on."""
+    """Whether a chance is how often such a box is right. If not, a low one is still offered."""
+    can_doubt: bool = True
+    """Whether the chances allow for "none", so that a low one is a cause to ask."""
 
     @property
     def none(self) -> float:
         """The chance that none of the objects is meant."""
         return max(1 - float(self.chances.sum()), 0.0)
+
+    def updated(self, name: str, log_likelihoods: Array, of_none: float = 0.0) -> "Belief":
+        """Weigh in more evidence, such as a reply, and order the objects by their new chances.
+
+        Ruling an object out gives its chance to "none" as much as to the others.
+        """
+        weights = np.append(self.chances * np.exp(log_likelihoods), self.none * np.exp(of_none))
+        chances = weights[:-1] / max(weights.sum(), 1e-300)
+        order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
+        added = self.contributions.get(name, 0) + log_likelihoods - of_none
+        contributions = {k: v[order] for k, v in {**self.contributions, name: added}.items()}
+        return replace(
+            self, objects=self.objects[order], chances=chances[order], contributions=contributions
+        )

@@ -50,9 +50,12 @@ def pairwise_iou(first_xyxy: ArrayLike, second_xyxy: ArrayLike) -> Array:
     """Return the (N, M) overlaps of N boxes with M boxes."""
     first = np.asarray(first_xyxy, dtype=float).reshape(-1, 1, 4)
     second = np.asarray(second_xyxy, dtype=float).reshape(1, -1, 4)
-    low = np.maximum(first[..., :2], second[..., :2])
-    high = np.minimum(first[..., 2:], second[..., 2:])
-    shared = box_areas(np.concatenate([low, high], axis=-1))
+    width, height = (
+        np.minimum(first[..., axis + 2], second[..., axis + 2])
+        - np.maximum(first[..., axis], second[..., axis])
+        for axis in (0, 1)
+    )
+    shared = np.maximum(width, 0) * np.maximum(height, 0)
     return shared / np.maximum(box_areas(first) + box_areas(second) - shared, 1e-12)
 
 
@@ -69,7 +72,8 @@ def one_box_an_object(boxes_xyxy: ArrayLike) -> list[int]:
 
 def box_areas(boxes_xyxy: Array) -> Array:
     """Return each box's area, which is 0 for an inverted box."""
-    return np.clip(boxes_xyxy[..., 2:] - boxes_xyxy[..., :2], 0, None).prod(axis=-1)
+    extents = np.maximum(boxes_xyxy[..., 2:] - boxes_xyxy[..., :2], 0)
+    return extents[..., 0] * extents[..., 1]
 
 
 def angle_between(first: ArrayLike, second: ArrayLike) -> Array:

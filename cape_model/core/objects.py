@@ -1,7 +1,8 @@
 """The one container in which boxes travel between the steps."""
 
+import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -44,11 +45,14 @@ class Objects:
         columns = {name: np.asarray(values, dtype=float) for name, values in self.columns.items()}
         shapes = {name: values.shape for name, values in columns.items()}
         shapes |= {name: values.shape[:1] for name, values in self._optional().items()}
-        for name, shape in (shapes | {"labels": (len(self.labels),)}).items():
-            if shape != (len(xyxy),):
-                raise CapeError(f"Objects: '{name}' has shape {shape} for {len(xyxy)} boxes")
         for name, value in (("xyxy", xyxy), ("labels", tuple(self.labels)), ("columns", columns)):
             object.__setattr__(self, name, value)
+        self._check_rows(shapes | {"labels": (len(self.labels),)})
+
+    def _check_rows(self, shapes: Mapping[str, tuple[int, ...]]) -> None:
+        for name, shape in shapes.items():
+            if shape != (len(self),):
+                raise CapeError(f"Objects: '{name}' has shape {shape} for {len(self)} boxes")
 
     def __len__(self) -> int:
         return len(self.xyxy)
@@ -75,7 +79,25 @@ class Objects:
     def with_columns(self, **columns: ArrayLike) -> "Objects":
         """Return a copy with these columns added or replaced."""
         added = {name: np.asarray(values, dtype=float) for name, values in columns.items()}
-        return replace(self, columns={**self.columns, **added})
+        self._check_rows({name: values.shape for name, values in added.items()})
+        copied = copy.copy(self)  # The rest is checked already.
+        object.__setattr__(copied, "columns", {**self.columns, **added})
+        return copied
+
+    def best_of(self, *names: str) -> Array:
+        """Return each row's greatest value in these columns, and 0 where it has none."""
+        return np.fmax.reduce([np.zeros(len(self)), *map(self.column, names)])
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the proposer has held the boxes against a noun."""
+        return not self.columns.keys().isdisjoint(("noun", "open_noun"))
+
+    @property
+    def sureness(self) -> Array:
+        """An order of merit by the proposer's scores, in which fitting a noun comes first."""
+        named = self.best_of("noun", "open_noun", "anchor", "open_anchor")
+        return np.maximum(named, self.best_of("objectness", "open_objectness") / 10)
 
     @staticmethod
     def merged(parts: Sequence["Objects"]) -> "Objects":

@@ -61,8 +61,8 @@ class Ranker(Protocol):
 class Scorer(Protocol):
     """Says how well boxes fit a description, for the ensemble."""
 
-    def knows(self, text: str) -> bool:
+    def knows(self, sentence: str) -> bool:
         """Say whether it can judge these words."""
 
-    def score(self, image: Pixels, text: str, boxes: Sequence[Box]) -> list[float]:
-        """Score each box, on a scale that can be added to a confidence."""
+    def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
+        """Score each box, higher for a better fit."""

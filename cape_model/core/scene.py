@@ -1,10 +1,11 @@
 """One moment in front of the camera."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from cape_model.core.depth import DepthView
-from cape_model.core.geometry import Ray, Size
+from cape_model.core.geometry import Array, Box, Ray, Size
 from cape_model.core.images import Pixels, size_of
 from cape_model.core.keypoints import Gesture
 
@@ -34,3 +35,5 @@ class Look(Generic[Seen]):
     image: Pixels
     gesture: Gesture | None
     seen: Seen
+    crops: Mapping[Box, Array] = field(default_factory=dict)
+    """The scorer's embeddings of the boxes that are likely to be meant."""

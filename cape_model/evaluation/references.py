@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
-from cape_model.config import Config
+from cape_model import build
+from cape_model.config import DEFAULT_SCORER, Config
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.images import Pixels, read_image, read_image_size, size_of
@@ -67,29 +68,27 @@ def shuffle_gestures(references: Sequence[Reference]) -> list[Reference]:
     return shuffled
 
 
-def resolver_with_clip(config: Config) -> Resolver:
-    """Make a resolver that has CLIP for `clip_score`, even if the default ensemble needs none."""
-    import torch
+class _WithClip(Resolver):
+    """Has CLIP beside the default scorer, for one column of the paper's tables."""
 
-    from cape_model.build import scorer_named
-    from cape_model.runtime.base import Runtime
-    from cape_model.runtime.loading import cache_first
-
-    resolver = Resolver(config)
-    if config.ensemble == "auto" and config.strategy == "both_lines":
-        runtime = Runtime(torch.device(resolver.device), config.speed)
+    def __init__(self, config: Config) -> None:
+        super().__init__(config)
+        self.clip = None
         try:
-            resolver.scorer = cache_first(
-                lambda: scorer_named(config.scorer.model, runtime), "if_missing"
-            )
+            self.clip = build.load_clip(self._runtime)
         except CapeError:
             _log.info("CLIP does not load, so there is no CLIP score")
-    return resolver
+
+
+def resolver_with_clip(config: Config) -> Resolver:
+    """Make a resolver that has CLIP for `clip_score`, unless an ensemble or a scorer was chosen."""
+    is_default = config.ensemble == "auto" and config.scorer.model == DEFAULT_SCORER
+    return _WithClip(config) if is_default else Resolver(config)
 
 
 def clip_score(resolver: Resolver, image: Pixels, answer: Answer) -> float | None:
     """Return the cosine of the answer's crop and its sentence, where CLIP is loaded."""
-    cosines = getattr(resolver.scorer, "cosines", None)
+    cosines = getattr(getattr(resolver, "clip", resolver.scorer), "cosines", None)
     if cosines is None or answer.referent is None:
         return None
     return cosines(image, answer.sentence, [answer.referent.box])[0]

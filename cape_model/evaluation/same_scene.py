@@ -11,9 +11,9 @@ import numpy as np
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, pairwise_iou
 from cape_model.core.keypoints import LINES, Gesture, Line
-from cape_model.cues.aim import aim_log_odds
 from cape_model.datasets.gestures import GestureRow
 from cape_model.datasets.manifest import read_rows
+from cape_model.evaluation.aim import aim_log_odds
 from cape_model.gesture.heatmaps import ray_heat
 
 _SAME_OBJECT_IOU = 0.25

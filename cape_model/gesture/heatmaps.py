@@ -66,3 +66,14 @@ def viewing_heatmap(gesture: Gesture | None, line: Line, image_size: Size) -> ND
         return np.zeros(image_size[::-1], np.uint8)
     heat = ray_heatmap(gesture, line, image_size, sigma=SIGMA * min(image_size) / 800)
     return np.rint(255 * heat).astype(np.uint8)
+
+
+def exits(gesture: Gesture, line: Line, image_size: Size) -> dict[str, float]:
+    """Return the pixels from the fingertip to each border that the line heads for, by its name."""
+    step = np.subtract(gesture.fingertip, gesture.origin(line))
+    names = (("to the left", "to the right"), ("at the top", "at the bottom"))
+    found = {}
+    for tip, along, extent, sides in zip(gesture.fingertip, step, image_size, names, strict=True):
+        room = extent - tip if along > 0 else tip
+        found[sides[int(along > 0)]] = float(room * np.hypot(*step) / max(abs(along), 1e-9))
+    return found

@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 
 from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS, transcript_refusal
-from cape_model.core.utterance import Act, Mention, Utterance
+from cape_model.core.utterance import Act, Utterance
 from cape_model.language import spelling, tags
 from cape_model.language.encoder import Encoder
 from cape_model.language.head import Head, Scores
@@ -57,7 +57,7 @@ class LearnedParser:
             text=text,
             language=language,
             act=act,
-            mentions=tuple(_known_to_cues(replace(m, sentence=text)) for m in mentions),
+            mentions=tuple(replace(m, sentence=text) for m in mentions),
             is_fragment=intent == "fragment",
             rejects_all=intent == "neither",
             refusal=refusal,
@@ -69,20 +69,3 @@ def _intent(scores: Scores) -> str:
     chances = dict(zip(tags.INTENTS, scores.intent.softmax(-1).tolist(), strict=True))
     refers = sum(chances[intent] for intent in tags.REFERRING) > 0.5
     return max((i for i in chances if (i in tags.REFERRING) == refers), key=chances.__getitem__)
-
-
-def _known_to_cues(mention: Mention) -> Mention:
-    if mention.extreme in (
-        "top",
-        "bottom",
-        "near",
-        "far",
-        "near me",
-        "far from me",
-        "tall",
-        "short",
-    ):
-        mention = replace(mention, extreme="")
-    if mention.relation in ("in", "above", "behind", "in front of"):
-        mention = replace(mention, relation="", anchor=None)
-    return mention

@@ -29,7 +29,9 @@ class _Tower(nn.Module):
 
 
 class ClipScorer:
-    """Compares each box's crop with the text."""
+    """Compares each box's crop with the sentence."""
+
+    kind = "clip"
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         folder = Path(name).expanduser()
@@ -44,21 +46,21 @@ class ClipScorer:
         self._device = runtime.device
         self._embedding = lru_cache(256)(self._embed)
 
-    def _embed(self, text: str) -> Tensor:
-        return self._texts(self._tokenize([text]).to(self._device))[0][0]
+    def _embed(self, sentence: str) -> Tensor:
+        return self._texts(self._tokenize([sentence]).to(self._device))[0][0]
 
     @torch.inference_mode()
-    def cosines(self, image: Pixels, text: str, boxes: Sequence[Box]) -> list[float]:
-        """Return the cosine similarity of each crop to the text."""
+    def cosines(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
+        """Return the cosine similarity of each crop to the sentence."""
         crops = torch.stack([self._preprocess(Image.fromarray(crop(image, box))) for box in boxes])
         [regions] = self._images(crops.to(self._device))
-        return (regions @ self._embedding(text)).tolist()
+        return (regions @ self._embedding(sentence)).tolist()
 
-    def knows(self, text: str) -> bool:
+    def knows(self, sentence: str) -> bool:
         """CLIP has an opinion on anything."""
         return True
 
-    def score(self, image: Pixels, text: str, boxes: Sequence[Box]) -> list[float]:
+    def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
         """Return 0.04 * max(100 * cosine, 0) for each box."""
-        cosines = self.cosines(image, text, boxes)
+        cosines = self.cosines(image, sentence, boxes)
         return [_TO_CONFIDENCE_SCALE * max(100 * cosine, 0.0) for cosine in cosines]

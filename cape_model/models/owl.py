@@ -15,6 +15,7 @@ from cape_model.core.geometry import Array, box_areas
 from cape_model.core.images import Pixels, shrink, size_of
 from cape_model.models.household_names import THINGS
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.calibration import pictures
 from cape_model.runtime.loading import loading
 from cape_model.runtime.tensors import pixel_boxes
 
@@ -77,7 +78,7 @@ class Owl:
         self._text = runtime.compact(towers.text_model)
         self._projection = runtime.compact(towers.text_projection)
         side, is_measured = model.config.vision_config.image_size, not self._pads
-        self._vision = runtime.vision_transformer(OwlVision(model), side, int8=is_measured)
+        self._vision = runtime.transformer(OwlVision(model), pictures(2, side), int8=is_measured)
         self._things = self._embed(THINGS)
         self._embedding = lru_cache(_REMEMBERED_PHRASES)(lambda phrase: self._embed([phrase]))
 
@@ -95,9 +96,13 @@ class Owl:
         # OWLv2 pads the image to a square, and its boxes are shares of that.
         boxes = pixel_boxes(relative, size, (max(size), max(size)) if self._pads else size)
         kept = box_areas(boxes) > 0
-        fits, things = _scores(classifiers[kept], self._things).max(dim=1)
+        return self.regions(boxes[kept], classifiers[kept])
+
+    def regions(self, boxes_xyxy: Array, classifiers: Tensor) -> Regions:
+        """Give boxes the household thing that fits each best."""
+        fits, things = _scores(classifiers, self._things).max(dim=1)
         names = [THINGS[index] for index in things.tolist()]
-        return Regions(boxes[kept], classifiers[kept], fits.double().numpy(), names)
+        return Regions(boxes_xyxy, classifiers, fits.double().numpy(), names)
 
     def fit(self, regions: Regions, noun: str) -> Array:
         """Score each box for a noun."""

@@ -5,15 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from cape_model.core.answer import Answer, Status
-from cape_model.core.belief import Belief
 from cape_model.core.depth import DepthView
 from cape_model.core.images import Pixels
+from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention, Utterance
-from cape_model.cues import qualifiers
+from cape_model.cues.colours import Colour
+from cape_model.cues.relations import extreme_fits
 from cape_model.ranking import verdicts
 from cape_model.resolver import Resolver
 
 _CONTENDER = 0.25  # The share of the best confidence from which a candidate was in the running.
+_MISHEARD = 0.02
 
 
 def follow_up(
@@ -36,20 +38,16 @@ def follow_up(
         return resolver.resolve(image, whole, earlier.gesture, depth=depth)
 
     assert earlier.belief
-    rows = slice(mention.extreme == "other", 1 + len(earlier.alternatives))
-    objects, chances = earlier.belief.objects[rows], earlier.belief.chances[rows]
-    factors = np.ones(len(objects))
-    if mention.colours:
-        factors *= qualifiers.colour_factors(image, objects.xyxy, mention.colours)
-    if mention.extreme not in ("", "other"):
-        contenders = chances * factors >= _CONTENDER * (chances * factors).max()
-        factors *= contenders * qualifiers.extreme_factors(
-            objects.xyxy, contenders * 1.0, mention.extreme
-        )
-    # By choosing among them, the person confirms that it is one of them.
-    chances = chances * factors / max((chances * factors).sum(), 1e-12)
-    order = np.argsort(-chances, kind="stable")
-    belief = Belief(objects[order], chances[order], ensemble=earlier.ensemble)
+    belief, scene = earlier.belief, Scene(image, earlier.gesture)
+    if mention.extreme == "other":
+        belief = belief.updated("reply", np.where(np.arange(len(belief.objects)), 0, -np.inf))
+    colour = np.nan_to_num(Colour().measure(scene, belief.objects, mention), nan=1)
+    presence = belief.chances * colour
+    presence = np.minimum(presence / presence.max(initial=1e-9) / _CONTENDER, 1)
+    extreme = extreme_fits(scene, belief.objects, presence, mention.extreme)
+    if mention.colours or not np.isnan(extreme).all():
+        fits = _MISHEARD + colour * np.nan_to_num(extreme * presence, nan=1)
+        belief = belief.updated("reply", np.log(fits), np.log(fits.mean()))
     notes = [f"ranked the candidates of {earlier.sentence!r} again"]
     draft = replace(earlier, sentence=said.text)
     return verdicts.conclude(draft, belief, notes, resolver.config.answer)

@@ -22,9 +22,8 @@ class Match(NamedTuple):
 
     weights: Array
     """1 for the nearest."""
-    name: str
-    is_own_name: bool
-    """Not just a synonym."""
+    similarity: float
+    """To the nearest, which is 1 for the class's own name."""
 
 
 class Vocabulary:
@@ -35,7 +34,7 @@ class Vocabulary:
             self._model = AutoModel.from_pretrained(model).to(device).eval()
             self._tokenizer = AutoTokenizer.from_pretrained(model)
         self._device = device
-        self._names, self._classes = classes, self._embed(classes)
+        self._classes = self._embed(classes)
         self.match = lru_cache(1024)(self._match)
 
     def _match(self, noun: str) -> Match | None:
@@ -48,7 +47,7 @@ class Vocabulary:
         if similarity.max() < _SYNONYM:
             return None
         weights = np.exp((similarity - similarity.max()) / _TEMPERATURE)
-        return Match(weights, self._names[similarity.argmax()], similarity.max() > _SAME_NAME)
+        return Match(weights, float(similarity.max()))
 
     @torch.inference_mode()
     def _embed(self, texts: Sequence[str]) -> Array:

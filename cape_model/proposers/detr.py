@@ -3,27 +3,27 @@
 import numpy as np
 
 from cape_model.config import DetectorConfig
-from cape_model.core.geometry import Array
 from cape_model.core.images import size_of
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.models.detr import Detr, Proposals
 from cape_model.proposers.class_names import Vocabulary
-from cape_model.proposers.fits import best_objects
+from cape_model.proposers.fits import distinct_objects
 from cape_model.proposers.zoom import look_closer, zoom_window
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.last_image import LastImage
 
 
 class DetrProposer:
-    """With no noun, or one that is none of its classes, any class will do but the pointer's own."""
+    """Any class counts as an object but the pointer's own."""
 
     is_fitted = True
 
     def __init__(self, config: DetectorConfig, runtime: Runtime) -> None:
         self.name = config.model
         self._detr = Detr(config.model, config.image_size, runtime)
+        self.classes = self._detr.classes
         self.vocabulary = Vocabulary(config.embedding_model, self._detr.classes, runtime.device)
         self._is_thing = np.array([name != "person" for name in self._detr.classes], dtype=float)
         self._config, self._last = config, LastImage[Proposals]()
@@ -38,20 +38,22 @@ class DetrProposer:
         return proposals
 
     def propose(self, seen: Proposals, mention: Mention) -> Objects:
-        """Weigh each box's classes by the nouns."""
-        named = self.vocabulary.match(mention.english)
-        fit, labels = self.best_class(seen, None if named is None else named.weights)
-        anchor = self.vocabulary.match(mention.anchor.english if mention.anchor else "")
-        return best_objects(
-            seen.boxes_xyxy,
-            labels,
-            fit,
-            is_named=named is not None,
-            anchor=None if anchor is None else seen.probabilities @ anchor.weights,
-            scale="detr",
-        )
+        """Return one box for each object."""
+        return self.with_similarity(distinct_objects(self.boxes(seen, mention)), mention)
 
-    def best_class(self, seen: Proposals, weights: Array | None = None) -> tuple[Array, list[str]]:
-        """Return each box's chance of being of the weighted classes, and the likeliest of them."""
-        by_class = seen.probabilities * (self._is_thing if weights is None else weights)
-        return by_class.sum(axis=1), [self._detr.classes[n] for n in by_class.argmax(axis=1)]
+    def boxes(self, seen: Proposals, mention: Mention) -> Objects:
+        """Weigh every box's classes by the nouns. A label is the likeliest class."""
+        columns = {"objectness": seen.probabilities @ self._is_thing}
+        for name, said in (("noun", mention), ("anchor", mention.anchor)):
+            if said and (match := self.vocabulary.match(said.english)):
+                columns[name] = seen.probabilities @ match.weights
+        if "noun" in columns:  # A person who is asked for is an object too.
+            columns["objectness"] = np.maximum(columns["objectness"], columns["noun"])
+        labels = [self.classes[index] for index in seen.probabilities.argmax(axis=1)]
+        return Objects(seen.boxes_xyxy, labels, columns)
+
+    def with_similarity(self, objects: Objects, mention: Mention) -> Objects:
+        """Add how like the noun is to its class's name: a bookcase is only nearly a book."""
+        if "noun" not in objects.columns or not (match := self.vocabulary.match(mention.english)):
+            return objects
+        return objects.with_columns(noun_similarity=np.full(len(objects), match.similarity))

@@ -12,7 +12,7 @@ from cape_model.core.images import shrink
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.proposers.fits import ANYTHING, best_objects
+from cape_model.proposers.fits import ANYTHING, distinct_objects
 from cape_model.runtime.loading import loading
 from cape_model.runtime.tensors import pixel_boxes
 
@@ -47,14 +47,10 @@ class GroundingDinoProposer:
         anchors = [mention.anchor.english] if mention.anchor and mention.anchor.english else []
         relative, scores = self._run(inputs, [" ".join([*mention.colours, noun]), *anchors])
         fits: Array = scores.cpu().double().numpy()
-        return best_objects(
-            pixel_boxes(relative, size),
-            [noun] * len(fits),
-            fits[:, 0],
-            is_named=bool(mention.english),
-            anchor=fits[:, 1] if anchors else None,
-            scale="detr",
-        )
+        # Its scores top out far below DETR's, as an open vocabulary's do.
+        names = ["open_noun" if mention.english else "open_objectness", "open_anchor"]
+        columns = {"open_objectness": fits[:, 0], **dict(zip(names, fits.T, strict=False))}
+        return distinct_objects(Objects(pixel_boxes(relative, size), [noun] * len(fits), columns))
 
     def _run(self, inputs: Any, phrases: list[str]) -> tuple[Tensor, Tensor]:
         prompt, limit = " . ".join(phrases) + " .", self._model.config.max_text_len

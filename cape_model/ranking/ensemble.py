@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cape_model.config import ScorerConfig, Strategy
+from cape_model.config import Strategy
+from cape_model.config.constants import Constants
 from cape_model.core.geometry import SAME_OBJECT_IOU, Array, box_areas, pairwise_iou
 from cape_model.core.keypoints import LINES, Line
 
@@ -13,7 +14,7 @@ Confidences = Mapping[Line, Array]
 """By line, and for `Line.BOTH`: each object's confidence, or NaN if it is not in that list."""
 
 ScoreRows = Callable[[Sequence[int]], Sequence[float]]
-"""A region scorer bound to one image and text. Its scores are on the scale of a confidence."""
+"""A region scorer bound to one image and text."""
 
 
 class Entry(NamedTuple):
@@ -45,7 +46,7 @@ def choose(
     confidences: Confidences,
     relative_xyxy: Array,
     score: ScoreRows,
-    config: ScorerConfig,
+    constants: Constants,
 ) -> Entry | None:
     """Return the referent, or None if the lists are empty. Boxes are in shares of the image.
 
@@ -60,19 +61,21 @@ def choose(
 
     if strategy == "cape":  # C.5, which leaves open whose area counts.
         area = round(float(box_areas(relative_xyxy[most_confident.row])), 12)
-        strategy = "clip_fusion" if area < config.small_area else "clip_top2"
+        strategy = "clip_fusion" if area < constants.small_area else "clip_top2"
 
     if strategy == "confidence_only":  # C.1
         return most_confident
     if strategy == "clip_top1":  # C.2
-        return _best_scored(firsts, score, confidence_weight=0)
+        return _best_scored(firsts, score, 0, 1)
     if strategy == "clip_top2":  # C.3
-        sure = [e for e in (*h2f[1:2], *w2f[1:2]) if e.confidence >= config.runner_up_threshold]
-        return _best_scored(firsts + sure, score, confidence_weight=0)
-    return _best_scored([*h2f[:2], *w2f[:2]], score, confidence_weight=1)  # C.4
+        sure = [e for e in (*h2f[1:2], *w2f[1:2]) if e.confidence >= constants.runner_up_threshold]
+        return _best_scored(firsts + sure, score, 0, 1)
+    return _best_scored([*h2f[:2], *w2f[:2]], score, 1, constants.weight)  # C.4
 
 
-def _best_scored(entries: list[Entry], score: ScoreRows, *, confidence_weight: float) -> Entry:
+def _best_scored(
+    entries: list[Entry], score: ScoreRows, of_confidence: float, of_score: float
+) -> Entry:
     rows = list(dict.fromkeys(entry.row for entry in entries))
     scores = dict(zip(rows, score(rows), strict=True))
-    return max(entries, key=lambda e: confidence_weight * e.confidence + scores[e.row])
+    return max(entries, key=lambda e: of_confidence * e.confidence + of_score * scores[e.row])

@@ -9,27 +9,34 @@ import numpy as np
 from cape_model.config import AnswerConfig
 from cape_model.core.answer import Answer, Candidate, Missing, Status
 from cape_model.core.belief import Belief
-from cape_model.core.geometry import Array, Size, Triple, triple
-from cape_model.core.keypoints import Gesture, Line
+from cape_model.core.geometry import Array, Box, Triple, triple
+from cape_model.core.keypoints import Line
+from cape_model.gesture.heatmaps import exits
+
+_MISS = 10.0  # Degrees by which both lines must pass a box for it to lie off the point.
+_AGAINST = -1.0  # Log-odds from which a cue is named as speaking against a box.
+_DOUBTFUL_ARM = 0.7
+_MISFITS = {
+    "noun": "does not look like the thing that was named",
+    "colour": "does not have the colour that was named",
+    "description": "does not fit the description",
+    "relation": "does not stand where the sentence says",
+    "extreme": "is not the one of its kind that the sentence picks out",
+    "depth": "lies off the point in 3D",
+}
 
 
 def conclude(draft: Answer, belief: Belief, notes: Sequence[str], limits: AnswerConfig) -> Answer:
     """Fill in an answer's status, candidates and detail."""
-    ranked = [_candidate(belief, row) for row in range(len(belief.objects))]
-    pointed = draft.gesture is not None
-    status, reason = _judge(ranked, limits, belief.is_calibrated, pointed=pointed)
+    count = min(len(belief.objects), 1 + limits.max_alternatives)
+    ranked = [_candidate(belief, row) for row in range(count)]
+    status, reason = _judge(draft, belief, ranked, limits)
     found = int(status != Status.NOT_FOUND)
-    is_unsure = not ranked or ranked[0].confidence < limits.resolved_confidence
-    leaving = ""
-    if is_unsure and draft.gesture and draft.image_size:
-        leaving = (
-            f"the point may lead out of the picture, {_exit_side(draft.gesture, draft.image_size)}"
-        )
     has_position = found and ranked[0].position
     return replace(
         draft,
         status=status,
-        detail="; ".join(filter(None, [reason, leaving, *notes])),
+        detail="; ".join(filter(None, [reason, *notes])),
         referent=ranked[0] if found else None,
         alternatives=tuple(ranked[found : found + limits.max_alternatives]),
         missing=draft.missing if has_position else draft.missing | Missing.DEPTH,
@@ -49,7 +56,7 @@ def _candidate(belief: Belief, row: int) -> Candidate:
         return None if rows is None or np.isnan(rows[row]).any() else triple(rows[row])
 
     return Candidate(
-        box=objects.boxes[row],
+        box=Box(*objects.xyxy[row].tolist()),
         label=objects.labels[row],
         confidence=float(belief.chances[row]),
         line=Line(int(number("line") or 0)),
@@ -63,30 +70,48 @@ def _candidate(belief: Belief, row: int) -> Candidate:
 
 
 def _judge(
-    ranked: Sequence[Candidate], limits: AnswerConfig, calibrated: bool, *, pointed: bool
+    draft: Answer, belief: Belief, ranked: Sequence[Candidate], limits: AnswerConfig
 ) -> tuple[Status, str]:
     if not ranked:
-        return Status.NOT_FOUND, ""
+        return Status.NOT_FOUND, _off_the_point(draft) if draft.gesture else ""
     best, *others = ranked
-    # Not the choice's own confidence: the scorer may have preferred a less confident box.
-    if calibrated and max(candidate.confidence for candidate in ranked) < limits.min_confidence:
-        return Status.NOT_FOUND, "found nothing that fits"
+    # Not the pick's own chance: the ensemble may have picked a less likely box.
+    if belief.is_calibrated and belief.chances.max() < limits.min_confidence:
+        return Status.NOT_FOUND, f"found nothing that fits: {_doubt(draft, belief)}"
     # That the detector is surer of one cup than of another says little about which was meant.
-    ratio = limits.ambiguity_ratio if pointed else limits.ambiguity_ratio / 2
+    ratio = limits.ambiguity_ratio if draft.gesture else limits.ambiguity_ratio / 2
+    is_unsure = belief.can_doubt and best.confidence < limits.resolved_confidence
+    if is_unsure and belief.none > 1 - belief.none - best.confidence:
+        return Status.AMBIGUOUS, _doubt(draft, belief)
+    if others and others[0].confidence > best.confidence:
+        return (
+            Status.AMBIGUOUS,
+            f"another box ({others[0].label}) is likelier than the ensemble's pick",
+        )
     if others and others[0].confidence >= ratio * best.confidence:
         return Status.AMBIGUOUS, f"another box ({others[0].label}) fits about as well"
-    if calibrated and best.confidence < limits.resolved_confidence:
-        return Status.AMBIGUOUS, "the best guess is unsure"
+    if is_unsure:
+        rival = f" ({others[0].label})" if others else ""
+        return Status.AMBIGUOUS, f"another box{rival} may be the one meant"
     return Status.RESOLVED, ""
 
 
-def _exit_side(gesture: Gesture, image_size: Size) -> str:
-    """Name the border that the head-to-fingertip line reaches first."""
-    sides = {}
-    names = (("to the left", "to the right"), ("at the top", "at the bottom"))
-    for eye, tip, extent, (low, high) in zip(
-        gesture.eye, gesture.fingertip, image_size, names, strict=True
-    ):
-        room = extent - tip if tip > eye else tip
-        sides[high if tip > eye else low] = room / abs(tip - eye) if tip != eye else math.inf
-    return min(sides, key=lambda side: sides[side])
+def _doubt(draft: Answer, belief: Belief) -> str:
+    """Say why the first box may be wrong, where that is not another box's doing."""
+    first, gesture = belief.objects[0], draft.gesture
+    against = {n: float(odds[0]) for n, odds in belief.contributions.items() if n != "pointing"}
+    if against and against[worst := min(against, key=lambda name: against[name])] < _AGAINST:
+        misfit = _MISFITS.get(worst, f"is doubted by '{worst}'")
+        return f"the best box ({first.labels[0]}) {misfit}"
+    if gesture and np.fmin(first.column("h2f_miss"), first.column("w2f_miss"))[0] > _MISS:
+        return _off_the_point(draft)
+    if gesture and gesture.confidence < _DOUBTFUL_ARM:
+        return "the arm may not be pointing"
+    return f"the best box ({first.labels[0]}) is not seen clearly"
+
+
+def _off_the_point(draft: Answer) -> str:
+    assert draft.gesture and draft.image_size
+    sides = exits(draft.gesture, Line.H2F, draft.image_size)
+    side = min(sides, key=lambda name: sides[name])
+    return f"nothing that fits lies on the point, which may lead out of the picture, {side}"

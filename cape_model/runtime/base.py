@@ -2,14 +2,14 @@
 
 import logging
 import platform
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from cape_model.config import SpeedConfig
 from cape_model.core.errors import first_line
@@ -73,11 +73,11 @@ class Runtime:
                 return self._exported[-1]
         return self.network(module)
 
-    def vision_transformer(self, module: nn.Module, side: int, *, int8: bool) -> Runner:
-        """The same for a transformer, whose image is square and of one size."""
+    def transformer(self, module: nn.Module, inputs: Sequence[Tensor], *, int8: bool) -> Runner:
+        """The same for a transformer, whose int8 ranges are measured on `inputs`."""
         if int8 and self._has_int8:
             with _or_slower(module, "in fp32"):
-                quantise_transformer(module.eval(), side)
+                quantise_transformer(module.eval(), inputs)
         return self.network(self.compact(module))
 
     def both(

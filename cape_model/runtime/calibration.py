@@ -18,21 +18,25 @@ def measure_inputs(
     layers: Iterable[nn.Module],
     measure: Callable[[Tensor], Tensor],
     *,
-    side: int,
-    pictures: int,
+    inputs: Iterable[Tensor],
 ) -> dict[nn.Module, Tensor]:
-    """Run a network on square pictures, the same each time. Stack each layer's measured inputs."""
+    """Run a network on each of the inputs, and stack what is measured of each layer's own."""
     measured: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
 
     def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
         measured[layer].append(measure(inputs[0]))
 
     hooks = [layer.register_forward_pre_hook(note) for layer in measured]
-    for seed in range(pictures):
-        network(image_tensor(_dead_leaves(seed), (side, side))[None])
+    for batch in inputs:
+        network(batch)
     for hook in hooks:
         hook.remove()
     return {layer: torch.stack(values) for layer, values in measured.items()}
+
+
+def pictures(count: int, side: int) -> list[Tensor]:
+    """Return square pictures as batches of one, the same each time."""
+    return [image_tensor(_dead_leaves(seed), (side, side))[None] for seed in range(count)]
 
 
 def _dead_leaves(seed: int) -> Pixels:

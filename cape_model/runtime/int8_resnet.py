@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cape_model.runtime.calibration import measure_inputs
+from cape_model.runtime.calibration import measure_inputs, pictures
 
 # In DETR, these cause as much error as all the others together, for a fifth of the work.
 _KEPT_IN_FLOAT = ("conv1", "layer1.")
@@ -42,7 +42,7 @@ def quantise_resnet(network: nn.Module) -> None:
         for name, module in resnet.named_modules()
         if isinstance(module, nn.Conv2d) and not name.startswith(_KEPT_IN_FLOAT)
     }
-    peaks = measure_inputs(resnet, names, torch.max, side=_SIDE, pictures=_PICTURES)
+    peaks = measure_inputs(resnet, names, torch.max, inputs=pictures(_PICTURES, _SIDE))
     for depth, (module, name) in zip(np.linspace(0, 1, len(names)), names.items(), strict=True):
         headroom = float(_LAST_HEADROOM ** (depth**3))
         largest = headroom * float(peaks[module].max())

@@ -1,7 +1,9 @@
-"""Runs a vision transformer's linear layers in int8, through PyTorch's oneDNN kernels.
+"""Runs a transformer's linear layers in int8, through PyTorch's oneDNN kernels.
 
 OpenVINO can do this a little faster, but takes 150 MB more for it.
 """
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +14,6 @@ _LEVELS = 63  # With larger weights, AVX2's sum of two products can overflow.
 # How far the inputs' channels are evened out, at the weights' cost (SmoothQuant; Xiao et al. 2023).
 _EVENING, _EVENING_AFTER_GELU = 0.5, 0.25
 _PLAIN_FLOAT_OUTPUT: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
-_PICTURES = 2
 
 
 class _QuantisedLinear(nn.Module):
@@ -55,14 +56,14 @@ def _moments(tokens: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def quantise_transformer(network: nn.Module, side: int) -> None:
-    """Change the layers of a network's encoder, in place. It takes one square image."""
+def quantise_transformer(network: nn.Module, inputs: Sequence[Tensor]) -> None:
+    """Change the layers of a network's encoder, in place. `inputs` are batches of one."""
     names = {
         layer: name
         for name, layer in network.named_modules()
         if isinstance(layer, nn.Linear) and "encoder.layers." in name
     }
-    moments = measure_inputs(network, names, _moments, side=side, pictures=_PICTURES)
+    moments = measure_inputs(network, names, _moments, inputs=inputs)
     quantised = {
         name: _QuantisedLinear(layer, *moments[layer].mean(dim=0)) for layer, name in names.items()
     }

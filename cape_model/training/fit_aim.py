@@ -1,4 +1,4 @@
-"""Fits the pointing model of `gesture/aim.py`."""
+"""Fits the pointing model of `evaluation/aim.py`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torchvision.ops import MLP
 
 from cape_model.core.geometry import Array, pairwise_iou
-from cape_model.cues.aim import aim_features
+from cape_model.evaluation.aim import aim_features
 from cape_model.evaluation.same_scene import Choice
 
 _HIDDEN = [32, 16]

@@ -10,12 +10,15 @@ from cape_model.config import dotted, override, read_yaml_mapping
 from cape_model.core.errors import CapeError
 from cape_model.training.dbnet import DBNetRecipe
 from cape_model.training.dual import DualRecipe
+from cape_model.training.pair.recipe import PairRecipe
+
+Recipe = DualRecipe | DBNetRecipe | PairRecipe
 
 _SHIPPED = Path(__file__).with_name("recipes")
-_MODELS: dict[str, DualRecipe | DBNetRecipe] = {"dbnet": DBNetRecipe()}
+_MODELS: dict[str, Recipe] = {"dbnet": DBNetRecipe(), "object_pair": PairRecipe()}
 
 
-def load_recipe(name: str, changes: Sequence[str] = ()) -> DualRecipe | DBNetRecipe:
+def load_recipe(name: str, changes: Sequence[str] = ()) -> Recipe:
     """Read a recipe, then apply `dotted.name=value` changes."""
     values = _values(name)
     for change in changes:

@@ -1,4 +1,3 @@
-import copy
 import json
 import re
 
@@ -76,12 +75,9 @@ def test_a_bad_row_is_refused_before_any_model_loads(cape, tmp_path, row, change
 
 
 def test_the_default_ensemble_still_reports_the_clip_score(
-    cape, tmp_path, tiny_clip, row, resolver, monkeypatch
+    cape, tmp_path, tiny_clip, row, monkeypatch
 ):
-    monkeypatch.setattr("cape_model.evaluation.references.Resolver", lambda _: copy.copy(resolver))
-    monkeypatch.setattr(
-        "cape_model.build.scorer_named", lambda _, on: ClipScorer(str(tiny_clip), on)
-    )
+    monkeypatch.setattr("cape_model.build.load_clip", lambda on: ClipScorer(str(tiny_clip), on))
     output = cape("eval", write_rows(tmp_path / "set.jsonl", row))
-    assert "Ensemble: both_lines" in output
+    assert "Ensemble: cape" in output
     assert re.search(r"CLIP score +-?0\.\d+", output)

@@ -30,6 +30,17 @@ def test_prints_json_and_draws(cape, photo, tmp_path):
     np.testing.assert_array_equal(read_image(drawn)[int(bottom) - 9, int(left) + 1], (43, 255, 107))
 
 
+def test_explains_what_each_cue_contributed(cape, photo, resolver, monkeypatch):
+    monkeypatch.setattr("cape_model.cli.resolve.Resolver", lambda _: resolver)
+    header, first, *_ = (
+        cape("resolve", photo, "that red bottle", "--explain").split("\n\n")[1].splitlines()
+    )
+    odds = dict(zip(header.split()[::-1], first.split()[::-1], strict=False))
+    assert float(odds["pointing"]) > 0 > float(odds["colour"])
+    found = json.loads(cape("resolve", photo, "that bottle", "--explain", "--json"))
+    assert found["explanation"]["objects"][0]["chance"] == found["confidence"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from cape_model import Config, Line
-from cape_model.config import ScorerConfig
+from cape_model.config.constants import Constants
 from cape_model.ranking.ensemble import choose, mean_of_lines
+from cape_model.ranking.scoring import constants_for
 
 NAMES = ("h1", "h2", "w1", "w2")
 LARGE = dict.fromkeys(NAMES, 200)
@@ -22,7 +23,7 @@ def run(strategy, confidences, clip, widths=LARGE):
 
     h2f, w2f = given * [1, 1, np.nan, np.nan], given * [np.nan, np.nan, 1, 1]
     lists = {Line.H2F: h2f, Line.W2F: w2f, Line.BOTH: mean_of_lines(boxes, h2f, w2f)}
-    best = choose(strategy, lists, boxes / 1000, score, ScorerConfig())
+    best = choose(strategy, lists, boxes / 1000, score, Constants())
     return best and NAMES[best.row], seen
 
 
@@ -104,7 +105,7 @@ def test_a_box_that_both_lines_propose_is_scored_once():
         asked.append(rows)
         return [1.25] * len(rows)
 
-    assert choose("cape", lists, np.array([[0, 0, 0.5, 0.5]]), score, ScorerConfig()).row == 0
+    assert choose("cape", lists, np.array([[0, 0, 0.5, 0.5]]), score, Constants()).row == 0
     assert asked == [[0]]
 
 
@@ -114,17 +115,29 @@ def test_both_lines_prefers_the_object_that_both_lists_hold():
     both = mean_of_lines(boxes, h2f, w2f)
     assert both == pytest.approx([0.3, 0.425, 0.275, 0.425])
     lists = {Line.H2F: h2f, Line.W2F: w2f, Line.BOTH: both}
-    assert choose("both_lines", lists, boxes / 50, None, ScorerConfig()).row == 1
+    assert choose("both_lines", lists, boxes / 50, None, Constants()).row == 1
+
+
+def test_the_weight_scales_the_score():
+    lists = {Line.H2F: np.array([0.9, np.nan]), Line.W2F: np.array([np.nan, 0.5])}
+    boxes = np.array([[0, 0, 0.01, 0.01]] * 2)
+    picks = [
+        choose("cape", lists, boxes, lambda _: [0, 10], Constants(weight=w)) for w in (0.03, 0.05)
+    ]
+    assert [pick.row for pick in picks] == [0, 1]
 
 
 @pytest.mark.parametrize(
-    ("settings", "strategy"),
-    [
-        ({}, "both_lines"),
-        ({"checkpoint": "runs/ours"}, "cape"),
-        ({"scorer": {"model": "runs/names"}}, "cape"),
-        ({"checkpoint": "runs/ours", "ensemble": "clip_top1"}, "clip_top1"),
-    ],
+    "settings", [{}, {"checkpoint": "runs/ours"}, {"scorer": {"model": "ours"}}]
 )
-def test_the_default_strategy_goes_with_the_models(settings, strategy):
-    assert Config(**settings).strategy == strategy
+def test_the_default_strategy_is_cape(settings):
+    assert Config(**settings).strategy == "cape"
+
+
+def test_a_constant_that_is_set_beats_the_fit():
+    fitted = Constants(weight=0.01, small_area=1)
+    assert constants_for(Config().scorer, fitted) == fitted
+    given = Config(scorer={"small_area": 0.2, "weight": "Auto"}).scorer
+    assert constants_for(given, fitted) == Constants(weight=0.01, small_area=0.2)
+    with pytest.raises(ValueError, match="'auto' or a number from 0 to 1"):
+        Config(scorer={"small_area": 7})

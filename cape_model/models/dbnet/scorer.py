@@ -15,18 +15,20 @@ from cape_model.models.dbnet.text import is_readable, plain
 class DBNetScorer:
     """Its probability is on the scale of a confidence as it is."""
 
+    kind = "dbnet"
+
     def __init__(self, name: str, device: torch.device) -> None:
         self._run = load_run(name, device)
         self._classifier = lru_cache(256)(lambda phrase: self._run.network.read([phrase]))
 
-    def knows(self, text: str) -> bool:
+    def knows(self, sentence: str) -> bool:
         """A run that has learnt a list of names can judge no other."""
-        phrase, names = plain(text), self._run.names
+        phrase, names = plain(sentence), self._run.names
         return is_readable(phrase) and (names is None or phrase in names)
 
-    def score(self, image: Pixels, text: str, boxes: Sequence[Box]) -> list[float]:
-        """Return the chance that each box is what the text names."""
+    def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
+        """Return the chance that each box is what the sentence names."""
         network = self._run.network
         regions = network.see(image, np.array(boxes))
-        classifier = self._classifier(plain(text))
+        classifier = self._classifier(plain(sentence))
         return network.probabilities(regions, classifier)[:, 0].tolist()

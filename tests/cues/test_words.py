@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from cape_model import Box, Status, read_image
-from cape_model.cues.qualifiers import colour_factors, relation_factors
+from cape_model.cues.colours import colour_shares
+from cape_model.cues.relations import relation_fits
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 from cape_model.pipeline.follow_up import follow_up
 
@@ -25,9 +26,9 @@ PAINTS = {
 def test_each_colour_finds_its_paint(colour):
     image = np.repeat(np.array([list(PAINTS.values())], np.uint8), 10, axis=1).repeat(10, axis=0)
     boxes = np.array([[10 * n, 0, 10 * n + 10, 10] for n in range(len(PAINTS))], dtype=float)
-    factors = dict(zip(PAINTS, colour_factors(image, boxes, (colour,)), strict=True))
-    assert factors[colour] == 1
-    assert sum(factor > 0.5 for factor in factors.values()) <= 2
+    fits = dict(zip(PAINTS, colour_shares(image, boxes, [colour])[:, 0], strict=True))
+    assert fits[colour] == 1
+    assert sum(fit > 0.5 for fit in fits.values()) <= 2
 
 
 @pytest.mark.parametrize(
@@ -36,8 +37,8 @@ def test_each_colour_finds_its_paint(colour):
 def test_relations_to_a_table(relation, best):
     around = [[140, 70, 160, 110], [140, 170, 160, 210], [60, 120, 80, 150], [220, 120, 240, 150]]
     boxes = np.array([*around, [900, 900, 920, 930], [100, 100, 200, 200]], dtype=float)
-    factors = relation_factors(boxes, np.array([0, 0, 0, 0, 0, 1.0]), relation)
-    assert list(np.flatnonzero(factors > 0.5)) == [best]
+    fits = relation_fits(boxes, np.array([0, 0, 0, 0, 0, 1.0]), relation)
+    assert list(np.flatnonzero(fits > 0.5)) == [best]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Where people's referents lie, given their keypoints: a small network, fitted on YouRefIt.
+"""The same-scene benchmark's baseline: a small network on keypoints alone, fitted on YouRefIt.
 
 It sees only angles, and distances in units of the eye-to-fingertip length, and it is averaged with
 its mirror image. So it holds at any image size and for either arm. `cape fit pointing` refits it.

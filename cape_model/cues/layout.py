@@ -1,0 +1,50 @@
+"""The boxes' own shapes, and how they lie in one another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cape_model.core.geometry import Array, Size, box_areas, pairwise_iou
+from cape_model.core.objects import Objects
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention
+
+_INSIDE = 0.8  # The share of a box that another must cover to contain it.
+
+
+@dataclass
+class LayoutCue:
+    """A measure that needs neither the gesture nor the words."""
+
+    name: str
+    of: Callable[[Objects, Size], Array]
+
+    def measure(self, scene: Scene, objects: Objects, mention: Mention) -> Array:
+        """Return the measure for each box."""
+        return self.of(objects, scene.size)
+
+
+def layout_cues() -> list[LayoutCue]:
+    """`holds` and `held` are the objectness of the surest box inside a box, and around it."""
+    return [
+        LayoutCue("area", lambda objects, size: box_areas(objects.xyxy) / (size[0] * size[1])),
+        LayoutCue("aspect", _aspect),
+        LayoutCue("holds", lambda objects, _: _surest(_contains(objects), objects)),
+        LayoutCue("held", lambda objects, _: _surest(_contains(objects).T, objects)),
+    ]
+
+
+def _aspect(objects: Objects, size: Size) -> Array:
+    width, height = np.maximum(objects.xyxy[:, 2:] - objects.xyxy[:, :2], 1).T
+    return width / height
+
+
+def _contains(objects: Objects) -> Array:
+    overlaps, areas = pairwise_iou(objects.xyxy, objects.xyxy), box_areas(objects.xyxy)
+    shared = overlaps * (areas + areas[:, None]) / (1 + overlaps)
+    return 1.0 * ((shared >= _INSIDE * areas) & (areas < areas[:, None]))
+
+
+def _surest(related: Array, objects: Objects) -> Array:
+    return (related * objects.best_of("objectness", "open_objectness")).max(axis=1, initial=0)

@@ -1,0 +1,104 @@
+"""What sets an object apart by geometry: its place among its like, and its neighbours."""
+
+import numpy as np
+
+from cape_model.core.geometry import Array, box_areas, pairwise_iou
+from cape_model.core.objects import Objects
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention
+
+_CLEARLY = 0.2  # The share by which a size must differ for people to call it bigger or smaller.
+_ON_THE_POINT = 10.0  # Degrees from a line within which an unnamed object is among those meant.
+_MIRRORED = {"left": "right", "right": "left", "left of": "right of", "right of": "left of"}
+
+
+class Extreme:
+    """The chance that nothing of its kind is further left, or bigger, or so on."""
+
+    name = "extreme"
+
+    def measure(self, scene: Scene, objects: Objects, mention: Mention) -> Array:
+        """Its kind is what fits the noun and the cues before this one, or lies on the point."""
+        is_named = objects.is_named
+        presence = _presence(objects, "noun" if is_named else "objectness")
+        if scene.gesture and not is_named:
+            misses = np.fmin(objects.column("h2f_miss"), objects.column("w2f_miss"))
+            presence = presence * (misses < _ON_THE_POINT)
+        for said in ("colour", "relation"):
+            presence = presence * np.sqrt(np.nan_to_num(objects.column(said), nan=1))
+        extreme = seen_by_the_camera(mention.extreme, mention)
+        return extreme_fits(scene, objects, presence / presence.max(initial=1e-9), extreme)
+
+
+class Relation:
+    """From 0 to 1: how well it stands as said to some object that fits the anchor's noun."""
+
+    name = "relation"
+
+    def measure(self, scene: Scene, objects: Objects, mention: Mention) -> Array:
+        """NaN if the proposer was given no anchor."""
+        if not objects.columns.keys() & {"anchor", "open_anchor"}:
+            return np.full(len(objects), np.nan)
+        relation = seen_by_the_camera(mention.relation, mention)
+        return relation_fits(objects.xyxy, _presence(objects, "anchor"), relation)
+
+
+def seen_by_the_camera(word: str, mention: Mention) -> str:
+    """Turn "my left" into the camera's side. The speaker is taken to face the camera."""
+    return _MIRRORED.get(word, word) if mention.speakers_side else word
+
+
+def _presence(objects: Objects, name: str) -> Array:
+    """The mean of the models' fits, each as a share of its best."""
+    fits = [objects.columns[key] for key in (name, f"open_{name}") if key in objects.columns]
+    return np.mean([fit / fit.max(initial=1e-9) for fit in fits] or [np.ones(len(objects))], axis=0)
+
+
+def extreme_fits(scene: Scene, objects: Objects, presence: Array, extreme: str) -> Array:
+    """`presence` is how surely each box is of the kind that is meant. NaN for an unknown word."""
+    xyxy = objects.xyxy
+    x, y = (xyxy[:, :2] + xyxy[:, 2:]).T / 2
+    middle = float(np.average(x, weights=presence**2 + 1e-9)) if len(x) else 0.0
+    area, height = box_areas(xyxy), xyxy[:, 3] - xyxy[:, 1]
+    # With no depth, what stands lower in the picture is nearer to the camera.
+    has_depth = objects.positions is not None and not np.isnan(objects.positions).any()
+    away = objects.positions[:, 2] if objects.positions is not None and has_depth else -xyxy[:, 3]
+    places: dict[str, Array] = {"left": -x, "right": x, "middle": -np.abs(x - middle)}
+    places |= {"top": -y, "bottom": y, "near": -away, "far": away}
+    places |= {"near me": away, "far from me": -away}
+    if scene.gesture:
+        from_hand = np.hypot(x - scene.gesture.fingertip[0], y - scene.gesture.fingertip[1])
+        places |= {"near me": -from_hand, "far from me": from_hand}
+    sizes = {"big": area, "small": -area, "tall": height, "short": -height}
+    if (merit := (places | sizes).get(extreme)) is None:
+        return np.full(len(objects), np.nan)
+    margin = _CLEARLY * np.abs(merit) * (extreme in ("big", "small"))
+    beaten_by = (merit > (merit + margin)[:, None]) & (pairwise_iou(xyxy, xyxy) < 0.3)
+    return 1 - (beaten_by * presence).max(axis=1, initial=0)
+
+
+def relation_fits(xyxy: Array, anchor_presence: Array, relation: str) -> Array:
+    """`anchor_presence` is how surely each box is the anchor. NaN for an unknown word."""
+    box, anchor = xyxy.T[:, :, None], xyxy.T[:, None, :]
+    x, y = (box[:2] + box[2:]) / 2
+    anchor_x, anchor_y = (anchor[:2] + anchor[2:]) / 2
+    gaps = np.maximum(np.maximum(box[:2] - anchor[2:], anchor[:2] - box[2:]), 0)
+    scale = np.sqrt(np.maximum(box_areas(xyxy)[:, None], box_areas(xyxy))) + 1e-9
+    near = np.exp(-np.hypot(*gaps) / scale)
+    in_column = (anchor[0] <= x) & (x <= anchor[2])
+    is_low = box[3] >= anchor[3] - 0.2 * (anchor[3] - anchor[1])
+    holds = {
+        "next to": near,
+        "left of": (x < anchor_x) * ~in_column * np.sqrt(near),
+        "right of": (x > anchor_x) * ~in_column * np.sqrt(near),
+        "on": in_column * (box[3] <= anchor[3]) * near**6,
+        "in": in_column * (box[3] <= anchor[3]) * near**6,
+        "under": in_column * (y > anchor_y) * is_low * near,
+        "above": in_column * (y < anchor[1]) * np.sqrt(near),
+        "in front of": (box[3] > anchor[3]) * near,
+        "behind": (box[3] < anchor[3]) * near,
+    }.get(relation)
+    if holds is None:
+        return np.full(len(xyxy), np.nan)
+    is_another = pairwise_iou(xyxy, xyxy) < 0.7
+    return (holds * is_another * anchor_presence).max(axis=1, initial=0)

@@ -1,0 +1,101 @@
+"""SigLIP 2: crops and texts of any language as unit vectors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from PIL import Image
+from safetensors import safe_open
+from sentencepiece import SentencePieceProcessor
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel
+from transformers.utils import cached_file
+
+from cape_model.core.geometry import Array, Box
+from cape_model.core.images import Pixels, crop
+from cape_model.runtime.base import Runtime
+from cape_model.runtime.calibration import pictures
+from cape_model.runtime.loading import loading, weights_digest
+
+_SIDE = 160  # Most crops have fewer pixels than the 224 that it was trained on.
+_MARGIN = 1.15
+_BILINEAR = Image.Resampling.BILINEAR
+_WORD_TABLE = "text_model.embeddings.token_embedding.weight"
+_SAMPLE_TEXTS = ("a cup", "the blue striped pillow", "eine Tasse", "赤い本", "la bouteille de lait")
+
+
+def cut_out(image: Pixels, box: Box) -> Pixels:
+    """Crop with a margin, and halfway to a square: a thin thing is hard to know when stretched."""
+    extent = np.subtract(box[2:], box[:2]).clip(min=1)
+    half = _MARGIN * np.sqrt(extent * extent.max()) / 2
+    return crop(image, Box(*(box.centre - half), *(box.centre + half)))
+
+
+class _Vision(nn.Module):
+    def __init__(self, tower: nn.Module) -> None:
+        super().__init__()
+        self.tower = tower
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        pooled = self.tower(pixel_values=pixels, interpolate_pos_encoding=True).pooler_output
+        return (functional.normalize(pooled.float(), dim=-1),)
+
+
+class _Text(nn.Module):
+    """The text tower without its word table, which is half of the whole model."""
+
+    def __init__(self, tower: Any) -> None:
+        super().__init__()
+        self.positions = nn.Buffer(tower.embeddings.position_embedding.weight.detach().clone())
+        self.encoder, self.norm, self.head = tower.encoder, tower.final_layer_norm, tower.head
+
+    def forward(self, words: Tensor) -> tuple[Tensor]:
+        states = self.encoder(inputs_embeds=words + self.positions).last_hidden_state
+        return (functional.normalize(self.head(self.norm(states[:, -1])).float(), dim=-1),)
+
+
+class Siglip:
+    """A SigLIP 2 from the hub or a folder."""
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        self._device = runtime.device
+        with loading("SigLIP 2", name):
+            model = AutoModel.from_pretrained(name).eval()
+            self.logit_scale = float(model.logit_scale.detach().exp())
+            self.digest = weights_digest(model.text_model.head, f"{_SIDE}")
+            self._length = model.config.text_config.max_position_embeddings
+            # transformers' own tokenizer holds this vocabulary in ten times the memory.
+            self._pieces = SentencePieceProcessor(cached_file(name, "tokenizer.model"))
+            self._weights = safe_open(cached_file(name, "model.safetensors"), "numpy")
+            samples = [self._words([text]) for text in _SAMPLE_TEXTS]
+            self._text = runtime.transformer(_Text(model.text_model), samples, int8=True)
+            samples = [picture / 2 for picture in pictures(2, _SIDE)]
+            self._vision = runtime.transformer(_Vision(model.vision_model), samples, int8=True)
+
+    @torch.inference_mode()
+    def embed_crops(self, image: Pixels, boxes: Sequence[Box]) -> Array:
+        """Return a row for each box."""
+        rows = []
+        for box in boxes:  # One at a time, so that a GPU records one shape.
+            square = Image.fromarray(cut_out(image, box)).resize((_SIDE, _SIDE), _BILINEAR)
+            pixels = torch.tensor(np.asarray(square), device=self._device).permute(2, 0, 1)
+            rows.append(self._vision(pixels[None] / 127.5 - 1)[0].cpu())
+        return torch.cat(rows).numpy()
+
+    @torch.inference_mode()
+    def embed_texts(self, texts: Sequence[str]) -> Array:
+        """Return a row for each text."""
+        rows = [self._text(self._words([text]).to(self._device))[0].cpu() for text in texts]
+        return torch.cat(rows).numpy()
+
+    def _words(self, texts: Sequence[str]) -> Tensor:
+        """Read the tokens' rows from the file. The model was trained with its padding."""
+        pieces, table, rows = self._pieces, self._weights.get_slice(_WORD_TABLE), []
+        for text in texts:
+            readable = text.lower().encode(errors="replace").decode()
+            ids = [*pieces.encode(readable)[: self._length - 1], pieces.eos_id()]
+            ids += [pieces.pad_id()] * (self._length - len(ids))
+            rows.append(np.concatenate([table[token : token + 1] for token in ids]))
+        return torch.from_numpy(np.stack(rows)).float()

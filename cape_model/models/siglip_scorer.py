@@ -1,0 +1,83 @@
+"""SigLIP 2 as a region scorer."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+import numpy as np
+import torch
+from scipy.special import logsumexp
+
+from cape_model.core.errors import CapeError
+from cape_model.core.files import cache_folder
+from cape_model.core.geometry import Array, Box
+from cape_model.core.images import Pixels
+from cape_model.models.household_names import THINGS
+from cape_model.models.siglip import Siglip
+from cape_model.runtime import checkpoint
+from cape_model.runtime.base import Runtime
+from cape_model.runtime.last_image import LastImage
+
+Crops = dict[Box, Array]
+"""Embeddings, by their boxes."""
+
+_RIVALS = (*THINGS, "person", "hand", "wall", "floor")
+_PROMPT = "a photo of a {}."
+
+
+class SiglipScorer:
+    """Scores a text by its log-odds against all household things.
+
+    A plain cosine is low for every text on a small or dim crop, so it cannot say "not this".
+    """
+
+    kind = "siglip"
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        self.model = Siglip(name, runtime)
+        self._rivals = self._embed_rivals()
+        self._text = lru_cache(1024)(self._embed)
+        self._crops = LastImage[Crops]()
+
+    def knows(self, sentence: str) -> bool:
+        """It has an opinion on anything."""
+        return True
+
+    def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
+        """Return each box's log-odds. A thing's own name reaches 0 at most, a description more."""
+        crops = self.embed(image, boxes)
+        return self.compare(np.stack([crops[box] for box in boxes]), sentence).tolist()
+
+    def compare(self, crops: Array, text: str) -> Array:
+        """The same for embeddings."""
+        crops = self.model.logit_scale * crops
+        return crops @ self._text(text) - logsumexp(crops @ self._rivals.T, axis=1)
+
+    def embed(self, image: Pixels, boxes: Sequence[Box]) -> Crops:
+        """Embed crops, but for those of this image that it has already."""
+        known = self._crops.get(image, lambda _: {})
+        if new := [box for box in dict.fromkeys(boxes) if box not in known]:
+            known.update(zip(new, self.model.embed_crops(image, new), strict=True))
+        return {box: known[box] for box in boxes}
+
+    def recall(self, image: Pixels, crops: Crops) -> None:
+        """Take the crops of an earlier look, at a frame that shows the same, for this image's."""
+        self._crops.get(image, lambda _: {}).update(crops)
+
+    def _embed(self, text: str) -> Array:
+        if text in _RIVALS:
+            return self._rivals[_RIVALS.index(text)]
+        return self.model.embed_texts([_PROMPT.format(text)])[0]
+
+    def _embed_rivals(self) -> Array:
+        """They take as long as all the rest of the start, so they are kept on disk."""
+        prompts = [_PROMPT.format(name) for name in _RIVALS]
+        key = hashlib.sha256(f"{self.model.digest}{prompts}".encode()).hexdigest()[:24]
+        path = cache_folder() / "names" / f"{key}.safetensors"
+        with suppress(CapeError):
+            return checkpoint.read_tensors(path)["names"].numpy()
+        embedded = self.model.embed_texts(prompts)
+        with suppress(OSError):  # A robot's home folder may be read-only.
+            checkpoint.write_tensors(path, {"names": torch.from_numpy(embedded)})
+        return embedded

@@ -1,0 +1,67 @@
+"""The belief: one softmax over the two networks' log-odds and the scorer's score.
+
+Every chance that the shipped pair gives is written here.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.special import logit, softmax
+
+from cape_model.core.geometry import Array, box_areas
+from cape_model.core.objects import Objects
+
+CASES = ("words", "gesture", "both")
+"""What a request gives. The two networks overlap more in one than another, so each has weights."""
+
+_LIMIT = 10.0  # Log-odds. The fit has seen few scores beyond this.
+_SMALL_CROP = 48**2  # Pixels. What the scorer says of fewer has a weight of its own.
+_CLIP_LOGITS = 25.0  # A CLIP score is 0.04 of CLIP's own logit.
+
+
+def case_of(*, is_pointed: bool, is_named: bool) -> str:
+    """Return one of `CASES`."""
+    return "words" if not is_pointed else "both" if is_named else "gesture"
+
+
+def network_terms(odds: Array, case: str) -> dict[str, Array]:
+    """From (..., 2) log-odds."""
+    terms = {"h2f": odds[..., 0], "w2f": odds[..., 1], "constant": np.ones(odds.shape[:-1])}
+    return {f"{case}.{name}": values for name, values in terms.items()}
+
+
+def siglip_terms(objects: Objects) -> dict[str, Array]:
+    """A name says more where the detectors have no word for it, so that has weights of its own."""
+    terms: dict[str, Array] = {}
+    name = "name" if objects.is_named else "unknown_name"
+    for prefix, column in ((name, "name_score"), ("looks", "looks_score")):
+        if column in objects.columns:
+            is_scored = ~np.isnan(objects.columns[column])
+            score = np.nan_to_num(objects.columns[column]).clip(-_LIMIT, _LIMIT)
+            parts = {"for": score.clip(min=0), "against": score.clip(max=0)}
+            parts["if_small"] = score * (box_areas(objects.xyxy) < _SMALL_CROP)
+            parts |= {"scored": 1.0 * is_scored, "unscored": 1.0 * ~is_scored}
+            terms |= {f"{prefix}.{part}": values for part, values in parts.items()}
+    return terms
+
+
+def unfitted_evidence(scores: Array, kind: str) -> Array:
+    """Return log-odds from a scorer that the belief was not fitted with, to count with weight 1.
+
+    Only DBNet's score is a chance. Any other can say which box fits best, and no more.
+    """
+    if kind == "dbnet":
+        odds = logit(scores).clip(-_LIMIT, _LIMIT)
+    else:
+        odds = (scores - np.nanmax(scores)) * (_CLIP_LOGITS if kind == "clip" else 1)
+    return np.nan_to_num(odds, nan=min(np.nanmin(odds), 0))
+
+
+def weighed(terms: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
+    """Add terms up to log-odds."""
+    return np.sum([weights[name] * values for name, values in terms.items()], axis=0)
+
+
+def chances(log_odds: Array) -> Array:
+    """Return each object's chance. What they lack to 1 is the chance of none, whose logit is 0."""
+    return softmax(np.append(log_odds, 0))[:-1]

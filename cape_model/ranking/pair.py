@@ -1,0 +1,153 @@
+"""The default ranker: the pair weighs the objects, CAPE picks, and the belief says how surely."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import torch
+from scipy.special import expit
+
+from cape_model.config import UNSCORED, Config
+from cape_model.config.constants import Constants
+from cape_model.core.belief import Belief
+from cape_model.core.geometry import Array
+from cape_model.core.keypoints import LINES, Line
+from cape_model.core.objects import Objects
+from cape_model.core.protocols import Scorer
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention
+from cape_model.models.pair.inputs import CLUES, COLUMNS, line_inputs, stacked
+from cape_model.models.pair.network import Pair
+from cape_model.models.pair.store import FittedPair
+from cape_model.ranking import fusion
+from cape_model.ranking.ensemble import Confidences, choose, listed
+from cape_model.ranking.scoring import constants_for, kind_of, scored, wording_for
+
+# A crop takes the scorer as long as all the rest of the ranking, so it sees only the contenders.
+_SCORED, _CONTENDER = 4, 0.02
+_NEGLIGIBLE = 1e-4
+_CONFIRMED = {"siglip": np.log(0.5), "dbnet": 0.5}  # The score of a name that is likelier than not.
+_NO_EVIDENCE = {"anchor", "open_anchor"}
+
+
+class PairRanker:
+    """A column that the networks were not trained with adds its log-odds to theirs."""
+
+    def __init__(
+        self, config: Config, pair: FittedPair, scorer: Scorer | None, *, is_calibrated: bool
+    ) -> None:
+        self._config, self._pair, self._scorer = config, pair, scorer
+        self._is_calibrated = is_calibrated
+
+    def rank(self, scene: Scene, objects: Objects, mention: Mention) -> Belief:
+        """Weigh the objects."""
+        config, weights, strategy = self._config, self._pair.fit.belief, self._config.strategy
+        if strategy not in UNSCORED and not wording_for(self._scorer, mention):
+            strategy = "both_lines"
+        if not len(objects):
+            return Belief(objects, np.empty(0), {}, strategy, self._is_calibrated)
+
+        own = {n: v for n, v in objects.columns.items() if n not in COLUMNS | _NO_EVIDENCE}
+        own = {
+            n: np.nan_to_num(v, posinf=1e3, neginf=-1e3)
+            for n, v in own.items()
+            if not np.isnan(v).all()
+        }
+        added = sum(own.values(), np.zeros(len(objects)))
+        by_line, log_odds, contributions = self._networks(objects)
+        lists = line_lists(by_line + added[:, None], log_odds + added, config.detector.running)
+        if strategy not in UNSCORED and self._scorer:
+            objects = scored(self._scorer, scene.image, objects, contenders(lists), mention)
+            terms = fusion.siglip_terms(objects)
+            own["description"] = (
+                fusion.weighed(terms, weights)
+                if terms
+                else fusion.unfitted_evidence(objects.columns["score"], kind_of(self._scorer))
+            )
+        chances = fusion.chances(log_odds + sum(own.values()))
+
+        # Another scorer keeps its own scale, and is trusted alone as little as the fitted one is.
+        fitted = self._pair.fit.ensemble
+        borrowed = fitted.get("siglip", Constants()).model_copy(update={"weight": 1.0})
+        constants = constants_for(config.scorer, fitted.get(kind_of(self._scorer), borrowed))
+        scores, relative = objects.column("score"), objects.xyxy / (scene.size * 2)
+        pick = choose(
+            strategy, lists, relative, lambda rows: scores[list(rows)].tolist(), constants
+        )
+        assert pick
+        rest = np.argsort(-chances, kind="stable")[: max((chances > _NEGLIGIBLE).sum(), 1)]
+        order = [pick.row, *rest[rest != pick.row]]
+        return Belief(
+            self._reported(objects, lists, contributions, mention)[order],
+            chances[order],
+            {name: values[order] for name, values in (contributions | own).items()},
+            strategy,
+            self._is_calibrated,
+        )
+
+    def _networks(self, objects: Objects) -> tuple[Array, Array, dict[str, Array]]:
+        """Return each line's log-odds, both together, and what is lost without each clue."""
+        given = {
+            clue: names
+            for clue, names in CLUES.items()
+            if any(np.isfinite(objects.column(name)).any() for name in names)
+        }
+        lacking = [frozenset[str](), *given.values()]
+        variants = [{n: v for n, v in objects.columns.items() if n not in out} for out in lacking]
+        by_line = run_pair(self._pair.networks, variants, len(objects))
+        together = []
+        for odds, clue in zip(by_line, [None, *given], strict=True):
+            has = given.keys() - {clue}
+            case = fusion.case_of(is_pointed="pointing" in has, is_named="noun" in has)
+            fused = fusion.weighed(fusion.network_terms(odds, case), self._pair.fit.belief)
+            first, *second = self._config.detector.running
+            together.append(fused if second else odds[:, LINES.index(first)])
+        lost = {clue: together[0] - rest for clue, rest in zip(given, together[1:], strict=True)}
+        return by_line[0], together[0], lost
+
+    def _reported(
+        self, objects: Objects, lists: Confidences, gained: Mapping[str, Array], mention: Mention
+    ) -> Objects:
+        """Add the columns that an answer reports, and the noun as a label where it is confirmed."""
+        kind = kind_of(self._scorer)
+        fit = ("noun", "open_noun") if objects.is_named else ("objectness", "open_objectness")
+        score = objects.column("score")
+        objects = objects.with_columns(
+            detector_score=objects.best_of(*fit),
+            scorer_score=expit(score) if kind == "siglip" else score,
+        )
+        if "pointing" in gained:
+            h2f, w2f = (np.nan_to_num(lists[line], nan=-1) for line in LINES)
+            lines = np.where(h2f >= w2f, Line.H2F, Line.W2F)
+            lines[(h2f == h2f.max()) & (w2f == w2f.max()) & (np.minimum(h2f, w2f) >= 0)] = Line.BOTH
+            objects = objects.with_columns(line=lines, pointing_score=expit(gained["pointing"]))
+        by_name = objects.column("name_score" if kind == "siglip" else "score")
+        is_confirmed = (by_name > _CONFIRMED.get(kind, np.inf)) & ~(objects.column("noun") > 0.5)
+        noun = mention.english or mention.noun
+        labels = zip(objects.labels, is_confirmed & bool(noun), strict=True)
+        return replace(objects, labels=[noun if sure else seen for seen, sure in labels])
+
+
+@torch.inference_mode()
+def run_pair(networks: Pair, scenes: list[dict[str, Array]], count: int) -> Array:
+    """Return (scenes, objects, 2) log-odds, for sets of columns about `count` objects."""
+    columns = stacked(scenes, count)
+    inputs = [line_inputs(columns, line) for line in LINES]
+    is_object = torch.ones(len(scenes), count, dtype=torch.bool)
+    return networks(*map(torch.from_numpy, inputs), is_object).double().numpy()
+
+
+def line_lists(by_line: Array, together: Array, running: tuple[Line, ...] = LINES) -> Confidences:
+    """Turn log-odds into the ensemble's lists. Each holds its first object, and any contender."""
+    lists = {}
+    for line, odds in zip((*LINES, Line.BOTH), (*by_line.T, together), strict=True):
+        own = fusion.chances(odds)
+        is_listed = (own >= _CONTENDER) | (np.arange(len(own)) == odds.argmax())
+        lists[line] = np.where(is_listed & (line in (*running, Line.BOTH)), own, np.nan)
+    return lists
+
+
+def contenders(lists: Confidences) -> list[int]:
+    """Return the rows that are worth a crop: those that CAPE may ask for, and the best few."""
+    entries = [entry for line in LINES for entry in listed(lists, line)[:2]]
+    return sorted({entry.row for entry in (*entries, *listed(lists, Line.BOTH)[:_SCORED])})

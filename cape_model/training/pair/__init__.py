@@ -1,0 +1,1 @@
+"""Trains the shipped pair, and fits the belief and the ensemble over it."""

@@ -1,0 +1,76 @@
+"""Real people's gestures and aiming errors, to be moved onto the objects of other photos."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from cape_model.core.geometry import Array, Box, Size
+from cape_model.core.keypoints import Gesture
+from cape_model.datasets.gestures import shape_of
+from cape_model.datasets.movements import read_movements
+
+_JOINTS = ("head", "elbow", "wrist", "fingertip", "target")
+_MIN_REACH = 0.08  # Of the image's short side.
+_OUTSIDE = 0.1  # The share of the image by which a keypoint may lie beyond its border.
+_SIZE_JITTER = 0.2  # Of the log of the referent's size beside the arm's.
+
+
+def captured_shapes(movements: Path, count: int, random: np.random.Generator) -> Array:
+    """See motion-captured points through random cameras: far targets, and views from the front."""
+    table = read_movements(movements)
+    poses = np.stack([getattr(table, joint) for joint in _JOINTS], axis=1)
+    poses = poses[poses[:, -1, 1] > -2]  # Nobody keeps a cup above the door.
+    shapes: list[Array] = []
+    while len(shapes) < count:
+        pose = poses[random.integers(len(poses))]
+        lowered = Rotation.from_euler("x", -random.uniform(0, 35), degrees=True)
+        pose = lowered.apply(pose - pose[0])
+        pose[-1] = pose[-2] + (pose[-1] - pose[-2]) * random.uniform(0.3, 1)
+        angles = [random.uniform(0, 360), random.uniform(-5, 35)]
+        seen = Rotation.from_euler("yx", angles, degrees=True).apply(
+            pose - pose[[0, -1]].mean(axis=0)
+        )
+        seen[:, 2] += random.uniform(2, 5)
+        if seen[:, 2].min() > 0.7:
+            eye, elbow, wrist, tip, target = map(tuple, 1000 * seen[:, :2] / seen[:, 2:])
+            half = 1000 * np.exp(random.normal(np.log(0.09), 0.6)) / seen[-1, 2]
+            box = Box(target[0] - half, target[1] - half, target[0] + half, target[1] + half)
+            shapes.append(shape_of(Gesture(eye=eye, elbow=elbow, wrist=wrist, fingertip=tip), box))
+    return np.array(shapes)
+
+
+class Aims:
+    """Draws gestures that point at a box as somebody really pointed at something."""
+
+    def __init__(self, shapes: Array, random: np.random.Generator) -> None:
+        self._random = random
+        arms = np.zeros((len(shapes), 4), complex)
+        arms[:, 1:] = np.c_[
+            shapes[:, 1] + 1j * shapes[:, 2], shapes[:, 3] + 1j * shapes[:, 4], np.ones(len(shapes))
+        ]
+        arms -= np.exp(shapes[:, 6] + 1j * shapes[:, 5])[:, None]
+        arms *= np.exp(1j * shapes[:, 0] - shapes[:, 7])[:, None]
+        self._arms = np.concatenate([arms, -arms.conjugate()])
+        """Eye, elbow, wrist and fingertip, from the referent's centre and in its side lengths."""
+
+    def at(self, box: Box, size: Size, tries: int = 12) -> Gesture | None:
+        """Return the first of some draws that fits the image, with a pose model's errors.
+
+        So a box that few people's gestures would fit is seldom a referent.
+        """
+        random = self._random
+        scales = np.sqrt(box.area) * np.exp(random.normal(0, _SIZE_JITTER, (tries, 1)))
+        arms = self._arms[random.integers(len(self._arms), size=tries)] * scales
+        points = np.stack([arms.real, arms.imag], axis=-1) + box.centre
+        reaches = np.abs(arms[:, 3] - arms[:, 0])
+        is_inside = (np.abs(points / size - 0.5) < 0.5 + _OUTSIDE).all(axis=(1, 2))
+        if not len(fitting := np.flatnonzero(is_inside & (reaches > _MIN_REACH * min(size)))):
+            return None
+        # Mostly the pose model is good. Now and then the hand model finds no finger.
+        noise = reaches[fitting[0]] * random.choice([0.003, 0.012, 0.035], p=[0.4, 0.45, 0.15])
+        noisy = random.normal(points[fitting[0]], noise)
+        eye, elbow, wrist, tip = map(tuple, noisy.tolist())
+        return Gesture(
+            eye=eye, elbow=elbow if random.random() < 0.85 else None, wrist=wrist, fingertip=tip
+        )

@@ -1,0 +1,279 @@
+"""Requests with known answers, the hard ones among them: without those it would never doubt."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cape_model.core.geometry import SAME_OBJECT_IOU, Array, Box, angle_between, pairwise_iou
+from cape_model.core.images import size_of
+from cape_model.core.keypoints import Gesture
+from cape_model.core.objects import Objects
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention
+from cape_model.cues.standard import measured, standard_cues
+from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
+from cape_model.ranking.fusion import case_of
+from cape_model.ranking.shortlist import shortlist
+from cape_model.training.pair.aims import Aims
+from cape_model.training.pair.photos import Photo, Thing
+from cape_model.training.pair.sentences import Speaker, described, named
+
+SAYINGS = {
+    "nothing": 0.36, "noun": 0.36, "absent noun": 0.09, "colour": 0.08, "other colour": 0.045,
+    "singled out": 0.065,
+}  # fmt: skip
+_POINTINGS = {"at it": 0.82, "not at all": 0.13, "falsely": 0.03, "out of the picture": 0.02}
+_GESTURES_A_SENTENCE = 4
+_UNKNOWN_TO_DETR = 0.4  # Most of what people ask for is none of COCO's classes.
+_ONE_DETECTOR = 0.06
+_UNSEEN_KEPT = 0.2  # COCO also boxes what is nearly hidden, which few would point at.
+_FAINT, _SPARSE, _CAREFUL = 0.18, 0.5, 0.8
+_EMPTY_ROOM = 0.025
+_WITH_DEPTH = 0.25
+_CUES = standard_cues()
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A request as a ranker gets it."""
+
+    scene: Scene
+    objects: Objects
+    mention: Mention
+    truth: Box | None
+    kind: str = ""
+
+    @property
+    def is_right(self) -> Array:
+        """For each object. If it is for none, the answer is "none of them"."""
+        if self.truth is None:
+            return np.zeros(len(self.objects), dtype=bool)
+        return pairwise_iou(self.truth, self.objects.xyxy)[0] >= SAME_OBJECT_IOU
+
+    @property
+    def case(self) -> str:
+        """Which of the belief's weights apply."""
+        return case_of(is_pointed=bool(self.scene.gesture), is_named=self.objects.is_named)
+
+
+def example_of(
+    scene: Scene, proposed: Objects, mention: Mention, truth: Box | None, kind: str = ""
+) -> Example:
+    """Measure the cues, as a `Resolver` does."""
+    objects = measured(_CUES, scene, shortlist(proposed, scene.gesture), mention)
+    return Example(scene, objects, mention, truth, kind)
+
+
+class Examples:
+    """Makes requests about photos in which nobody points."""
+
+    def __init__(
+        self,
+        proposer: DetrAndOwlProposer,
+        speaker: Speaker,
+        aims: Aims,
+        random: np.random.Generator,
+    ) -> None:
+        self._proposer, self.speaker, self._aims, self._random = proposer, speaker, aims, random
+
+    def drawn(self, photos: list[Photo], *, by_captions: bool = False) -> Iterator[Example]:
+        """Yield examples without end. A photo's many books count as little as its one lamp.
+
+        `by_captions` leaves colours to the captions, since those made up here come from the pixels.
+        """
+        pairs, weights = [], []
+        for photo in photos:
+            counts = Counter(thing.name for thing in photo.referents)
+            pairs += [(photo, thing) for thing in photo.referents]
+            weights += [counts[t.name] ** -0.5 * t.weight for t in photo.referents]
+        while True:
+            for index in self._random.choice(len(pairs), 256, p=np.divide(weights, sum(weights))):
+                photo, thing = pairs[index]
+                saying = self._draw(SAYINGS)
+                if by_captions and saying.endswith("colour"):
+                    continue
+                yield from self.about(photo, thing, self._say(photo, thing, saying), saying)
+
+    def about(self, photo: Photo, thing: Thing, mention: Mention, saying: str) -> Iterator[Example]:
+        """Yield a few examples of one sentence, each with its own gesture."""
+        random, size = self._random, size_of(photo.image)
+        if not self._aims.at(thing.box, size):
+            return
+        proposed = _in_another_room(self._proposed(photo, thing, mention), photo, thing, random)
+        is_seen = (pairwise_iou(thing.box, proposed.xyxy) >= SAME_OBJECT_IOU).any()
+        if not is_seen and random.random() > _UNSEEN_KEPT:
+            return
+        if random.random() < _EMPTY_ROOM:  # What detectors make of a bare wall.
+            bare = proposed[proposed.best_of("objectness", "noun") < 0.05]
+            proposed, saying = _faded(bare, random.uniform(0.02, 0.3)), "empty room"
+        for _ in range(_GESTURES_A_SENTENCE):
+            pointing = self._draw(_POINTINGS)
+            truth = None if saying in ("absent noun", "other colour", "empty room") else thing.box
+            if pointing == "not at all":
+                if mention.noun or mention.colours or random.random() < 0.2:
+                    yield example_of(
+                        Scene(photo.image), proposed, mention, truth, f"{saying}, no point"
+                    )
+                continue
+            gesture = self._point(photo, thing, pointing)
+            if (
+                gesture
+                and pointing == "at it"
+                and not mention.noun
+                and _misleads(gesture, thing, proposed)
+            ):
+                # Most people see that, and would step aside or say more.
+                gesture = (
+                    gesture if random.random() > _CAREFUL else self._point(photo, thing, pointing)
+                )
+            if not gesture:
+                continue
+            if pointing == "out of the picture" or (pointing == "falsely" and not mention.noun):
+                truth = None
+            objects = _with_the_pointer(proposed, gesture, random)
+            kind = saying if pointing == "at it" else pointing
+            example = example_of(Scene(photo.image, gesture), objects, mention, truth, kind)
+            if random.random() < _WITH_DEPTH:
+                example = with_depth(example, thing.box if pointing == "at it" else None, random)
+            yield example
+
+    def _draw(self, shares: dict[str, float]) -> str:
+        return list(shares)[
+            np.searchsorted(np.cumsum(list(shares.values())[:-1]), self._random.random())
+        ]
+
+    def _say(self, photo: Photo, thing: Thing, saying: str) -> Mention:
+        speaker = self.speaker
+        if saying in ("nothing", "absent noun"):
+            return Mention() if saying == "nothing" else named(speaker.absent_noun(photo))
+        is_bare = saying != "noun" and self._random.random() < 0.2  # "The red one".
+        mention = Mention() if is_bare else named(speaker.noun_for(thing))
+        if saying == "singled out":
+            return speaker.singled_out(photo, thing, mention)
+        if saying == "colour":
+            return described(mention, speaker.colour_of(photo, thing))
+        if saying == "other colour":
+            return described(mention, speaker.other_looks(photo, thing._replace(looks="")))
+        return mention
+
+    def _proposed(self, photo: Photo, thing: Thing, mention: Mention) -> Objects:
+        """Now and then with one detector alone, and often as if DETR did not know the class."""
+        proposer, seen, chance = self._proposer, photo.seen, self._random.random()
+        if chance < _ONE_DETECTOR:
+            return proposer.owl.propose(seen.regions, mention)
+        is_unknown = thing.is_labelled and self._random.random() < _UNKNOWN_TO_DETR
+        if (
+            is_unknown and self._random.random() < 0.6
+        ):  # Else it takes it for something that it knows.
+            is_known = self._random.random(len(proposer.detr.classes)) > 0.2
+            is_known &= np.not_equal(proposer.detr.classes, thing.name)
+            masked = seen.proposals.probabilities * np.where(is_known, 1, 0.02)
+            seen = seen._replace(proposals=replace(seen.proposals, probabilities=masked))
+        if chance < 2 * _ONE_DETECTOR:
+            found = proposer.detr.propose(seen.proposals, mention)
+        else:
+            found = proposer.propose(seen, mention)
+        if is_unknown and mention.english in thing.nouns:
+            kept = {n: v for n, v in found.columns.items() if n not in ("noun", "noun_similarity")}
+            found = replace(found, columns=kept)
+        return found
+
+    def _point(self, photo: Photo, thing: Thing, pointing: str) -> Gesture | None:
+        random, size, box = self._random, size_of(photo.image), thing.box
+        if pointing != "at it":
+            centre = random.uniform(0, 1, 2)
+            if pointing == "out of the picture":
+                centre[random.integers(2)] = 0.5 + random.choice([-1, 1]) * random.uniform(
+                    0.55, 0.9
+                )
+            box = Box(*np.add(box, np.tile(centre * size - box.centre, 2)))
+        gesture = self._aims.at(box, size, tries=40)
+        sureness = (
+            random.beta(1, 1.5) if pointing == "falsely" else min(random.beta(3, 1) * 1.15, 1)
+        )
+        return gesture and replace(gesture, confidence=0.4 + 0.6 * sureness)
+
+
+def _in_another_room(
+    objects: Objects, photo: Photo, thing: Thing, random: np.random.Generator
+) -> Objects:
+    """A robot's view is emptier than a photographer's, and its small things are more blurred."""
+    is_it = pairwise_iou(thing.box, objects.xyxy)[0] > 0.3
+    if thing.box.area < 0.01 * photo.image[..., 0].size and random.random() < _FAINT:
+        twins = [other.box for other in photo.things if other.name == thing.name]
+        is_faint = (pairwise_iou(twins, objects.xyxy) > 0.3).any(axis=0)
+        by_detr, by_owl = np.exp(random.uniform([-4, -1.2], 0))
+        factors = {
+            "objectness": by_detr,
+            "noun": by_detr,
+            "open_objectness": by_owl,
+            "open_noun": by_owl,
+        }
+        faded = factors.keys() & objects.columns.keys()
+        objects = objects.with_columns(
+            **{name: objects.columns[name] * np.where(is_faint, factors[name], 1) for name in faded}
+        )
+    if random.random() < _SPARSE:
+        is_anchor = objects.best_of("anchor", "open_anchor") > 0.1
+        objects = objects[
+            is_it | is_anchor | (random.random(len(objects)) < random.uniform(0, 0.8) ** 1.5)
+        ]
+    return objects
+
+
+def _faded(objects: Objects, factor: float) -> Objects:
+    scores = objects.columns.keys() - {"noun_similarity"}
+    return objects.with_columns(**{name: factor * objects.columns[name] for name in scores})
+
+
+def _misleads(gesture: Gesture, thing: Thing, objects: Objects) -> bool:
+    """Say whether a nearer, plainly seen thing lies at least as well on the line of sight."""
+    is_plain = (objects.column("objectness") > 0.7) | (objects.column("open_objectness") > 0.1)
+    others = objects.xyxy[is_plain & (pairwise_iou(thing.box, objects.xyxy)[0] < 0.3)]
+    sight = np.subtract(gesture.fingertip, gesture.eye)
+    offsets = np.vstack([thing.box.centre, (others[:, :2] + others[:, 2:]) / 2]) - gesture.eye
+    misses, along = angle_between(offsets, sight), offsets @ sight / gesture.reach
+    return bool(((misses < misses[0] + 3) & (gesture.reach < along) & (along < along[0])).any())
+
+
+def _with_the_pointer(objects: Objects, gesture: Gesture, random: np.random.Generator) -> Objects:
+    """Add what detectors see on a person: a "remote" on the hand, a shirt, glasses."""
+    eye, wrist, tip = np.array([gesture.eye, gesture.wrist, gesture.fingertip])
+    hand = max(float(np.linalg.norm(tip - wrist)), 0.12 * gesture.reach)
+    places = [
+        (wrist + (tip - wrist) * random.uniform(0, 1.5), hand * random.uniform(0, 0.8) ** 1.5)
+        for _ in range(random.integers(4))
+    ]
+    places += [
+        (np.add(eye, (0, 0.6 * gesture.reach)), 0.4 * gesture.reach),
+        (eye, 0.12 * gesture.reach),
+    ][: random.integers(3)]
+    if not (places and len(objects)):
+        return objects
+    halves = np.array([half for _, half in places])[:, None] * random.lognormal(
+        0, 0.25, (len(places), 2)
+    )
+    centres = random.normal([centre for centre, _ in places], halves / 5)
+    like = objects[random.integers(len(objects), size=len(places))]
+    # The detectors are seldom sure of these, but for DETR of a hand.
+    tops = {"open_objectness": 0.15, "open_noun": 0.04, "noun": 0.1}
+    like = like.with_columns(**{n: np.minimum(v, tops.get(n, 1)) for n, v in like.columns.items()})
+    return Objects.merged(
+        [objects, replace(like, xyxy=np.hstack([centres - halves, centres + halves]))]
+    )
+
+
+def with_depth(example: Example, aimed: Box | None, random: np.random.Generator) -> Example:
+    """Make up `angle_3d`: the ray's own error, and more for what lies further from the referent."""
+    xyxy = example.objects.xyxy
+    error = 6 * random.standard_t(2.5) if aimed else random.normal(0, 25)
+    spread = np.full(len(xyxy), 25.0)
+    if aimed and example.scene.gesture:
+        apart = np.hypot(*((xyxy[:, :2] + xyxy[:, 2:]) / 2 - aimed.centre).T)
+        spread *= np.minimum(1.5 * apart / example.scene.gesture.reach + 0.1, 1)
+        spread[pairwise_iou(aimed, xyxy)[0] >= SAME_OBJECT_IOU] = 0
+    angles = np.abs(error + spread * random.standard_t(3, len(xyxy))).clip(max=170)
+    angles[random.random(len(xyxy)) < 0.05] = np.nan
+    return replace(example, objects=example.objects.with_columns(angle_3d=angles))

@@ -1,0 +1,88 @@
+"""What a person might say of a thing, truly or not."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cape_model.core.geometry import Array
+from cape_model.core.utterance import Mention
+from cape_model.cues.colours import COLOURS, colour_shares
+from cape_model.cues.relations import relation_fits
+from cape_model.models.household_names import THINGS
+from cape_model.training.pair.photos import MATERIALS, Photo, Thing
+
+_RELATIONS = ("next to", "left of", "right of", "on", "under")
+
+
+def named(noun: str, **more: Any) -> Mention:
+    """Return what a parser makes of "the <noun>"."""
+    return Mention(noun=noun, english=noun, description=noun, **more)
+
+
+def described(mention: Mention, looks: str) -> Mention:
+    """Add a colour or a material."""
+    colours = (looks,) if looks in COLOURS else ()
+    return replace(mention, colours=colours, description=f"{looks} {mention.noun or 'one'}")
+
+
+class Speaker:
+    """Colours are named as loosely, by the pixels, as the writers of the captions name them."""
+
+    def __init__(self, photos: list[Photo], random: np.random.Generator) -> None:
+        self._random = random
+        self._true_shares = [
+            colour_shares(photo.image, np.array([thing.box]), [thing.looks])[0, 0]
+            for photo in photos
+            for thing in photo.things
+            if thing.looks in COLOURS
+        ] or [0.5]
+
+    def pick(self, options: Any) -> Any:
+        """Draw one of a sequence."""
+        return options[self._random.integers(len(options))]
+
+    def noun_for(self, thing: Thing) -> str:
+        """Mostly its class's name."""
+        return thing.name if self._random.random() < 0.6 else self.pick(thing.nouns)
+
+    def absent_noun(self, photo: Photo) -> str:
+        """A household thing that the photo is not known to hold."""
+        present = {noun for thing in photo.things for noun in thing.nouns}
+        return self.pick([name for name in THINGS if name not in present])
+
+    def colour_of(self, photo: Photo, thing: Thing) -> str:
+        """The colour that covers about as much of it as a truly named colour would."""
+        gaps = np.abs(_shares(photo, [thing])[0] - self.pick(self._true_shares))
+        return COLOURS[int(np.argmin(gaps + self._random.uniform(0, 0.01, len(gaps))))]
+
+    def other_looks(self, photo: Photo, thing: Thing) -> str:
+        """A colour, or where it has one a material, that nothing of its kind there has."""
+        if thing.looks in MATERIALS:
+            return self.pick([name for name in MATERIALS if name != thing.looks])
+        twins = [other for other in photo.things if other.name == thing.name]
+        taken = {thing.looks, *(COLOURS[n] for n in _shares(photo, twins).argmax(axis=1))}
+        return self.pick([name for name in COLOURS if name not in taken] or COLOURS)
+
+    def singled_out(self, photo: Photo, thing: Thing, mention: Mention) -> Mention:
+        """Add its place among its like, or else a relation to another thing, if any is true."""
+        twins = np.array([other.box for other in photo.referents if other.name == thing.name])
+        x, areas = twins[:, [0, 2]].mean(axis=1), np.prod(twins[:, 2:] - twins[:, :2], axis=1)
+        holds = {"left": x.min() == thing.box.centre[0], "right": x.max() == thing.box.centre[0]}
+        holds |= {"big": (areas > thing.box.area / 1.3).sum() == 1}
+        holds |= {"small": (areas < thing.box.area * 1.3).sum() == 1}
+        if len(twins) > 1 and (extremes := [name for name, is_true in holds.items() if is_true]):
+            return replace(mention, extreme=self.pick(extremes))
+        others = [other for other in photo.things if other.name != thing.name]
+        for _ in range(min(len(others), 6)):
+            other, relation = self.pick(others), self.pick(_RELATIONS)
+            if (
+                relation_fits(np.array([thing.box, other.box]), np.array([0, 1.0]), relation)[0]
+                > 0.4
+            ):
+                return replace(mention, relation=relation, anchor=named(self.noun_for(other)))
+        return mention
+
+
+def _shares(photo: Photo, things: list[Thing]) -> Array:
+    return colour_shares(photo.image, np.array([thing.box for thing in things]), list(COLOURS))
