@@ -4,7 +4,7 @@ project(cape_ros)
 find_package(ament_cmake REQUIRED)
 find_package(ament_cmake_python REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
-set(message_packages builtin_interfaces diagnostic_msgs geometry_msgs sensor_msgs std_msgs)
+set(message_packages action_msgs builtin_interfaces diagnostic_msgs geometry_msgs sensor_msgs std_msgs)
 foreach(package IN LISTS message_packages)
   find_package(${package} REQUIRED)
 endforeach()
@@ -18,6 +18,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Referents.msg
   msg/ReferentTrack.msg
   srv/ResolveReferent.srv
+  action/FindReferent.action
   DEPENDENCIES ${message_packages}
 )
 include(cmake/venv_includes.cmake)

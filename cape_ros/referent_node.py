@@ -1,6 +1,5 @@
 """Answers each transcript on `referent_box`, and each call of `resolve_referent`."""
 
-import itertools
 import os
 import sys
 import time
@@ -20,6 +19,7 @@ from cape_model.recording.transcripts import TRANSCRIPT_TYPES, Transcript, Trans
 from cape_model.resolver import USUAL_CAMERA, Resolver
 from cape_ros import conversion, topics, transforms
 from cape_ros.diagnostics import Diagnostics
+from cape_ros.find_action import FindAction
 from cape_ros.grasp_outputs import GraspOutputs
 from cape_ros.node import CapeNode, run
 from cape_ros.outputs import StandardOutputs
@@ -33,7 +33,7 @@ class ReferentNode(CapeNode):
     SETTINGS = (
         "image_topic", "transcript_topic", "depth_topic", "camera_info_topic", "checkpoint",
         "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.", "speed.",
-        "robot_names", "target_frame", "space.",
+        "robot_names", "target_frame", "space.", "dialogue.",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -43,10 +43,16 @@ class ReferentNode(CapeNode):
         )
         self._outputs = StandardOutputs(self)
         self._grasping = GraspOutputs(self)
-        self._ids = itertools.count(1)
+        self._last_id = 0
+        self._ids = iter(self._new_id, None)
+        self._finding = FindAction(self, lambda: self._last_id + 1)
         self._last: Any = None
         self._is_serving = False
         self.calls.serve(srv.ResolveReferent, topics.RESOLVE_REFERENT, self._on_call)
+
+    def _new_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
 
     def load(self) -> None:
         self._answerer = Answerer(Resolver(self.config))
@@ -76,6 +82,7 @@ class ReferentNode(CapeNode):
             lookup=transforms.listen(self),
         )
         self._grasping.start(self._pipeline)  # First, so that it outlasts the last answers.
+        self._finding.start(self._pipeline)
         self.while_active.callback(self._stop_serving)
         self.listen(msg.Keyframe, topics.KEYFRAMES, self._on_keyframe, topics.KEYFRAME_QOS)
         self.listen(Bool, topics.MUTE, self._on_mute, topics.VIEW_QOS)
@@ -136,12 +143,13 @@ class ReferentNode(CapeNode):
     def _deliver(self, done: Answered) -> None:
         latency = time.monotonic() - done.request.received
         message = self._last = conversion.answer_message(done.request, done.answer, latency)
-        if done.request.caller is not None:
-            done.request.caller.set_result(message)
-        else:
+        if done.request.caller is None:
             self._answers.publish(message)
             self._outputs.publish(message)
             self._grasping.publish(done)
+        elif not done.request.is_spoken:
+            done.request.caller.set_result(message)
+        self._finding.take(done)
 
     def _stop_serving(self) -> None:
         self._is_serving = False

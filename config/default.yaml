@@ -96,6 +96,12 @@ answer:
   # How many other candidates an answer lists.
   max_alternatives: 4
 
+dialogue:
+  # Seconds from a request to the reply to its question.
+  reply_time: 20.0
+  # Seconds from any other answered request to its correction.
+  correction_time: 10.0
+
 space:
   # Whether an answer has the referent's outline. It then waits for the mask.
   outline: false

@@ -15,13 +15,14 @@ from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image, size_of
 from cape_model.core.limits import transcript_refusal
+from cape_model.core.scene import Scene
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.estimator import GestureEstimator
+from cape_model.pipeline.mentions import answer_photo
 from cape_model.ranking.explain import explain, explanation
 from cape_model.recording.depth_files import read_depth_view
 from cape_model.resolver import Resolver
 from cape_model.space.masks import load_segmenter
-from cape_model.space.referents import with_referents
 from cape_model.space.refining import refine
 
 
@@ -69,8 +70,8 @@ def resolve(
     resolver = Resolver(settings)
     said = resolver.parser.parse(sentence)
     with closing(GestureEstimator(settings)) as estimator:
-        answer = resolver.resolve(pixels, said, estimator.estimate(pixels), depth=view)
-    answer, shape = with_referents(answer, said), None
+        scene = Scene(pixels, estimator.estimate(pixels), view)
+    answer, shape = answer_photo(resolver, scene, said), None
     if answer.referent and (mask or space.outline or space.always_mask):
         mask_of = partial(load_segmenter(settings).mask, pixels)
         answer, shape = refine(answer, mask_of, view, outline=bool(mask or space.outline))
@@ -94,4 +95,16 @@ def describe(answer: Answer) -> str:
         if referent.position:
             x, y, z = referent.position
             text += f"\n  x {x:.3f} m right, y {y:.3f} m down, z {z:.3f} m forward"
-    return f"{text}\n  {answer.detail}" if answer.detail else text
+    lines = [text, answer.detail, answer.question and f"ask: {answer.question}"]
+    for other in answer.referents if len(answer.referents) > 1 or not answer.referent else ():
+        where = (
+            [round(edge) for edge in other.candidate.box]
+            if other.candidate
+            else other.position and [round(axis, 2) for axis in other.position]
+        )
+        if where or len(answer.referents) > 1:
+            lines.append(
+                f"{other.role} {other.kind}: {other.status.name.lower()}"
+                + f" at {where}" * bool(where)
+            )
+    return "\n  ".join(filter(None, lines))

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from cape_model.config.dialogue import DialogueConfig
 from cape_model.config.gesture import PoseConfig, TimelineConfig
 from cape_model.config.language import Names
 from cape_model.config.models import (
@@ -63,6 +64,7 @@ class Config(Section):
     detector: DetectorConfig = DetectorConfig()
     scorer: ScorerConfig = ScorerConfig()
     answer: AnswerConfig = AnswerConfig()
+    dialogue: DialogueConfig = DialogueConfig()
     space: SpaceConfig = SpaceConfig()
     speed: SpeedConfig = SpeedConfig()
 

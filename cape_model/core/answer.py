@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cape_model.core.belief import Belief
 from cape_model.core.geometry import Box, Point, Ray, Size, Triple
 from cape_model.core.keypoints import Gesture, Line
+from cape_model.core.utterance import Mention
 
 if TYPE_CHECKING:
     from cape_model.core.referent import Referent
@@ -85,6 +86,10 @@ class Answer:
     image_size: Size | None = None
     detector: str = ""
     ensemble: str = ""
+    question: str = ""
+    """What to ask, where the pipeline or a command gives an `AMBIGUOUS` answer."""
+    options: tuple[Mention, ...] = field(default=(), repr=False)
+    """What the question calls the referent and the first alternatives, one each."""
     referents: tuple["Referent", ...] = ()
     """Every thing and place that the sentence refers to."""
     considered: tuple[Box, ...] = field(default=(), repr=False)
@@ -103,6 +108,7 @@ class Answer:
             "ray": self.ray
             and {k: [round(a, 3) for a in v] for k, v in self.ray._asdict().items()},
             "alternatives": [candidate.to_json() for candidate in self.alternatives],
+            "question": self.question or None,
             "referents": [referent.to_json() for referent in self.referents],
             "detail": self.detail,
             "missing": [str(flag.name).lower() for flag in Missing if flag & self.missing],

@@ -43,6 +43,22 @@ class Relation:
         return relation_fits(objects.xyxy, _presence(objects, "anchor"), relation)
 
 
+class NotTheSpeaker:
+    """In log-odds: "that person" is never the one who points."""
+
+    name = "not_the_speaker"
+
+    def measure(self, scene: Scene, objects: Objects, mention: Mention) -> Array:
+        """NaN unless a box that is seen as a person holds the pointer's eye and wrist."""
+        is_speaker = np.equal(objects.labels, "person") if len(objects) else np.zeros(0, bool)
+        for point in (scene.gesture.eye, scene.gesture.wrist) if scene.gesture else ():
+            is_speaker &= ((objects.xyxy[:, :2] <= point) & (point <= objects.xyxy[:, 2:])).all(
+                axis=1
+            )
+        is_asked = scene.gesture is not None and objects.is_named
+        return np.where(is_speaker & is_asked & (objects.column("noun") > 0.1), -np.inf, np.nan)
+
+
 def seen_by_the_camera(word: str, mention: Mention) -> str:
     """Turn "my left" into the camera's side. The speaker is taken to face the camera."""
     return _MIRRORED.get(word, word) if mention.speakers_side else word

@@ -10,12 +10,20 @@ from cape_model.cues.angle_3d import Angle3d
 from cape_model.cues.colours import Colour
 from cape_model.cues.layout import layout_cues
 from cape_model.cues.lines import pointing_cues
-from cape_model.cues.relations import Extreme, Relation
+from cape_model.cues.relations import Extreme, NotTheSpeaker, Relation
 
 
 def standard_cues() -> list[Cue]:
     """Return them in the order in which they are measured: `extreme` reads some before it."""
-    return [*pointing_cues(), *layout_cues(), Angle3d(), Colour(), Relation(), Extreme()]
+    return [
+        *pointing_cues(),
+        *layout_cues(),
+        Angle3d(),
+        Colour(),
+        Relation(),
+        Extreme(),
+        NotTheSpeaker(),
+    ]
 
 
 def measured(cues: Iterable[Cue], scene: Scene, objects: Objects, mention: Mention) -> Objects:

@@ -29,7 +29,9 @@ def draw_answer(image: Pixels, answer: Answer) -> Pixels:
         draw.rectangle(answer.alternatives[0].box, outline=_AMBIGUOUS, width=max(unit // 2, 1))
     if referent := answer.referent:
         colour = _RESOLVED if answer.status == Status.RESOLVED else _AMBIGUOUS
-        _draw_box(canvas, referent, colour)
+        options = [referent, *answer.alternatives][: len(answer.options)]
+        for number, option in reversed(list(enumerate(options or [referent], start=1))):
+            _draw_box(canvas, option, colour, f"{number}: " * (len(options) > 1))
 
     # The caption goes in the top corner away from the person's face.
     columns = max(int(canvas.width * 0.5 / (4.2 * unit)), 12)
@@ -58,12 +60,12 @@ def _tools(canvas: Image.Image) -> tuple[ImageDraw.ImageDraw, int, _Font]:
     return ImageDraw.Draw(canvas, "RGBA"), unit, ImageFont.load_default(size=max(8 * unit, 11))
 
 
-def _draw_box(canvas: Image.Image, candidate: Candidate, colour: str) -> None:
+def _draw_box(canvas: Image.Image, candidate: Candidate, colour: str, number: str = "") -> None:
     draw, unit, font = _tools(canvas)
     draw.rectangle(candidate.box, outline=colour, width=unit)
     if len(candidate.outline) > 2:
         draw.polygon(candidate.outline, fill=f"{colour}40", outline=colour)
-    label = f"{candidate.label} {candidate.confidence:.2f}"
+    label = f"{number}{candidate.label} {candidate.confidence:.2f}"
     x = max(min(candidate.box.x_min, canvas.width - draw.textlength(label, font)), 0)
     _plate(draw, (x, max(candidate.box.y_min - 11 * unit, 0)), label, font, colour)
 

@@ -26,7 +26,7 @@ def score_video(
     path: Path, points: Sequence[VideoPoint], keyframer: Keyframer, tallies: dict[str, Tally]
 ) -> None:
     """Count the sentences whose likeliest frame lies in the point that was meant."""
-    keyframes = [keyframer.process(_frame(pixels), time) for time, pixels in _lingering(path)]
+    keyframes = [keyframer.process(frame_of(pixels), time) for time, pixels in _lingering(path)]
     last = keyframes[-_STILL - 1].time
     for name, delay in DELAYS.items():
         requests = _requests(keyframes, [point.point_end + delay for point in points])
@@ -79,7 +79,8 @@ def _lingering(path: Path) -> Iterator[tuple[float, Pixels]]:
     yield from ((time + (n + 1) / 10, pixels) for n in range(_STILL))
 
 
-def _frame(pixels: Pixels) -> Frame:
+def frame_of(pixels: Pixels) -> Frame:
+    """Wrap pixels as a camera's frame."""
     height, width = pixels.shape[:2]
     layout = {"width": width, "height": height, "step": 3 * width, "is_bigendian": False}
     return Frame(SimpleNamespace(**layout, encoding="rgb8", data=pixels.tobytes()))

@@ -1,4 +1,4 @@
-"""Runs the models for requests and ahead of them, and remembers the last few for follow-ups."""
+"""Runs the models for requests and ahead of them, and takes replies to their answers."""
 
 import logging
 from collections import deque
@@ -11,21 +11,25 @@ from cape_model.core.errors import CapeError, first_line
 from cape_model.core.geometry import Size
 from cape_model.core.images import Pixels, size_of
 from cape_model.core.keypoints import Gesture
-from cape_model.core.scene import Look
-from cape_model.core.utterance import Mention
+from cape_model.core.referent import Referent
+from cape_model.core.scene import Look, Scene
+from cape_model.core.utterance import Mention, Utterance
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.pipeline.deciding import decide
-from cape_model.pipeline.follow_up import follow_up
+from cape_model.pipeline.dialogue import replies
+from cape_model.pipeline.dialogue.asking import with_question
+from cape_model.pipeline.dialogue.conversation import REMEMBERED, Conversation, Turn
 from cape_model.pipeline.look_reuse import can_serve, is_same_gesture
+from cape_model.pipeline.mentions import answer_mentions, combined, with_referent
 from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.pipeline.timeline import CandidatePoint
 from cape_model.resolver import Resolver
 from cape_model.runtime.interruption import giving_way
+from cape_model.space.referents import noted
 
 _log = logging.getLogger(__name__)
 
-_REMEMBERED = 8
 _LOOKS = 3  # One for each of a sentence's candidate points.
 
 
@@ -37,7 +41,7 @@ class Answerer:
         self.looks_ahead = self.looks_reused = 0
         self.image_size: Size | None = None
         self._estimator: GestureEstimator | None = None
-        self._recent: deque[tuple[Request, Answer]] = deque(maxlen=_REMEMBERED)
+        self.conversation = Conversation()
         self._ahead: deque[Look[Any]] = deque(maxlen=_LOOKS)
 
     def warm_up(self, image_size: Size) -> None:
@@ -73,24 +77,28 @@ class Answerer:
 
     def understand(self, request: Request) -> Request:
         """Parse a request's transcript, and settle it if it asks for nothing."""
+        heard, timing = request.transcript, self.resolver.config.dialogue
         try:
-            said = self.resolver.parser.parse(request.transcript.text)
+            said = self.resolver.parser.parse(heard.text)
         except Exception as error:
             return _failed(request, error)
+        if request.is_spoken and self.conversation.is_echo(said.text, heard.time, timing):
+            return request.settle(Status.REJECTED, "it is the robot's own question")
         request = replace(request, utterance=said)
         return request.settle(Status.REJECTED, said.refusal) if said.refusal else request
 
     def answer(self, request: Request) -> tuple[Request, Answer]:
         """Return the request with the moment that it was answered from, and the answer."""
-        earlier = None
-        if request.follows and not request.settled:
-            request, earlier = self._followed(request)
+        request, earlier = self._followed(request)
         if not request.settled:
             try:
-                is_open = request.candidates and not earlier
-                done = self._decided(request) if is_open else (request, self._run(request, earlier))
-                self._recent.append(done)
-                return self._recent[-1]
+                turn = self._reply(request, earlier) if earlier else self._request(request)
+                assert turn.request.moment
+                if turn.answer.status == Status.AMBIGUOUS:
+                    image = turn.request.moment.frame.pixels()
+                    turn = replace(turn, answer=with_question(turn.answer, image, turn.language))
+                self.conversation.add(turn)
+                return turn.request, turn.answer
             except Exception as error:
                 request = _failed(request, error)
         assert request.settled
@@ -101,30 +109,91 @@ class Answerer:
         if self._estimator:
             self._estimator.close()
 
-    def _followed(self, request: Request) -> tuple[Request, tuple[Mention, Answer] | None]:
-        for earlier, answer in self._recent:
-            if earlier.id == request.follows:
-                before = (earlier.utterance and earlier.utterance.target) or Mention()
-                request = replace(request, moment=earlier.moment, depth=earlier.depth)
-                return request, (before, answer)
-        detail = f"answer {request.follows} is not among the last {_REMEMBERED} with an image"
-        return request.settle(Status.REJECTED, detail), None
+    def _followed(self, request: Request) -> tuple[Request, Turn | None]:
+        """Find what a request replies to. Only then does a bare "yes" or "no" ask for anything."""
+        said, settled = request.utterance, request.settled
+        if said is None or (settled and settled.status != Status.REJECTED):
+            return request, None
+        if said.act == "cancel" and request.is_spoken:
+            self.conversation.end()
+        if settled and said.act not in ("confirm", "correction"):
+            return request, None
+        earlier = None
+        if request.follows:
+            if not (earlier := self.conversation.with_id(request.follows)):
+                detail = (
+                    f"answer {request.follows} is not among the last {REMEMBERED} with an image"
+                )
+                return request.settle(Status.REJECTED, detail), None
+        elif request.is_spoken:
+            timing = self.resolver.config.dialogue
+            earlier = self.conversation.followed_by(said, request.transcript.time, timing)
+        if earlier is None:
+            return request, None
+        return replace(request, follows=earlier.request.id, settled=None), earlier
 
-    def _decided(self, request: Request) -> tuple[Request, Answer]:
-        def at(candidate: CandidatePoint) -> Request:
-            return replace(request, moment=candidate.moment, depth=candidate.depth)
-
-        if not (candidates := tuple(c for c in request.candidates if c.is_open)):
-            # Earlier sentences took them all while this one waited.
+    def _request(self, request: Request) -> Turn:
+        said, limits = request.utterance, self.resolver.config.answer
+        assert said
+        if not said.mentions:
+            return Turn(request, self._run(request, said), Mention(), said.language)
+        points = [point for point in request.candidates if point.is_open]
+        if request.candidates and not points:  # Earlier sentences took them while this one waited.
             last = request.candidates[-1]
             moment = Moment(last.moment.frame, last.moment.time)
             request = replace(request, moment=moment, depth=last.depth, candidates=())
-            return request, self._run(request, None)
-        request = replace(request, candidates=candidates)
-        limits = self.resolver.config.answer
-        chosen, answer = decide(candidates, lambda c: self._run(at(c), None), limits)
-        chosen.use()
-        return at(chosen), answer
+        if len(said.mentions) == 1 and said.target and not said.target.plural and points:
+            chosen, answer = decide(
+                points, lambda point: self._run(_at(request, point), said), limits
+            )
+            chosen.use()
+            return Turn(_at(request, chosen), answer, said.target, said.language)
+
+        likeliest = sorted(points, key=lambda point: -point.prior)[: len(said.mentions)]
+        points = [point for point in points if any(point is kept for kept in likeliest)]
+        requests = [_at(request, point) for point in points] or [request]
+        scenes, lacks = zip(*map(self._scene, requests), strict=True)
+        found = answer_mentions(said, scenes, self._resolve, limits)
+        at, answer = combined(said, found)
+        for point in points:
+            point.use()
+        frames = {n: requests[one.scene].moment for n, one in enumerate(found) if one.scene != at}
+        request = replace(requests[at], other_moments=frames)
+        answer = replace(answer, detail=noted(answer.detail, lacks[at]))
+        return Turn(request, answer, said.target or Mention(), said.language)
+
+    def _reply(self, request: Request, earlier: Turn) -> Turn:
+        said, before, limits = request.utterance, earlier.request, self.resolver.config.answer
+        assert said and before.moment
+        out = [*earlier.ruled_out, *replies.ruled_out(earlier.answer, said)]
+        wanted = replies.merged(earlier.wanted, said.target) if said.target else earlier.wanted
+        whole = replace(said, mentions=(wanted,), refusal="")
+        since = before.moment.held[1] if before.moment.held else before.moment.time
+        fresh = [
+            p
+            for p in request.candidates
+            if p.is_open and p.moment.held and p.moment.held[0] > since
+        ]
+        request = replace(request, moment=before.moment, depth=before.depth, candidates=())
+        if fresh:
+
+            def at(point: CandidatePoint) -> Answer:
+                return replies.without(self._run(_at(request, point), whole), out, limits)
+
+            chosen, answer = decide(fresh, at, limits)
+            chosen.use()
+            request = _at(request, chosen)
+        elif replies.needs_another_look(earlier.answer, earlier.wanted, said.target):
+            scene = replace(self._scene(request)[0], gesture=earlier.answer.gesture)
+            answer = replies.without(self._resolve(scene, whole), out, limits)
+        else:
+            scene = Scene(before.moment.frame.pixels(), earlier.answer.gesture)
+            answer = replies.weigh_reply(earlier.answer, said, scene, limits)
+        answer = _in_place_of(earlier.answer, replace(answer, question="", options=()))
+        moments = {n: before.other_moments.get(n, before.moment) for n in _others(earlier.answer)}
+        return Turn(
+            replace(request, other_moments=moments), answer, wanted, earlier.language, tuple(out)
+        )
 
     def _keep(self, look: Look[Any]) -> None:
         """A newer look at the same point takes the place of the older one."""
@@ -138,25 +207,51 @@ class Answerer:
                 return replace(kept, image=image, gesture=gesture)
         return None
 
-    def _run(self, request: Request, earlier: tuple[Mention, Answer] | None) -> Answer:
-        assert request.moment and request.utterance
-        image, said = request.moment.frame.pixels(), request.utterance
+    def _scene(self, request: Request) -> tuple[Scene, str]:
+        """Return a request's scene, and why it has no depth although that was asked for."""
+        assert request.moment
+        image, gesture = request.moment.frame.pixels(), request.moment.gesture
+        if request.brings_image:
+            self._estimator = self._estimator or GestureEstimator(self.resolver.config)
+            gesture = self._estimator.estimate(image)
         try:
-            view, lack = request.depth.view(size_of(image)) if request.depth else None, ""
+            view = request.depth.view(size_of(image)) if request.depth else None
         except CapeError as error:
-            view, lack = None, f"no position: {error}"
-        gesture = request.moment.gesture
-        if earlier:
-            answer = follow_up(self.resolver, earlier[1], earlier[0], image, said, view)
-        elif look := self._kept_look(image, gesture):
+            return Scene(image, gesture), f"no position: {error}"
+        return Scene(image, gesture, view), ""
+
+    def _resolve(self, scene: Scene, said: Utterance) -> Answer:
+        if look := self._kept_look(scene.image, scene.gesture):
             self.looks_reused += 1
-            answer = self.resolver.resolve_look(look, said, depth=view)
-        else:
-            if request.brings_image:
-                self._estimator = self._estimator or GestureEstimator(self.resolver.config)
-                gesture = self._estimator.estimate(image)
-            answer = self.resolver.resolve(image, said, gesture, depth=view)
-        return replace(answer, detail="; ".join(filter(None, [answer.detail, lack])))
+            return self.resolver.resolve_look(look, said, depth=scene.depth)
+        return self.resolver.resolve(scene.image, said, scene.gesture, depth=scene.depth)
+
+    def _run(self, request: Request, said: Utterance) -> Answer:
+        scene, lack = self._scene(request)
+        answer = self._resolve(scene, said)
+        return replace(answer, detail=noted(answer.detail, lack))
+
+
+def _at(request: Request, point: CandidatePoint) -> Request:
+    return replace(request, moment=point.moment, depth=point.depth)
+
+
+def _boxed(answer: Answer) -> Referent | None:
+    """Return the referent that an answer's own box is for."""
+    objects = [referent for referent in answer.referents if referent.kind == "object"]
+    return min(objects, key=lambda referent: referent.role != "target", default=None)
+
+
+def _others(answer: Answer) -> set[int]:
+    boxed = _boxed(answer)
+    return {r.mention for r in answer.referents if boxed and r.mention != boxed.mention}
+
+
+def _in_place_of(earlier: Answer, answer: Answer) -> Answer:
+    """A reply settles one mention. The sentence's other referents stay."""
+    [own] = with_referent(answer, _boxed(earlier) or Referent(status=answer.status)).referents
+    kept = [referent for referent in earlier.referents if referent.mention in _others(earlier)]
+    return replace(answer, referents=tuple(sorted([own, *kept], key=lambda r: r.mention)))
 
 
 def _failed(request: Request, error: Exception) -> Request:

@@ -7,6 +7,7 @@ from typing import Any
 from cape_model.core.answer import Answer, Candidate, Missing, Status
 from cape_model.core.geometry import Box, Ray
 from cape_model.core.keypoints import Gesture, Line, Side
+from cape_model.core.utterance import Mention
 from cape_model.pipeline.requests import Request
 
 ANSWER_TYPE = "cape_ros/msg/ReferentBox"
@@ -61,6 +62,11 @@ def answer_fields(request: Request, answer: Answer, latency: float) -> Fields:
     moment = request.moment
     header = header_fields(moment.frame.message.header) if moment else {}
     width, height = answer.image_size or (0, 0)
+    extra = {
+        "follows": request.follows,
+        "question": answer.question,
+        "options": len(answer.options),
+    }
     return {
         "header": header,
         "id": request.id,
@@ -79,6 +85,7 @@ def answer_fields(request: Request, answer: Answer, latency: float) -> Fields:
         "detector": answer.detector,
         "ensemble": answer.ensemble,
         "latency": latency,
+        "extra": [{"key": key, "value": str(value)} for key, value in extra.items() if value],
     }
 
 
@@ -109,7 +116,7 @@ def gesture_from(message: Any) -> Gesture | None:
 def answer_from(message: Any) -> Answer:
     """Read a `ReferentBox`."""
     has_box = message.status in (Status.RESOLVED, Status.AMBIGUOUS)
-    pointing = message.pointing
+    pointing, extra = message.pointing, {pair.key: pair.value for pair in message.extra}
     return Answer(
         status=Status(message.status),
         sentence=message.transcript,
@@ -124,6 +131,8 @@ def answer_from(message: Any) -> Answer:
         image_size=(message.image_width, message.image_height) if message.image_width else None,
         detector=message.detector,
         ensemble=message.ensemble,
+        question=extra.get("question", ""),
+        options=(Mention(),) * int(extra.get("options", 0)),
     )
 
 

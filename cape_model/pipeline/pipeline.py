@@ -57,6 +57,7 @@ class Pipeline:
         lookup: Lookup | None = None,
     ) -> None:
         self._answerer, self._deliver, self._is_live = answerer, deliver, live
+        answerer.conversation.end()
         self._ids = ids or itertools.count(1)
         timing = answerer.resolver.config.timeline
         self._transforms = TransformTree()
@@ -111,20 +112,26 @@ class Pipeline:
 
     def hear(self, transcript: Transcript) -> None:
         """Take a recogniser's transcript."""
-        request = Request(next(self._ids), transcript)
+        request = Request(next(self._ids), transcript, is_spoken=True)
         if self.mute.covers(transcript.time):
             request = request.settle(Status.REJECTED, "the input is muted while the robot speaks")
         self._admit(request)
 
     def ask(
-        self, transcript: Transcript, caller: Any, frame: Frame | None = None, follows: int = 0
+        self,
+        transcript: Transcript,
+        caller: Any,
+        frame: Frame | None = None,
+        follows: int = 0,
+        *,
+        is_spoken: bool = False,
     ) -> None:
         """Take a program's sentence, which muting does not concern."""
         moment = Moment(frame, transcript.time) if frame else None
         request = Request(next(self._ids), transcript, moment, follows=follows, caller=caller)
         if frame and follows:
             request = request.settle(Status.REJECTED, "give an image or `follows`, not both")
-        self._admit(replace(request, brings_image=bool(frame)))
+        self._admit(replace(request, brings_image=bool(frame), is_spoken=is_spoken))
 
     def tick(self, now: float) -> None:
         """Let time pass. At `math.inf` no sentence waits any longer."""
@@ -168,9 +175,8 @@ class Pipeline:
             self.tick(self._now)
 
     def _answer(self, request: Request) -> None:
-        started, answer = time.perf_counter(), request.settled
-        if answer is None:
-            request, answer = self._answerer.answer(request)
+        started = time.perf_counter()
+        request, answer = self._answerer.answer(request)
         answer, by_masks = self.placer.place(request, answer)
         with self._lock:
             self.unanswered -= 1

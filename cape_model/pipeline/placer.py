@@ -146,10 +146,11 @@ class Placer:
         """A referent that names its `frame` is there already."""
         if not request.moment:
             return answer
-        image, referents, detail = request.moment.frame, [], answer.detail
+        referents, detail = [], answer.detail
         for referent in answer.referents:
             if not referent.frame:
-                referent, lack = self.moved(referent, image)
+                own = request.other_moments.get(referent.mention) or request.moment
+                referent, lack = self.moved(referent, own.frame)
                 detail = noted(detail, lack)
                 if referent.candidate and referent.candidate == answer.referent:
                     referent = replace(referent, track_id=request.id * (request.caller is None))

@@ -38,6 +38,7 @@ def referents_fields(request: Request, answer: Answer) -> Fields:
         "transcript": answer.sentence,
         "transcript_stamp": time_fields(request.transcript.time),
         "language": said.language if said else "",
+        "question": answer.question,
         "image_width": width,
         "image_height": height,
         "referents": [_referent_fields(referent) for referent in answer.referents],

@@ -3,6 +3,7 @@
 import math
 import time
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -29,7 +30,7 @@ class Request:
     depth: DepthChoice | None = None
     """None if no depth was asked for."""
     follows: int = 0
-    """The id of the request whose candidates this one ranks again."""
+    """The id of the request that this one replies to or corrects."""
     brings_image: bool = False
     """Its moment is the caller's own image, in which the gesture is yet to be found."""
     utterance: Utterance | None = None
@@ -38,6 +39,10 @@ class Request:
     """The points that it may mean, in the order of time."""
     caller: Any = None
     """Whoever awaits the answer, if it is not for the topic."""
+    other_moments: Mapping[int, Moment | None] = field(default_factory=dict)
+    """By mention, for those that were answered from another moment."""
+    is_spoken: bool = False
+    """It is part of the conversation on the transcript topic: it may be a reply, or get one."""
     received: float = field(default_factory=time.monotonic)
     """For measuring latency, which simulated time cannot."""
 

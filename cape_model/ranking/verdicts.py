@@ -29,7 +29,7 @@ _MISFITS = {
 def conclude(draft: Answer, belief: Belief, notes: Sequence[str], limits: AnswerConfig) -> Answer:
     """Fill in an answer's status, candidates and detail."""
     count = min(len(belief.objects), 1 + limits.max_alternatives)
-    ranked = [_candidate(belief, row) for row in range(count)]
+    ranked = [candidate_of(belief, row) for row in range(count)]
     status, reason = _judge(draft, belief, ranked, limits)
     found = int(status != Status.NOT_FOUND)
     has_position = found and ranked[0].position
@@ -45,7 +45,8 @@ def conclude(draft: Answer, belief: Belief, notes: Sequence[str], limits: Answer
     )
 
 
-def _candidate(belief: Belief, row: int) -> Candidate:
+def candidate_of(belief: Belief, row: int) -> Candidate:
+    """Return one of a belief's objects as an answer gives it."""
     objects = belief.objects
 
     def number(name: str) -> float | None:

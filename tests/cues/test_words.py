@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from cape_model import Box, Status, read_image
+from cape_model import Box, read_image
 from cape_model.cues.colours import colour_shares
 from cape_model.cues.relations import relation_fits
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
-from cape_model.pipeline.follow_up import follow_up
 
 PAINTS = {
     "red": (200, 30, 30),
@@ -61,18 +60,3 @@ def test_the_target_is_not_its_anchor(resolver, data):
     image = read_image(data / "pointing/images/felix_floor_0224.jpg")
     answer = resolver.resolve(image, "could you bring me the white mug next to the bowl, please")
     assert answer.referent.box.iou(Box(435, 379, 467, 425)) > 0.5
-
-
-def test_a_follow_up_settles_an_ambiguous_answer(resolver):
-    image = draw_scene(0, 0)
-    earlier = resolver.resolve(image, "the bottle")
-    assert earlier.status == Status.AMBIGUOUS
-    before = resolver.parser.parse("the bottle").target
-    left, other, still = (
-        follow_up(resolver, earlier, before, image, resolver.parser.parse(text), None)
-        for text in ("the left one", "the other one", "that one")
-    )
-    assert (left.status, left.sentence) == (Status.RESOLVED, "the left one")
-    assert left.referent.box.iou(BOTTLES[0]) > 0.7
-    assert other.referent.box == earlier.alternatives[0].box
-    assert still.status == Status.AMBIGUOUS

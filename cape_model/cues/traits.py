@@ -1,0 +1,42 @@
+"""What tells a few objects apart, in terms that a person can answer in."""
+
+import numpy as np
+
+from cape_model.core.geometry import box_areas
+from cape_model.core.objects import Objects
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention
+from cape_model.cues.colours import COLOURS, colour_shares
+
+_PLAIN = {"objectness": 0.7, "open_objectness": 0.15}  # The scores from which a label can be said.
+_MAIN_COLOUR, _TRACE = 0.35, 0.15
+_CLEARLY_BIGGER = 2.0
+_SIDES = {2: ("left", "right"), 3: ("left", "middle", "right")}
+
+
+def ways_to_tell_apart(scene: Scene, options: Objects) -> list[list[Mention]]:
+    """Return ways to refer to each of up to three objects, the most natural first.
+
+    For two or three, the last way is by place, which always works.
+    """
+    ways, count = [], len(options)
+    is_plain = np.any([options.column(name) > least for name, least in _PLAIN.items()], axis=0)
+    is_plain |= options.best_of("noun") > _PLAIN["objectness"]
+    if is_plain.all() and len(set(options.labels)) == count:
+        ways.append([Mention(noun=label, english=label) for label in options.labels])
+    shares = colour_shares(scene.image, options.xyxy, list(COLOURS))
+    own = shares[:, shares.argmax(axis=1)]  # Each object's share of each one's main colour.
+    if (own.diagonal() > _MAIN_COLOUR).all() and (own[~np.eye(count, dtype=bool)] < _TRACE).all():
+        ways.append([Mention(colours=(COLOURS[index],)) for index in shares.argmax(axis=1)])
+    if count == 1:
+        return ways
+
+    def ordered(values: np.ndarray, *words: str) -> list[Mention]:
+        return [Mention(extreme=words[rank]) for rank in values.argsort().argsort()]
+
+    areas, (x, y) = box_areas(options.xyxy), (options.xyxy[:, :2] + options.xyxy[:, 2:]).T / 2
+    if count == 2 and areas.max() > _CLEARLY_BIGGER * areas.min():
+        ways.append(ordered(areas, "small", "big"))
+    if count == 2 and np.ptp(y) > 2 * np.ptp(x):
+        ways.append(ordered(y, "top", "bottom"))
+    return [*ways, ordered(x, *_SIDES[count])]

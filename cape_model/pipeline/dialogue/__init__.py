@@ -1,0 +1,1 @@
+"""The short conversation that settles a request."""

@@ -1,0 +1,63 @@
+"""The spot where a pointing ray meets the floor, or another surface."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from cape_model.core.depth import MIN_DEPTH, DepthView
+from cape_model.core.geometry import Array, Ray
+from cape_model.space.planes import Plane, largest_plane
+
+_STEPS = np.arange(0.9, 8, 0.02)  # Metres from the eye. Nearer than this is the person's own arm.
+_THICKNESS = 0.15  # Further behind a surface than this, the ray only passes what hides it.
+_AIM_DEGREES = 6.0
+_FLOOR_SHARE, _FLOOR_TILT = 0.25, 0.5  # Of the picture's lower half; and the least upward normal.
+
+
+class Spot(NamedTuple):
+    """In the camera's optical frame."""
+
+    position: Array
+    covariance: Array
+    is_seen: bool
+    """False where the floor is taken to go on, out of the picture or behind something."""
+
+
+def spot_of(ray: Ray, view: DepthView) -> Spot | None:
+    """Return the first surface on the ray. Its spread is that of rays that aim a little off."""
+    origin, direction, floor = np.array(ray.origin), np.array(ray.direction), _floor(view)
+    if (hit := _hit(origin, direction, view, floor)) is None:
+        return None
+    side = np.cross(direction, np.eye(3)[np.abs(direction).argmin()])
+    side *= np.radians(_AIM_DEGREES) / np.linalg.norm(side)
+    axes = [side, -side, np.cross(direction, side), -np.cross(direction, side)]
+    turned = Rotation.from_rotvec(axes).apply(direction)
+    around = [_hit(origin, aside, view, floor) for aside in turned]
+    # A ray that meets nothing could have gone as far again.
+    offsets = np.array([other[0] - hit[0] if other else hit[0] - origin for other in around])
+    return Spot(hit[0], offsets.T @ offsets / 2, hit[1])
+
+
+def _hit(
+    origin: Array, direction: Array, view: DepthView, floor: Plane | None
+) -> tuple[Array, bool] | None:
+    points = origin + _STEPS[:, None] * direction
+    points = points[points[:, 2] > MIN_DEPTH]
+    if not len(points):
+        return None
+    pixels = view.intrinsics.project(points, view.image_size)
+    behind = points[:, 2] - view.depths_at(pixels)
+    is_seen = (behind >= 0) & (behind < _THICKNESS)
+    is_below = floor.heights(points) < -_THICKNESS / 3 if floor else np.zeros_like(is_seen)
+    if not len(ends := np.flatnonzero(is_seen | is_below)):
+        return None
+    if is_seen[ends[0]] or floor is None:
+        return view.points_at(pixels[ends[0]]), True
+    return origin - direction * floor.heights(origin) / (direction @ floor.normal), False
+
+
+def _floor(view: DepthView) -> Plane | None:
+    grid = np.stack(np.meshgrid(np.linspace(0.01, 0.99, 40), np.linspace(0.5, 0.99, 20)), axis=-1)
+    plane = largest_plane(view.points_at(grid.reshape(-1, 2) * view.image_size), _FLOOR_SHARE)
+    return plane if plane and -plane.normal[1] > _FLOOR_TILT else None

@@ -1,0 +1,100 @@
+"""The action, with the guide's own client, against the real nodes."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+pytest.importorskip("cape_ros.action", reason="the ROS package is not built; run `make test`")
+
+from action_msgs.msg import GoalStatus
+from cape_ros.action import FindReferent
+from rclpy.action import ActionClient
+from std_msgs.msg import String
+
+from cape_model import Box, Status
+from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
+from cape_model.pipeline.dialogue.errand import Outcome
+from cape_ros import topics
+from cape_ros.demo import players
+from tests.conftest import ROOT
+from tests.ros.driving import ask, box_of, camera, collect
+
+Result, Feedback = FindReferent.Result, FindReferent.Feedback
+
+
+def test_our_outcomes_are_the_actions_constants():
+    assert all(getattr(Result, outcome.name) == outcome for outcome in Outcome)
+
+
+def test_goals_that_end_without_a_referent(client):
+    finder, states = ActionClient(client.node, FindReferent, topics.FIND_REFERENT), []
+    client.wait(finder.server_is_ready, "the action")
+
+    def done(future):
+        client.wait(future.done, "the action")
+        return future.result()
+
+    def send(**fields):
+        return done(
+            finder.send_goal_async(
+                FindReferent.Goal(**fields), lambda f: states.append(f.feedback.state)
+            )
+        )
+
+    def code(goal):
+        return done(goal.get_result_async()).result.error_code
+
+    assert code(send(timeout=0.3)) == Result.TIMED_OUT
+    assert code(send(sentence="thank you")) == Result.NOT_A_REQUEST
+    assert code(send(sentence="that bottle")) == Result.NO_IMAGE
+    first, second = send(), send()
+    assert code(first) == Result.PREEMPTED
+    done(second.cancel_goal_async())
+    assert done(second.get_result_async()).status == GoalStatus.STATUS_CANCELED
+    assert {Feedback.WAITING, Feedback.LOOKING} <= set(states)
+    with camera(client, players.raw_message(draw_scene(0, 0))):
+        questions = collect(client, String, topics.REFERENT_QUESTION)
+        assert code(send(sentence="bring me the bottle", max_questions=0)) == Result.AMBIGUOUS
+    assert (questions, client.answers) == ([], [])
+    finder.destroy()
+
+
+def test_the_guides_client_gets_the_referent_after_one_question(client):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/dialogue.md").read_text(), re.S)
+    command = [
+        sys.executable,
+        "-u",
+        "-c",
+        code,
+        "--ros-args",
+        "-r",
+        f"__ns:={client.node.get_namespace()}",
+    ]
+    questions = collect(client, String, topics.REFERENT_QUESTION)
+    with (
+        camera(client, players.raw_message(draw_scene(0, 0))),
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT / "docs") as guide,
+    ):
+        try:
+            assert guide.stdout.readline() == "Listening\n"
+            first = ask(client, "Bring me the bottle.")
+            client.wait(lambda: questions, "the question")
+            assert ask(client, questions[0].data).status == Status.REJECTED
+            second = ask(client, "The left one.")
+            printed = guide.communicate(timeout=30)[0]
+        finally:
+            guide.kill()
+    assert (first.status, second.status) == (Status.AMBIGUOUS, Status.RESOLVED)
+    assert {pair.key: pair.value for pair in second.extra} == {"follows": str(first.id)}
+    offered = [
+        box_of(first),
+        *(Box(c.x_min, c.y_min, c.x_max, c.y_max) for c in first.alternatives[:2]),
+    ]
+    assert box_of(second) == min(offered)
+    assert max(map(box_of(second).iou, BOTTLES)) > 0.7
+    assert printed.splitlines() == [
+        f"Asked: {questions[0].data}",
+        f"bottle at x {second.referent.x_min:.0f}",
+    ]
