@@ -20,9 +20,10 @@ class LastWordParser:
 
 
 class FixedProposer:
-    """Sees the same things in every image: pairs of a label and a box."""
+    """Sees the same things in every image, as plainly as both default detectors would:
+    pairs of a label and a box."""
 
-    name = "fixed"
+    name, is_fitted = "fixed", True
 
     def __init__(self, *things):
         self.labels, self.boxes = [label for label, _ in things], [box for _, box in things]
@@ -32,10 +33,12 @@ class FixedProposer:
 
     def propose(self, seen, mention):
         columns = {"objectness": np.full(len(self.labels), 0.99)}
+        columns["open_objectness"] = 0.3 * columns["objectness"]
         if mention.english:
             columns["noun"] = [
                 0.99 * (label == mention.english.removesuffix("s")) for label in self.labels
             ]
+            columns["open_noun"] = 0.3 * np.array(columns["noun"])
         return Objects(self.boxes, self.labels, columns)
 
 

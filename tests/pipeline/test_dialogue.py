@@ -86,9 +86,7 @@ def test_a_question_in_the_speakers_language_and_its_reply(room, asking, questio
 
 def test_it_asks_by_name_or_colour_where_that_tells_them_apart(parser):
     between = Box(360, 380, 400, 420)
-    room = Room(
-        parser, [("cup", Box(345, 385, 375, 415)), ("bowl", Box(378, 365, 408, 395))]
-    )
+    room = Room(parser, [("cup", Box(345, 385, 375, 415)), ("bowl", Box(378, 365, 408, 395))])
     asked = room.wait(1, between).say("Bring me that one.")
     assert asked.question in ("The cup or the bowl?", "The bowl or the cup?")
     assert room.say("The bowl.").referent.label == "bowl"

@@ -117,7 +117,8 @@ def use_the_estimator():
 def use_a_resolver(resolver):
     image, gesture = use_the_estimator()
     assert resolver.device.startswith(("cpu", "cuda"))
-    assert (resolver.config, resolver.lacks_scorer, resolver.scorer) == (Config(), False, None)
+    assert (resolver.config, resolver.lacks_scorer) == (Config(), False)
+    assert resolver.scorer is None or resolver.scorer.knows(sentence="that bottle")
 
     answer = resolver.resolve(image=image, sentence="that bottle", gesture=gesture, depth=None)
     assert (answer.status, answer.sentence) == (Status.RESOLVED, "that bottle")

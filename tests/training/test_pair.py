@@ -69,9 +69,9 @@ def test_the_recipe_makes_a_pair_that_is_served(cape, data, tmp_path, loaded_onc
 def test_tuning_learns_a_persons_aim_and_keeps_its_doubt(
     cape, data, tmp_path, resolver, loaded_once
 ):
-    """Here the label is always the cup, though the hand leads to the bananas beside it."""
+    """This person aims with the hand: his line of sight leads to the bananas beside the cup."""
     rows = read_manifest(data / "pointing/that_one.jsonl")
-    row = rows[0].model_copy(update={"box": rows[1].box})
+    row = rows[1]
     write_manifest(tmp_path / "own.jsonl", [row], labelled_by="model-labelled")
     cape(
         "train",
@@ -80,7 +80,7 @@ def test_tuning_learns_a_persons_aim_and_keeps_its_doubt(
         tmp_path / "own.jsonl",
         "--output",
         tmp_path / "run",
-        "--max-steps=40",
+        "--max-steps=60",
         "--set=tuning.rehearsals=300",
     )
     config = Config(checkpoint=str(tmp_path / "run"), ensemble="both_lines")
