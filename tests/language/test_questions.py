@@ -1,9 +1,9 @@
 import pytest
-from cape_model.language.tags import LANGUAGES
 
 from cape_model import Mention
 from cape_model.cues.colours import COLOURS
 from cape_model.language.questions import question_for
+from cape_model.language.tags import LANGUAGES
 
 
 def things(*names):
