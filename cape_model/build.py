@@ -95,7 +95,7 @@ def _pretrained(config: DetectorConfig, runtime: "Runtime") -> Proposer[Any]:
     if kind in owl.MODEL_TYPES:
         return OwlProposer(config.model, runtime)
     if kind in grounding_dino.MODEL_TYPES:
-        return grounding_dino.GroundingDinoProposer(config.model, runtime.device)
+        return grounding_dino.GroundingDinoProposer(config.model, runtime)
     raise CapeError(f"'{config.model}' is a {kind}, and no DETR, OWL or Grounding DINO")
 
 

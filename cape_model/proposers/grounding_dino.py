@@ -13,6 +13,7 @@ from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.proposers.fits import ANYTHING, distinct_objects
+from cape_model.runtime.base import Runtime
 from cape_model.runtime.loading import loading
 from cape_model.runtime.tensors import pixel_boxes
 
@@ -24,13 +25,14 @@ _LONGEST_INPUT = 1600
 class GroundingDinoProposer:
     """A Grounding DINO from the hub or a folder."""
 
-    def __init__(self, model: str, device: torch.device) -> None:
+    def __init__(self, model: str, runtime: Runtime) -> None:
         with loading("detector", model):
-            self._model = (
-                AutoModelForZeroShotObjectDetection.from_pretrained(model).to(device).eval()
-            )
+            self._model = AutoModelForZeroShotObjectDetection.from_pretrained(model)
+            self._model.to(runtime.device).eval()
             self._processor = AutoProcessor.from_pretrained(model)
-        self.name, self._device = model, device
+        self.name, self._device = model, runtime.device
+        # Its shapes follow the words, so it gets a GPU's half precision, and no graph.
+        self._in_half = runtime.has_graphs
 
     def look(self, scene: Scene) -> tuple[Any, Size]:
         """Prepare the pixels."""
@@ -57,14 +59,15 @@ class GroundingDinoProposer:
         text = self._processor.tokenizer(
             prompt, max_length=limit, truncation=True, return_tensors="pt"
         )
-        output = self._model(**inputs, **text.to(self._device))
+        with torch.autocast(self._device.type, torch.float16, enabled=self._in_half):
+            output = self._model(**inputs, **text.to(self._device))
         # It scores each token. A full stop ends each phrase, and a phrase gets its best token's.
         ids = text["input_ids"][0]
         is_stop = ids == self._processor.tokenizer.convert_tokens_to_ids(".")
         is_word = ~is_stop
         is_word[[0, -1]] = False
-        by_token = output.logits[0, :, : len(ids)].sigmoid()
+        by_token = output.logits[0, :, : len(ids)].float().sigmoid()
         owned = [is_word & (is_stop.cumsum(0) == number) for number in range(len(phrases))]
-        return output.pred_boxes[0], torch.stack(
+        return output.pred_boxes[0].float(), torch.stack(
             [(by_token * own).amax(dim=1) for own in owned], dim=1
         )

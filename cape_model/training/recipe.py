@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from cape_model.config import dotted, override, read_yaml_mapping
+from cape_model.config.files import parse_yaml
 from cape_model.core.errors import CapeError
 from cape_model.training.dbnet import DBNetRecipe
 from cape_model.training.dual import DualRecipe
@@ -26,8 +25,8 @@ def load_recipe(name: str, changes: Sequence[str] = ()) -> Recipe:
         if not equals:
             raise CapeError(f"--set {change}: expected NAME=VALUE")
         try:
-            values[key.strip()] = yaml.safe_load(text)
-        except yaml.YAMLError as error:
+            values[key.strip()] = parse_yaml(text)
+        except CapeError as error:
             raise CapeError(f"--set {change}: the value is not valid YAML") from error
     try:
         return override(_MODELS.get(str(values.get("model")), DualRecipe()), values)

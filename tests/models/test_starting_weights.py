@@ -109,3 +109,24 @@ def test_a_file_cannot_run_code_and_another_shape_is_refused(tiny, tmp_path):
     assert not (tmp_path / "ran").exists()
     with pytest.raises(CapeError, match="holds no transformer of this network's shape"):
         load_starting_weights(tiny, DETR)
+
+
+@torch.no_grad()
+def test_a_touch_line_file_fills_the_gesture_heads(tiny, tmp_path, caplog):
+    tensors, heads = mdetr_tensors(tiny)[0], {}
+    tensors["query_embed.weight"] = tensors["query_embed.weight"][:2]
+    for name in ("eye_embed", "fingertip_embed", "unified_arm_class_embed"):
+        layers = nn.ModuleList(nn.Linear(32, out) for out in (32, 32, 2))
+        tensors |= layers.state_dict(prefix=f"{name}.layers.")
+        heads[name] = nn.Sequential(layers[0], nn.ReLU(), layers[1], nn.ReLU(), layers[2])
+    torch.save({"model": tensors}, path := str(tmp_path / "touch_line.pth"))
+    load_starting_weights(tiny, path)
+    assert "set network.touch_line_heads=true" in caplog.text
+
+    network = build(tiny.config.model_copy(update={"touch_line_heads": True}))
+    load_starting_weights(network, path)
+    states = torch.randn(3, 32)
+    eye, fingertip, is_arm = (head(states) for head in heads.values())
+    torch.testing.assert_close(network.keypoint_head(states), torch.cat([eye, fingertip], dim=-1))
+    torch.testing.assert_close(network.arm_head(states), is_arm)
+    assert torch.equal(network.gesture_queries, tensors["query_embed.weight"])

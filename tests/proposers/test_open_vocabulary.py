@@ -111,3 +111,16 @@ def test_the_shipped_configuration_with_real_weights(data):
         read_image(data / "pointing/images/felix_floor_0224.jpg"), "the fruit"
     )
     assert answer.referent.box.iou(Box(305, 412, 382, 473)) > 0.5
+
+
+def test_grounding_dino_runs_in_half_precision_where_the_runtime_asks(tmp_path, monkeypatch):
+    for part in tiny_dino():
+        part.save_pretrained(tmp_path)
+    monkeypatch.setattr(Runtime, "has_graphs", True)
+    config = Config(detector={"model": str(tmp_path)})
+    proposer, kinds = load_proposer(config, Runtime(torch.device("cpu")), "never"), []
+    layer = proposer._model.model.text_projection
+    layer.register_forward_hook(lambda _layer, _inputs, output: kinds.append(output.dtype))
+    found = proposer.propose(proposer.look(Scene(draw_scene(0))), Mention(english="stapler"))
+    assert kinds == [torch.float16]
+    assert len(found.xyxy) > 5

@@ -37,6 +37,8 @@ class NetworkConfig(Section):
     object_queries: PositiveInt = 15
     gesture_queries: int = Field(default=5, ge=0)
     centre_head: bool = True
+    touch_line_heads: bool = False
+    """Whether the gesture heads have Touch-Line's shape, so that its checkpoint fills them."""
     prior_classes: int = Field(default=0, ge=0)
     """Not in the paper. If not 0, the size of DETR's class head, which a `BoxPrior` then keeps."""
 

@@ -10,6 +10,7 @@ from torchvision.ops import MLP
 
 from cape_model.models.paper.config import NetworkConfig
 from cape_model.models.paper.encoders import STRIDE, TOKEN_SLOTS, Encoders, ResNet, feature_size
+from cape_model.models.paper.gesture_heads import gesture_heads
 from cape_model.models.paper.inputs import pad_and_stack
 from cape_model.models.paper.prior import BoxPrior
 from cape_model.models.paper.transformer import Transformer, sine_positions
@@ -83,8 +84,9 @@ class CapeNetwork(nn.Module):
         self.query_alignment = nn.Linear(width, _ALIGNMENT_WIDTH)
         self.token_alignment = nn.Linear(width, _ALIGNMENT_WIDTH)
         self.centre_head = MLP(width, [width, width, 2]) if config.centre_head else None
-        self.keypoint_head = MLP(width, [width, width, 4])
-        self.arm_head = nn.Linear(width, 2)
+        self.keypoint_head, self.arm_head = gesture_heads(
+            width, as_touch_line=config.touch_line_heads
+        )
         if config.prior_classes:
             self.prior = BoxPrior(width, text_width, config.prior_classes)
             with torch.no_grad():  # At first the prior alone decides, and the target is early on.
