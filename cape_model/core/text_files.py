@@ -71,6 +71,8 @@ def read_json_items(path: Path) -> Iterator[Any]:
                     yield item.value
                     item = ijson.ObjectBuilder()
         except ijson.JSONError as error:
+            if path.stat().st_size < 2**24:  # Small enough for the reader that names the line.
+                read_json(path)
             raise CapeError(f"{path}: not valid JSON: {first_line(error)}") from error
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,11 +11,10 @@ import numpy as np
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import read_image_size
-from cape_model.core.text_files import read_json
 from cape_model.datasets.audit import Problem, report
-from cape_model.datasets.coco import BoxedImage, coco_images
+from cape_model.datasets.coco import BoxedImage
 from cape_model.datasets.manifest import read_manifest
-from cape_model.datasets.visual_genome import visual_genome_images
+from cape_model.datasets.visual_genome import read_boxed_images
 from cape_model.datasets.yourefit import read_yourefit
 from cape_model.language.loading import target_of
 from cape_model.models.dbnet.text import is_readable, plain
@@ -43,9 +43,7 @@ def read_photos(path: Path, split: str) -> tuple[list[Photo], list[Problem]]:
     groups: dict[Path, str | int | None] = {}
     problems: list[Problem] = []
     if path.suffix.lower() == ".json":
-        content = read_json(path)
-        is_genome = isinstance(content, list)
-        images = visual_genome_images(path, content) if is_genome else coco_images(path, content)
+        images: Iterable[BoxedImage] = read_boxed_images(path)
     else:
         rows, problems = (
             read_yourefit(path, split)

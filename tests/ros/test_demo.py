@@ -34,5 +34,5 @@ def test_a_file_that_is_no_input_is_refused_before_the_nodes_start(tmp_path):
     (tmp_path / "notes.mp4").write_text("hello")
     ended = demo("--input", tmp_path / "notes.mp4", "--output", tmp_path / "out")
     assert ended.returncode == 1
-    assert "notes.mp4: cannot be read" in ended.stderr
+    assert "notes.mp4: neither a bag nor a video" in ended.stderr
     assert not (tmp_path / "out").exists()
