@@ -104,6 +104,11 @@ class Answerer:
         assert request.settled
         return request, request.settled
 
+    def forget(self) -> None:
+        """Drop the looks made ahead and the open question: the camera was not watched since."""
+        self._ahead.clear()
+        self.conversation.end()
+
     def close(self) -> None:
         """Free the pose model, if a request has needed it."""
         if self._estimator:

@@ -57,7 +57,7 @@ class Pipeline:
         lookup: Lookup | None = None,
     ) -> None:
         self._answerer, self._deliver, self._is_live = answerer, deliver, live
-        answerer.conversation.end()
+        answerer.forget()
         self._ids = ids or itertools.count(1)
         timing = answerer.resolver.config.timeline
         self._transforms = TransformTree()

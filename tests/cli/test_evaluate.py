@@ -12,7 +12,7 @@ from tests.builders import read_rows, write_rows
 
 def test_named_objects_in_real_photos(cape, data, tmp_path):
     manifest, predictions = data / "pointing/named.jsonl", tmp_path / "answers.jsonl"
-    options = ["--json", "--predictions", predictions, "--ensemble", "both_lines"]
+    options = ["--json", "--predictions", predictions]
     accuracy = json.loads(cape("eval", manifest, *options))["by_size"]["all"]["accuracy"]["0.5"]
     assert accuracy >= 85
     pairs = list(zip(read_rows(predictions), read_rows(manifest), strict=True))
