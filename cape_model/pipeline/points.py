@@ -80,8 +80,8 @@ class HeldPoint:
                 return 0.0
             timing = 0.3 * math.exp(min(overlap, 0) / _EARLY) + 0.7 * ramp(overlap, 0, 1)
         else:
-            # A time far ahead is from before the clock jumped back.
-            if abs(transcript.time - self.end) > config.max_age:
+            # A start far ahead is from before the clock jumped back.
+            if max(transcript.time - self.end, self.start - transcript.time) > config.max_age:
                 return 0.0
             spoken = transcript.time - config.transcript_delay
             early, late = max(spoken - self.end, 0), max(self.start - spoken, 0)

@@ -78,7 +78,7 @@ class RequestQueue:
         """Return, in order of arrival, the requests that need wait no longer."""
         ready = []
         while self._waiting and not self._must_wait(self._waiting[0], now):
-            ready.append(self._with_moment(self._waiting.popleft()))
+            ready.append(self._with_moment(self._waiting.popleft(), now))
         return ready
 
     def _must_wait(self, request: Request, now: float) -> bool:
@@ -93,14 +93,15 @@ class RequestQueue:
         held = moment.held and (moment.held[0] - moment.time, moment.held[1] - moment.time)
         return self.depth.choose(moment.frame, held) if self.depth else None
 
-    def _with_moment(self, request: Request) -> Request:
+    def _with_moment(self, request: Request, now: float) -> Request:
         if not request.needs_moment:
             return request
         found = self.timeline.candidates(request.transcript)
         if candidates := tuple(replace(c, depth=self._depth_for(c.moment)) for c in found):
             best = max(candidates, key=lambda candidate: candidate.prior)
             return replace(request, moment=best.moment, depth=best.depth, candidates=candidates)
-        if moment := self.timeline.newest_frame(request.transcript.time):
+        newest = self.timeline.newest_frame  # In a burst, the parser may have taken seconds.
+        if moment := newest(request.transcript.time) or newest(now):
             return replace(request, moment=moment, depth=self._depth_for(moment))
         max_age = self.timeline.config.max_age
         return request.settle(Status.NO_IMAGE, f"no camera frame from the last {max_age:g} s")

@@ -199,3 +199,13 @@ def test_the_frames_stay_under_the_cap():
         timeline.add(keyframe)
         assert timeline.nbytes <= 2**20
     assert timeline.candidates(Transcript("that cup", 10.0))[-1].moment.held[0] == 9
+
+
+@pytest.mark.parametrize("points", [[(1, 9, A)], []])
+def test_a_sentence_that_waited_for_the_parser_keeps_its_held_point_or_a_frame(points):
+    queue = RequestQueue(TimelineConfig(), live=False)
+    for keyframe in keyframes(8, points):
+        queue.timeline.add(keyframe)
+    queue.submit(Request(1, Transcript("that cup", 2.0)))
+    [request] = queue.due(8.0)
+    assert bool(request.moment.gesture) == bool(points)

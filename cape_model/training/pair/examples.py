@@ -259,7 +259,7 @@ def _with_the_pointer(objects: Objects, gesture: Gesture, random: np.random.Gene
         (np.add(eye, (0, 0.6 * gesture.reach)), 0.4 * gesture.reach),
         (eye, 0.12 * gesture.reach),
     ][: random.integers(3)]
-    # Faint boxes lie all around a hand, and a short estimate of the finger leaves the hand beyond it.
+    # Faint boxes lie all around a hand, which may reach beyond the estimate of its finger.
     around = random.integers(4)
     spots = random.normal(tip + 0.1 * (tip - eye), 0.25 * gesture.reach, (around, 2))
     places += [(spot, gesture.reach * random.uniform(0.05, 0.3)) for spot in spots]
