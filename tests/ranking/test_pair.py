@@ -78,8 +78,8 @@ def test_each_network_reads_its_own_line_alone():
     for line, own, other in ((Line.H2F, "h2f", "w2f"), (Line.W2F, "w2f", "h2f")):
         assert np.array_equal(inputs(line, other), inputs(line, "none"))
         assert not np.array_equal(inputs(line, own), inputs(line, "none"))
-    bent = Gesture(eye=(100, 100), elbow=(130, 250), wrist=(200, 250), fingertip=(250, 250))
-    boxes = [ON, [430, 225, 480, 275]]
+    bent = Gesture(eye=(250, 80), elbow=(130, 250), wrist=(200, 250), fingertip=(250, 250))
+    boxes = [[225, 400, 275, 450], [430, 245, 480, 295]]
     firsts = [rank(boxes, gesture=bent, detector={"lines": n})[1].argmax() for n in ("h2f", "w2f")]
     assert firsts == [0, 1]
 

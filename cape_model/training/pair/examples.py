@@ -28,8 +28,7 @@ _POINTINGS = {"at it": 0.82, "not at all": 0.13, "falsely": 0.03, "out of the pi
 _GESTURES_A_SENTENCE = 4
 _UNKNOWN_TO_DETR = 0.4  # Most of what people ask for is none of COCO's classes.
 _ONE_DETECTOR = 0.06
-_OWL_IS_PLAIN = 0.2
-_UNSEEN_KEPT = 0.12  # COCO also boxes what is nearly hidden, which few would point at.
+_UNSEEN_KEPT = 0.2  # COCO also boxes what is nearly hidden, which few would point at.
 _FAINT, _SPARSE, _CAREFUL = 0.18, 0.5, 0.8
 _EMPTY_ROOM = 0.025
 _WITH_DEPTH = 0.25
@@ -102,10 +101,10 @@ class Examples:
         random, size = self._random, size_of(photo.image)
         if not self._aims.at(thing.box, size):
             return
-        proposed = self._proposed(photo, thing, mention)
-        if random.random() > _plainness(proposed, thing, is_named=mention.english in thing.nouns):
+        proposed = _in_another_room(self._proposed(photo, thing, mention), photo, thing, random)
+        is_seen = (pairwise_iou(thing.box, proposed.xyxy) >= SAME_OBJECT_IOU).any()
+        if not is_seen and random.random() > _UNSEEN_KEPT:
             return
-        proposed = _in_another_room(proposed, photo, thing, random)
         if random.random() < _EMPTY_ROOM:  # What detectors make of a bare wall.
             bare = proposed[proposed.best_of("objectness", "noun") < 0.05]
             proposed, saying = _faded(bare, random.uniform(0.02, 0.3)), "empty room"
@@ -197,14 +196,6 @@ class Examples:
         return gesture and replace(gesture, confidence=0.4 + 0.6 * sureness)
 
 
-def _plainness(objects: Objects, thing: Thing, *, is_named: bool) -> float:
-    """How often a thing is asked for. People point at what is plain to see, by a name that fits."""
-    it = objects[pairwise_iou(thing.box, objects.xyxy)[0] >= SAME_OBJECT_IOU]
-    score = "noun" if is_named and objects.is_named else "objectness"
-    strength = it.best_of(score) + it.best_of(f"open_{score}") / _OWL_IS_PLAIN
-    return max(float(strength.max(initial=0)) ** 0.7, _UNSEEN_KEPT)
-
-
 def _in_another_room(
     objects: Objects, photo: Photo, thing: Thing, random: np.random.Generator
 ) -> Objects:
@@ -259,10 +250,6 @@ def _with_the_pointer(objects: Objects, gesture: Gesture, random: np.random.Gene
         (np.add(eye, (0, 0.6 * gesture.reach)), 0.4 * gesture.reach),
         (eye, 0.12 * gesture.reach),
     ][: random.integers(3)]
-    # Faint boxes lie all around a hand, which may reach beyond the estimate of its finger.
-    around = random.integers(4)
-    spots = random.normal(tip + 0.1 * (tip - eye), 0.25 * gesture.reach, (around, 2))
-    places += [(spot, gesture.reach * random.uniform(0.05, 0.3)) for spot in spots]
     if not (places and len(objects)):
         return objects
     halves = np.array([half for _, half in places])[:, None] * random.lognormal(

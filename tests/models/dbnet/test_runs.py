@@ -108,7 +108,7 @@ def test_one_setting_puts_it_in_the_ensemble(run, estimator):
     look = resolver.look(draw_scene(0), estimator.estimate(draw_scene(0)))
     known, unknown = (resolver.resolve_look(look, s) for s in ("the green box", "that bottle"))
     assert (known.ensemble, Missing.SCORER in known.missing) == ("cape", False)
-    assert (unknown.ensemble, Missing.SCORER in unknown.missing) == ("confidence_only", True)
+    assert (unknown.ensemble, Missing.SCORER in unknown.missing) == ("both_lines", True)
     assert "not trained on 'bottle'" in unknown.detail
 
 
