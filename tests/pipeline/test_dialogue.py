@@ -192,3 +192,11 @@ def test_that_person_is_not_the_speaker(parser):
     room = Room(parser, [("person", Box(130, 40, 370, 470)), ("person", other)])
     answer = room.wait(1, other).say("Follow that person.")
     assert [c.box for c in (answer.referent, *answer.alternatives)] == [other]
+
+
+@pytest.mark.parametrize(("reply", "index"), [("The left one.", 0), ("The right one.", 3)])
+def test_a_side_may_mean_a_like_object_that_was_not_offered(parser, reply, index):
+    cups = [Box(x, 380, x + 40, 420) for x in (100, 200, 300, 400)]
+    room = Room(parser, [("cup", box) for box in cups])
+    assert len(room.say("Bring me the cup.").options) == 3
+    assert room.say(reply).referent.box == cups[index]

@@ -13,7 +13,7 @@ from cape_ros.action import FindReferent
 from rclpy.action import ActionClient
 from std_msgs.msg import String
 
-from cape_model import Box, Status
+from cape_model import Status
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 from cape_model.pipeline.dialogue.errand import Outcome
 from cape_ros import topics
@@ -88,12 +88,7 @@ def test_the_guides_client_gets_the_referent_after_one_question(client):
             guide.kill()
     assert (first.status, second.status) == (Status.AMBIGUOUS, Status.RESOLVED)
     assert {pair.key: pair.value for pair in second.extra} == {"follows": str(first.id)}
-    offered = [
-        box_of(first),
-        *(Box(c.x_min, c.y_min, c.x_max, c.y_max) for c in first.alternatives[:2]),
-    ]
-    assert box_of(second) == min(offered)
-    assert max(map(box_of(second).iou, BOTTLES)) > 0.7
+    assert box_of(second).iou(BOTTLES[0]) > 0.7
     assert printed.splitlines() == [
         f"Asked: {questions[0].data}",
         f"bottle at x {second.referent.x_min:.0f}",

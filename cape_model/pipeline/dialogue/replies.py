@@ -17,6 +17,7 @@ from cape_model.ranking import verdicts
 # There are no recorded dialogues to fit these on. They are how often a reply is taken to name an
 # object that is not meant, and to choose an option although none of the objects is meant.
 _SLIP, _PLAYING_ALONG = 0.02, 0.1
+_EQUAL = 0.5  # The share of the best chance from which an object might as well have been offered.
 _CONTENDER = 0.25  # The share of the best chance from which an object was in the running.
 
 
@@ -92,7 +93,9 @@ def _fits(earlier: Answer, belief: Belief, said: Utterance, scene: Scene) -> Arr
     if 0 < reply.ordinal <= len(options):
         return 1.0 * (rows == reply.ordinal - 1)
     extreme = seen_by_the_camera(reply.extreme, reply)
-    for row, option in enumerate(options):
+    # With four like cups and three offered, "the left one" may be the fourth.
+    has_more = (belief.chances[len(options) :] >= _EQUAL * belief.chances.max()).any()
+    for row, option in enumerate([] if extreme and has_more else options):
         is_same = option.colours == reply.colours if option.colours else option.extreme == extreme
         if _is_same_noun(reply, option) if option.noun else is_same:
             return 1.0 * (rows == row)
