@@ -78,8 +78,12 @@ def test_each_network_reads_its_own_line_alone():
     for line, own, other in ((Line.H2F, "h2f", "w2f"), (Line.W2F, "w2f", "h2f")):
         assert np.array_equal(inputs(line, other), inputs(line, "none"))
         assert not np.array_equal(inputs(line, own), inputs(line, "none"))
-    bent = Gesture(eye=(250, 80), elbow=(130, 250), wrist=(200, 250), fingertip=(250, 250))
-    boxes = [[225, 400, 275, 450], [430, 245, 480, 295]]
+
+
+def test_each_network_alone_follows_its_own_line():
+    """The hand is tilted down from the line of sight, and a box lies on each line."""
+    bent = Gesture(eye=(100, 150), elbow=(165, 165), wrist=(220, 220), fingertip=(250, 250))
+    boxes = [[450, 375, 500, 425], [375, 455, 425, 505]]
     firsts = [rank(boxes, gesture=bent, detector={"lines": n})[1].argmax() for n in ("h2f", "w2f")]
     assert firsts == [0, 1]
 
