@@ -46,8 +46,8 @@ class Box(NamedTuple):
         return float(pairwise_iou([self], [other])[0, 0])
 
 
-def pairwise_iou(first_xyxy: ArrayLike, second_xyxy: ArrayLike) -> Array:
-    """Return the (N, M) overlaps of N boxes with M boxes."""
+def shared_areas(first_xyxy: ArrayLike, second_xyxy: ArrayLike) -> Array:
+    """Return the (N, M) areas that N boxes have in common with M boxes."""
     first = np.asarray(first_xyxy, dtype=float).reshape(-1, 1, 4)
     second = np.asarray(second_xyxy, dtype=float).reshape(1, -1, 4)
     width, height = (
@@ -55,8 +55,15 @@ def pairwise_iou(first_xyxy: ArrayLike, second_xyxy: ArrayLike) -> Array:
         - np.maximum(first[..., axis], second[..., axis])
         for axis in (0, 1)
     )
-    shared = np.maximum(width, 0) * np.maximum(height, 0)
-    return shared / np.maximum(box_areas(first) + box_areas(second) - shared, 1e-12)
+    return np.maximum(width, 0) * np.maximum(height, 0)
+
+
+def pairwise_iou(first_xyxy: ArrayLike, second_xyxy: ArrayLike) -> Array:
+    """Return the (N, M) overlaps of N boxes with M boxes."""
+    first = np.asarray(first_xyxy, dtype=float).reshape(-1, 4)
+    second = np.asarray(second_xyxy, dtype=float).reshape(-1, 4)
+    shared = shared_areas(first, second)
+    return shared / np.maximum(box_areas(first)[:, None] + box_areas(second) - shared, 1e-12)
 
 
 def one_box_an_object(boxes_xyxy: ArrayLike) -> list[int]:

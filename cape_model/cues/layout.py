@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cape_model.core.geometry import Array, Size, box_areas, pairwise_iou
+from cape_model.core.geometry import Array, Size, box_areas, shared_areas
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
@@ -41,8 +41,7 @@ def _aspect(objects: Objects, size: Size) -> Array:
 
 
 def _contains(objects: Objects) -> Array:
-    overlaps, areas = pairwise_iou(objects.xyxy, objects.xyxy), box_areas(objects.xyxy)
-    shared = overlaps * (areas + areas[:, None]) / (1 + overlaps)
+    shared, areas = shared_areas(objects.xyxy, objects.xyxy), box_areas(objects.xyxy)
     return 1.0 * ((shared >= _INSIDE * areas) & (areas < areas[:, None]))
 
 

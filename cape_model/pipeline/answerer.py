@@ -20,13 +20,13 @@ from cape_model.pipeline.dialogue import replies
 from cape_model.pipeline.dialogue.asking import with_question
 from cape_model.pipeline.dialogue.conversation import REMEMBERED, Conversation, Turn
 from cape_model.pipeline.look_reuse import can_serve, is_same_gesture
-from cape_model.pipeline.mentions import answer_mentions, combined, with_referent
+from cape_model.pipeline.mentions import answer_mentions, combined
 from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.pipeline.timeline import CandidatePoint
 from cape_model.resolver import Resolver
 from cape_model.runtime.interruption import giving_way
-from cape_model.space.referents import noted
+from cape_model.space.referents import noted, with_referent
 
 _log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cape_model.config import AnswerConfig
 from cape_model.core.answer import Answer, Missing, Status
-from cape_model.core.geometry import box_areas, pairwise_iou, triple
+from cape_model.core.geometry import box_areas, pairwise_iou, shared_areas, triple
 from cape_model.core.referent import Referent
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Utterance
@@ -17,7 +17,7 @@ from cape_model.pipeline.dialogue.asking import with_question
 from cape_model.ranking.verdicts import candidate_of
 from cape_model.resolver import Resolver
 from cape_model.space.places import spot_of
-from cape_model.space.referents import noted, with_box
+from cape_model.space.referents import noted, with_box, with_referent
 
 Resolve = Callable[[Scene, Utterance], Answer]
 
@@ -109,17 +109,6 @@ def answer_mention(
     return with_referent(answer, about)
 
 
-def with_referent(answer: Answer, about: Referent) -> Answer:
-    """List an answer's box as the one referent of a mention."""
-    about = Referent(
-        status=answer.status, role=about.role, mention=about.mention, words=about.words,
-        detail=answer.detail, alternatives=answer.alternatives, ray=answer.ray,
-    )  # fmt: skip
-    return replace(
-        answer, referents=(with_box(about, answer.referent) if answer.referent else about,)
-    )
-
-
 def _sureness(found: Found) -> float:
     return max(referent.confidence for referent in found.answer.referents)
 
@@ -134,10 +123,8 @@ def _members(answer: Answer, by_words: Answer, limits: AnswerConfig) -> Answer |
     is_member &= ~(
         np.fmin(objects.column("h2f_miss"), objects.column("w2f_miss")) > _AROUND_THE_POINT
     )
-    overlaps, areas = pairwise_iou(objects.xyxy, objects.xyxy), box_areas(objects.xyxy)
-    shared = (
-        overlaps * (areas + areas[:, None]) / (1 + overlaps) / np.minimum(areas, areas[:, None])
-    )
+    areas = box_areas(objects.xyxy)
+    shared = shared_areas(objects.xyxy, objects.xyxy) / np.minimum(areas, areas[:, None])
     rows = [0]
     for row in np.flatnonzero(is_member)[int(is_member[0]) :].tolist():
         rows += [row] * bool((shared[row, rows] < 0.7).all())  # Not a part, nor the whole heap.

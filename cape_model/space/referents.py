@@ -16,15 +16,22 @@ def with_referents(answer: Answer, said: Utterance | None) -> Answer:
     mention = said.target if said else None
     if answer.referents or answer.status not in _LOOKED or not (mention or answer.referent):
         return answer
-    referent = Referent(
-        status=answer.status, detail=answer.detail, alternatives=answer.alternatives, ray=answer.ray
-    )
+    about = Referent(status=answer.status)
     if said and mention:
         index = said.mentions.index(mention)
-        referent = replace(referent, role=mention.role, mention=index, words=mention.noun)
-    if answer.referent:
-        referent = with_box(referent, answer.referent)
-    return replace(answer, referents=(referent,))
+        about = replace(about, role=mention.role, mention=index, words=mention.noun)
+    return with_referent(answer, about)
+
+
+def with_referent(answer: Answer, about: Referent) -> Answer:
+    """List an answer's box as the one referent of a mention."""
+    about = Referent(
+        status=answer.status, role=about.role, mention=about.mention, words=about.words,
+        detail=answer.detail, alternatives=answer.alternatives, ray=answer.ray,
+    )  # fmt: skip
+    return replace(
+        answer, referents=(with_box(about, answer.referent) if answer.referent else about,)
+    )
 
 
 def with_box(referent: Referent, candidate: Candidate) -> Referent:

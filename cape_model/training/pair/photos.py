@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from cape_model.config import DetectorConfig
 from cape_model.core.errors import CapeError
-from cape_model.core.geometry import Box, box_areas, one_box_an_object, pairwise_iou
+from cape_model.core.geometry import Box, box_areas, one_box_an_object, pairwise_iou, shared_areas
 from cape_model.core.images import Pixels, read_image
 from cape_model.core.text_files import read_json
 from cape_model.cues.colours import COLOURS
@@ -117,7 +117,7 @@ def _beyond_coco(boxed: BoxedImage, seen: Opinions, classes: list[str]) -> list[
     xyxy = regions.boxes_xyxy[order]
     labelled = np.reshape([box for _, box in boxed.objects], (-1, 4))
     overlaps = pairwise_iou(xyxy, labelled)
-    inside = overlaps * (box_areas(xyxy)[:, None] + box_areas(labelled)) / (1 + overlaps)
+    inside = shared_areas(xyxy, labelled)
     is_person = np.array([name == "person" for name, _ in boxed.objects], dtype=bool)
     is_worn = (inside[:, is_person] > 0.8 * box_areas(xyxy)[:, None]).any(axis=1)
     is_new = (overlaps < 0.3).all(axis=1) & ~is_worn
