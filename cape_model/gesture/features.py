@@ -4,6 +4,7 @@ import numpy as np
 
 from cape_model.core.geometry import Array, Size, angle_between
 from cape_model.gesture.body import (
+    EAR,
     ELBOW,
     EYE,
     HIP,
@@ -23,9 +24,33 @@ _ARM = 0.5  # Metres.
 def posture_features(pixels: Array, metres: Array, visibility: Array) -> Array:
     """Describe the arm in the even rows of bodies of shape (..., 16, axes)."""
     columns = [visibility[..., WRIST], visibility[..., WRIST + 1], visibility[..., ELBOW]]
-    for joints in (pixels / arm_lengths(pixels)[..., None, None], metres / _ARM):
-        columns += _arms(np.moveaxis(joints, -2, 0))
-    return np.stack(columns, axis=-1)
+    flat, solid = (
+        np.moveaxis(joints, -2, 0)
+        for joints in (pixels / arm_lengths(pixels)[..., None, None], metres / _ARM)
+    )
+    return np.stack([*columns, *_arms(flat), *_arms(solid), *_unevenness(flat, solid)], axis=-1)
+
+
+def _unevenness(flat: Array, solid: Array) -> list[Array]:
+    """A low point at the camera looks like a hanging arm, but for small differences to the other.
+
+    They are clipped, so that their scale is not set by the arms that are far out.
+    """
+
+    def arms(joints: Array) -> Array:
+        return joints[WRIST : WRIST + 2] - joints[SHOULDER : SHOULDER + 2]
+
+    def more_raised(joints: Array) -> Array:
+        down = joints[HIP] + joints[HIP + 1] - joints[SHOULDER] - joints[SHOULDER + 1]
+        return np.subtract(*angle_between(arms(joints), down)) / 90
+
+    forward = np.cross(solid[SHOULDER] - solid[SHOULDER + 1], (0, 1, 0))
+    face = solid[EYE] + solid[EYE + 1] - solid[EAR] - solid[EAR + 1]
+    forward *= np.sign((forward * face).sum(axis=-1, keepdims=True))
+    own, other = (arms(solid) * forward).sum(axis=-1) / (np.linalg.norm(forward, axis=-1) + 1e-6)
+    higher = -np.subtract(*arms(flat))[..., 1]
+    raised = more_raised(flat).clip(-0.2, 0.2), more_raised(solid).clip(-0.25, 0.25)
+    return [own, own - other, higher.clip(-0.3, 0.3), *raised]
 
 
 def _arms(joints: Array) -> list[Array]:

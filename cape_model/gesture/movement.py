@@ -14,9 +14,11 @@ from cape_model.gesture.arms import Arm, with_evidence
 
 _MEMORY = 20.0  # Seconds.
 _MIN_FRAMES = 3
+_SETTLED = 1.5  # Seconds. Newer frames may be of a doubtful point, which must not become the rest.
 _USUAL_PERCENTILE = 30  # A place is usual if this share of the resting frames is near it.
 _STILL = 0.2  # Arm lengths within which an arm has not moved.
 _WENT_OUT, _AT_REST, _LAY_STILL = 3.0, -1.0, -3.5  # Log-odds, at most.
+_FORESHORTENED = 0.4  # The share of that for an arm that looks no longer: it may face the camera.
 # Seconds over which stillness comes to count: for an arm that was seen to arrive, and any other.
 _AFTER_ARRIVING, _FROM_THE_START = (8, 16), (3, 9)
 
@@ -36,7 +38,7 @@ class Movement:
         while self._rests and time - self._rests[0][0] > _MEMORY:
             self._rests.popleft()
         stale = self._staleness(time, arm)
-        evidence = (1 - stale) * self._against_rest(arm) + stale * _LAY_STILL
+        evidence = (1 - stale) * self._against_rest(time, arm) + stale * _LAY_STILL
         if with_evidence(arm.gesture, evidence).confidence < 0.5:
             self._rests.append((time, arm.offset))
         return evidence
@@ -49,12 +51,13 @@ class Movement:
             self._place, self._since, self._patience = arm.offset, time, _AFTER_ARRIVING
         return ramp(time - self._since, *self._patience)
 
-    def _against_rest(self, arm: Arm) -> float:
+    def _against_rest(self, time: float, arm: Arm) -> float:
         """For an arm that has left its rest and reaches further, against one that is back there."""
         if len(self._rests) < _MIN_FRAMES:
             return 0.0
-        rests = np.array([offset for _, offset in self._rests])
+        settled = sum(time - then >= _SETTLED for then, _ in self._rests)
+        rests = np.array([offset for _, offset in self._rests][: max(settled, _MIN_FRAMES)])
         moved = float(np.percentile(np.linalg.norm(rests - arm.offset, axis=1), _USUAL_PERCENTILE))
         stretched = np.linalg.norm(arm.offset) - np.median(np.linalg.norm(rests, axis=1))
-        went_out = ramp(moved, 0.08, 0.2) * ramp(float(stretched), 0, 0.1)
+        went_out = ramp(moved, 0.08, 0.2) * max(ramp(float(stretched), 0, 0.1), _FORESHORTENED)
         return _WENT_OUT * went_out + _AT_REST * ramp(moved, 0.08, 0.04)

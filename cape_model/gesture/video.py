@@ -11,7 +11,9 @@ from cape_model.gesture.landmarks import Landmarker
 from cape_model.gesture.mediapipe_models import Models
 
 _REFRESH = 0.45  # Seconds; under the time after which the tracker gives up an unseen arm.
-_IDLE = 2.0  # Seconds between looks at a hand that was twice found resting in one place.
+# Seconds between looks at a hand that shows no finger, which double while it stays in one place.
+# One that has just arrived is looked at again soon, since the hand model often misses a finger.
+_ARRIVED, _IDLE = 0.15, 2.0
 _STILL = 0.15  # Of a hand crop's radius.
 
 
@@ -23,7 +25,7 @@ class _Crop(NamedTuple):
 
 
 class VideoLandmarker(Landmarker):
-    """Looks for one more person, and at a hand that rests, twice a second at most.
+    """Looks for one more person twice a second, and ever more seldom at a hand that rests.
 
     Those passes would be two thirds of the work on a person who does not point. They are timed by
     the frames' stamps, so that replay skips the same ones.
@@ -56,7 +58,8 @@ class VideoLandmarker(Landmarker):
                 return [replace(h, pixels=h.pixels + centre - crop.centre) for h in crop.hands]
         found = super()._hands(image, centre, radius)
         if not any(hand.has_finger_out for hand in found):  # A finger that is out is followed.
-            self._crops.append(_Crop(self._time, centre, found, _IDLE if here else _REFRESH))
+            lasts = max([_ARRIVED, *(2 * crop.lasts for crop in here)])
+            self._crops.append(_Crop(self._time, centre, found, min(lasts, _IDLE)))
         return found
 
     def _is_fresh(self, time: float) -> bool:

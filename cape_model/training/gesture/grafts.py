@@ -89,7 +89,7 @@ def _aimed(bones: Array, random: np.random.Generator) -> Array:
     """The captured targets are ahead and mostly high. Those of a home are all round, and low."""
     reach = bones.sum(axis=0)
     pitch = np.degrees(np.arctan2(reach[1], np.hypot(reach[0], reach[2])))
-    turn = [pitch - random.triangular(-35, 35, 62), random.triangular(-35, 10, 75)]
+    turn = [pitch - random.triangular(-35, 40, 72), random.triangular(-35, 10, 75)]
     lengths = np.linalg.norm(bones, axis=1, keepdims=True)
     return Rotation.from_euler("xy", turn, degrees=True).apply(bones / lengths * _BONES[:, None])
 

@@ -15,12 +15,12 @@ from cape_model.gesture.classifier import Classifier
 from cape_model.training.gesture.grafts import graft
 from cape_model.training.gesture.real_arms import RealArm
 
-_GRAFTS, _MEMBERS, _WIDTH, _STEPS, _BATCH = 10_000, 4, 32, 1000, 256
-_NOISE, _DECAY = 0.25, 1e-3
+_GRAFTS, _MEMBERS, _WIDTH, _STEPS, _BATCH = 20_000, 8, 32, 1200, 256
+_NOISE, _DECAY = 0.35, 1e-3
 # The real arms' weight, by source and by whether they point.
 _SHARES = {
     ("pointing", True): 0.24, ("videos", True): 0.12, ("gestures", True): 0.04,
-    ("pointing", False): 0.06, ("videos", False): 0.05, ("gestures", False): 0.15,
+    ("pointing", False): 0.06, ("videos", False): 0.05, ("gestures", False): 0.3,
     ("coco", False): 0.34,
 }  # fmt: skip
 _BENT = 40.0  # Degrees at the elbow from which only an index finger makes a point.
@@ -48,7 +48,7 @@ def make_grafts(arms: Sequence[RealArm], movements: Movements, drawn: Array, see
 def fit_classifier(
     arms: Sequence[RealArm], grafts: Grafts, seed: int, without: Collection[str] = ()
 ) -> Classifier:
-    """Half of the weight is the real arms', and half the grafts'. `without` names rooms."""
+    """The real arms weigh about as much as the grafts. `without` names rooms."""
     random = np.random.default_rng(seed)
     arms = [arm for arm in arms if arm.room not in without]
     bodies = [body for room, made in grafts.items() if room not in without for body in made[0]]
