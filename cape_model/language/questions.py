@@ -14,8 +14,6 @@ from cape_model.core.text_files import read_text
 from cape_model.core.utterance import Mention
 from cape_model.language.lexicon import name_in
 
-_ORDER = ("left", "middle", "right", "top", "bottom", "big", "small")
-
 
 @cache
 def _templates() -> dict[str, Any]:
@@ -23,12 +21,12 @@ def _templates() -> dict[str, Any]:
 
 
 def question_for(language: str, options: Sequence[Mention]) -> str:
-    """Return "The cup or the bowl?", or nothing if the language has no word for one of them."""
+    """Return "The cup or the bowl?", or nothing if the language has no word for one of them.
+
+    They are spoken in the order in which the overlay numbers them, so "the first" has one meaning.
+    """
     words = _templates().get(language) or _templates()["en"]
-    spoken = sorted(
-        options, key=lambda option: _ORDER.index(option.extreme) if option.extreme else 0
-    )
-    if not all(parts := [_phrase(language, words, option) for option in spoken]):
+    if not all(parts := [_phrase(language, words, option) for option in options]):
         return ""
     if not parts:
         return str(words["which"])

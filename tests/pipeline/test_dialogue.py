@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from cape_model import Box, Config, Gesture, Status
+from cape_model.core.words import words_of
 from cape_model.gesture.tracker import Pointing
 from cape_model.language.loading import load_parser
 from cape_model.pipeline.answerer import Answerer
@@ -54,6 +55,10 @@ class Room:
         return self.done[-1].answer
 
 
+def words(text):
+    return sorted(words_of(text))
+
+
 @pytest.fixture(scope="module")
 def parser():
     return load_parser(Config())
@@ -78,10 +83,22 @@ def room(parser):
 )
 def test_a_question_in_the_speakers_language_and_its_reply(room, asking, question, reply):
     first = room.say(asking)
-    assert (first.status, first.question) == (Status.AMBIGUOUS, question)
+    assert first.status == Status.AMBIGUOUS
+    assert words(first.question) == words(question)
     second = room.say(reply)
     assert (second.status, second.referent.box, second.question) == (Status.RESOLVED, RIGHT, "")
     assert room.done[-1].request.follows == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("reply", "at"), [("The first one.", 0), ("Number two.", 1)])
+def test_options_are_spoken_in_the_order_of_their_numbers(parser, order, reply, at):
+    room = Room(parser, [("cup", LEFT), ("cup", RIGHT)][::order])
+    asked = room.say("Bring me the cup.")
+    spoken = [{"left": LEFT, "right": RIGHT}.get(word) for word in words_of(asked.question)]
+    numbered = [asked.referent.box, asked.alternatives[0].box]
+    assert list(filter(None, spoken)) == numbered
+    assert room.say(reply).referent.box == numbered[at]
 
 
 def test_it_asks_by_name_or_colour_where_that_tells_them_apart(parser):
