@@ -35,7 +35,7 @@ from cape_model.training.dbnet_proposals import RegionProposer
 _log = logging.getLogger(__name__)
 
 _MOST_NAMES = 2000  # More phrases than this are descriptions, and no list of names.
-_MOST_VALIDATED = 500  # Photos.
+_FEW_PHOTOS, _MOST_VALIDATED = 15, 500
 
 
 class Sampling(Section):
@@ -70,6 +70,8 @@ class DBNetRecipe(Section):
     validation_share: float = Field(default=0.05, ge=0, lt=1)
     precision: float = Field(default=0.5, gt=0, le=1)
     """What the run's thresholds are to give on the validation photos."""
+    min_steps: NonNegativeInt = 0
+    """With few photos, as many more epochs are run as this takes."""
     network: DBNetConfig = DBNetConfig()
     proposals: ProposalConfig = ProposalConfig()
     labels: LabelRules = LabelRules()
@@ -226,8 +228,8 @@ def train_dbnet(
     """Train into `run`, and choose its thresholds."""
     photos, problems = read_photos(data, "train")
     # The test photos do not depend on the seed, so that runs can be compared.
-    used, test = hold_out(photos, recipe.test_share, 0)
-    training, validation = hold_out(used, recipe.validation_share, recipe.schedule.seed)
+    used, test = _held_out(photos, recipe.test_share, 0)
+    training, validation = _held_out(used, recipe.validation_share, recipe.schedule.seed)
     validation = validation[:_MOST_VALIDATED]
     content = [(p.image.name, {name: b.tolist() for name, b in p.truth.items()}) for p in photos]
     listed = proposal_file and hashlib.sha256(proposal_file.read_bytes()).hexdigest()
@@ -237,6 +239,8 @@ def train_dbnet(
     runs.check_resumable(run)
     counts = map(len, (training, validation, test))
     _log.info("%d photos for training, %d for validation, and %d left for a test", *counts)
+    schedule = _long_enough(recipe, len(training), accelerator.num_processes)
+    _warn_of_little_data(photos, training, validation)
 
     with accelerator.local_main_process_first():
         torch.manual_seed(recipe.schedule.seed)
@@ -261,7 +265,38 @@ def train_dbnet(
         store.save_shared(run, frozen, network, description)
         runs.write_problems(run, problems)
 
-    engine.train(task, recipe.schedule, accelerator, run)
+    engine.train(task, schedule, accelerator, run)
     if validation and accelerator.is_main_process:
         task.network = store.load_run(str(run), accelerator.device).network  # The averaged weights.
         task.measure().thresholds(recipe.precision).write(run / store.THRESHOLDS)
+
+
+def _held_out(photos: list[Photo], share: float, seed: int) -> tuple[list[Photo], list[Photo]]:
+    """A share that is less than one photo is none: so few are all needed for training."""
+    return hold_out(photos, share if share * len(photos) >= 1 else 0, seed)
+
+
+def _long_enough(recipe: DBNetRecipe, photos: int, processes: int) -> engine.Schedule:
+    schedule = recipe.schedule
+    epochs = recipe.min_steps * schedule.batch_size * schedule.accumulation * processes / photos
+    if epochs <= schedule.epochs:
+        return schedule
+    _log.info("Running %.0f epochs, not %g, to make min_steps", epochs, schedule.epochs)
+    return schedule.model_copy(update={"epochs": epochs})
+
+
+def _warn_of_little_data(
+    photos: list[Photo], training: list[Photo], validation: list[Photo]
+) -> None:
+    names, learnt = (
+        {name for photo in part for name in photo.truth} for part in (photos, training)
+    )
+    if len(names) <= _MOST_NAMES and (unlearnt := sorted(names - learnt)):
+        text = "%d names are only in photos that are held out, and will not be learnt, such as '%s'"
+        _log.warning(text, len(unlearnt), unlearnt[0])
+    if len(training) < _FEW_PHOTOS:
+        _log.warning(
+            "%d photos are few for DBNet%s. For a thing with a few photos, use `cape teach`",
+            len(training),
+            "" if validation else ", and none is left to measure it or choose its thresholds",
+        )

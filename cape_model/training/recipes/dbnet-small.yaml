@@ -2,6 +2,7 @@
 model: dbnet
 test_share: 0.15
 validation_share: 0.15
+min_steps: 120
 network:
   backbone: resnet50.a1_in1k
   image_size: 480
