@@ -12,6 +12,7 @@ UNSCORED: tuple[Strategy, ...] = ("confidence_only", "both_lines")
 
 Downloads = Literal["if_missing", "always", "never"]
 
+DEFAULT_PARSER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_SCORER = "google/siglip2-base-patch16-224"
 DEFAULT_CLIP = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"
 
@@ -88,7 +89,7 @@ class AnswerConfig(Section):
     """When an answer is `NOT_FOUND` or `AMBIGUOUS`."""
 
     min_confidence: float = Field(
-        default=0.02, ge=0, le=1, description="Below this confidence the status is `NOT_FOUND`."
+        default=0.05, ge=0, le=1, description="Below this confidence the status is `NOT_FOUND`."
     )
     resolved_confidence: float = Field(
         default=0.7, ge=0, le=1, description="Below this confidence the status is `AMBIGUOUS`."
@@ -114,7 +115,7 @@ class SpeedConfig(Section):
         " or `eager` (fp32 PyTorch).",
     )
     int8: bool = Field(
-        default=True, description="Whether most of DETR and OWL-ViT run in int8 on an x86 CPU."
+        default=True, description="Whether most layers of the models run in int8 on an x86 CPU."
     )
     threads: int = Field(
         default=0,

@@ -18,6 +18,7 @@ _AGAINST = -1.0  # Log-odds from which a cue is named as speaking against a box.
 _DOUBTFUL_ARM = 0.7
 _MISFITS = {
     "noun": "does not look like the thing that was named",
+    "own_name": "does not look like the thing that was taught",
     "colour": "does not have the colour that was named",
     "description": "does not fit the description",
     "relation": "does not stand where the sentence says",
@@ -104,6 +105,11 @@ def _doubt(draft: Answer, belief: Belief) -> str:
     if against and against[worst := min(against, key=lambda name: against[name])] < _AGAINST:
         misfit = _MISFITS.get(worst, f"is doubted by '{worst}'")
         return f"the best box ({first.labels[0]}) {misfit}"
+    for name in filter(_MISFITS.__contains__, against):
+        odds = np.nan_to_num(belief.contributions[name])
+        if odds[row := int(np.argmax(belief.chances * np.exp(-odds.clip(-50))))] < _AGAINST:
+            label = belief.objects.labels[row]
+            return f"the box that is otherwise likeliest ({label}) {_MISFITS[name]}"
     if gesture and np.fmin(first.column("h2f_miss"), first.column("w2f_miss"))[0] > _MISS:
         return _off_the_point(draft)
     if gesture and gesture.confidence < _DOUBTFUL_ARM:

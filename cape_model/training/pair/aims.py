@@ -13,6 +13,7 @@ from cape_model.datasets.movements import read_movements
 _JOINTS = ("head", "elbow", "wrist", "fingertip", "target")
 _MIN_REACH = 0.08  # Of the image's short side.
 _OUTSIDE = 0.1  # The share of the image by which a keypoint may lie beyond its border.
+_BY_THE_FOREARM = 0.2  # All who were captured aim from the eye. Some people aim from the hip.
 _SIZE_JITTER = 0.2  # Of the log of the referent's size beside the arm's.
 
 
@@ -24,8 +25,12 @@ def captured_shapes(movements: Path, count: int, random: np.random.Generator) ->
     shapes: list[Array] = []
     while len(shapes) < count:
         pose = poses[random.integers(len(poses))]
-        lowered = Rotation.from_euler("x", -random.uniform(0, 35), degrees=True)
+        lowered = Rotation.from_euler("x", -random.uniform(0, 50), degrees=True)
         pose = lowered.apply(pose - pose[0])
+        if random.random() < _BY_THE_FOREARM:
+            forearm, ahead = pose[-2] - pose[1], pose[-1] - pose[-2]
+            along = forearm * np.linalg.norm(ahead) / np.linalg.norm(forearm)
+            pose[-1] += (along - ahead) * random.uniform(0.5, 1.1)
         pose[-1] = pose[-2] + (pose[-1] - pose[-2]) * random.uniform(0.3, 1)
         angles = [random.uniform(0, 360), random.uniform(-5, 35)]
         seen = Rotation.from_euler("yx", angles, degrees=True).apply(

@@ -18,10 +18,10 @@ class CachingScorer(SiglipScorer):
 
     def embed(self, image: Pixels, boxes: Sequence[Box]) -> Crops:
         """Embed the crops that no run has embedded."""
-        crops = {}
+        crops, folder = {}, cache_folder() / "crops" / f"{self.model.digest}-{self.model.way}"
         for box in boxes:
             key = hashlib.sha256(cut_out(image, box).tobytes()).hexdigest()[:24]
-            path = cache_folder() / "crops" / self.model.digest / f"{key}.safetensors"
+            path = folder / f"{key}.safetensors"
             if not path.exists():
                 embedded = self.model.embed_crops(image, [box])[0]
                 checkpoint.write_tensors(path, {"crop": torch.from_numpy(embedded)})

@@ -16,22 +16,24 @@ from cape_model.cues.standard import measured, standard_cues
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
 from cape_model.ranking.fusion import case_of
 from cape_model.ranking.shortlist import shortlist
+from cape_model.training.pair import rooms
 from cape_model.training.pair.aims import Aims
 from cape_model.training.pair.photos import Photo, Thing
 from cape_model.training.pair.sentences import Speaker, described, named
 
 SAYINGS = {
-    "nothing": 0.36, "noun": 0.36, "absent noun": 0.09, "colour": 0.08, "other colour": 0.045,
-    "singled out": 0.065,
+    "nothing": 0.35, "noun": 0.36, "loose noun": 0.05, "unrecognised noun": 0.015,
+    "absent noun": 0.06, "colour": 0.075, "other colour": 0.03, "singled out": 0.06,
 }  # fmt: skip
 _POINTINGS = {"at it": 0.82, "not at all": 0.13, "falsely": 0.03, "out of the picture": 0.02}
 _GESTURES_A_SENTENCE = 4
 _UNKNOWN_TO_DETR = 0.4  # Most of what people ask for is none of COCO's classes.
 _ONE_DETECTOR = 0.06
-_UNSEEN_KEPT = 0.2  # COCO also boxes what is nearly hidden, which few would point at.
-_FAINT, _SPARSE, _CAREFUL = 0.18, 0.5, 0.8
-_EMPTY_ROOM = 0.025
+_UNSEEN_KEPT = 0.12  # COCO also boxes what is nearly hidden, which few would point at.
+_CAREFUL = 0.8
+_EMPTY_ROOM = 0.015
 _WITH_DEPTH = 0.25
+_NEAR_NAMES = 6
 _CUES = standard_cues()
 
 
@@ -101,16 +103,21 @@ class Examples:
         random, size = self._random, size_of(photo.image)
         if not self._aims.at(thing.box, size):
             return
-        proposed = _in_another_room(self._proposed(photo, thing, mention), photo, thing, random)
+        proposed = self._proposed(photo, thing, mention)
+        proposed = rooms.in_another_room(proposed, photo, thing, random)
         is_seen = (pairwise_iou(thing.box, proposed.xyxy) >= SAME_OBJECT_IOU).any()
         if not is_seen and random.random() > _UNSEEN_KEPT:
             return
         if random.random() < _EMPTY_ROOM:  # What detectors make of a bare wall.
-            bare = proposed[proposed.best_of("objectness", "noun") < 0.05]
-            proposed, saying = _faded(bare, random.uniform(0.02, 0.3)), "empty room"
-        for _ in range(_GESTURES_A_SENTENCE):
-            pointing = self._draw(_POINTINGS)
+            nothing = np.zeros(len(proposed), dtype=bool)
+            proposed, saying = rooms.emptied(proposed, nothing, random), "empty room"
+        pointings = [self._draw(_POINTINGS) for _ in range(_GESTURES_A_SENTENCE)]
+        if saying in ("absent noun", "empty room"):  # With no point, a faint box is never enough.
+            pointings.append("not at all")
+        for pointing in pointings:
             truth = None if saying in ("absent noun", "other colour", "empty room") else thing.box
+            if saying in ("unrecognised noun", "loose noun") and pointing != "at it":
+                continue
             if pointing == "not at all":
                 if mention.noun or mention.colours or random.random() < 0.2:
                     yield example_of(
@@ -132,7 +139,7 @@ class Examples:
                 continue
             if pointing == "out of the picture" or (pointing == "falsely" and not mention.noun):
                 truth = None
-            objects = _with_the_pointer(proposed, gesture, random)
+            objects = rooms.with_the_pointer(proposed, gesture, random)
             kind = saying if pointing == "at it" else pointing
             example = example_of(Scene(photo.image, gesture), objects, mention, truth, kind)
             if random.random() < _WITH_DEPTH:
@@ -146,8 +153,12 @@ class Examples:
 
     def _say(self, photo: Photo, thing: Thing, saying: str) -> Mention:
         speaker = self.speaker
-        if saying in ("nothing", "absent noun"):
-            return Mention() if saying == "nothing" else named(speaker.absent_noun(photo))
+        if saying == "nothing":
+            return Mention()
+        if saying in ("absent noun", "unrecognised noun"):  # To a detector these are the same.
+            return named(speaker.absent_noun(photo))
+        if saying == "loose noun":
+            return named(speaker.pick(self._near_names(photo, thing)))
         is_bare = saying != "noun" and self._random.random() < 0.2  # "The red one".
         mention = Mention() if is_bare else named(speaker.noun_for(thing))
         if saying == "singled out":
@@ -157,6 +168,12 @@ class Examples:
         if saying == "other colour":
             return described(mention, speaker.other_looks(photo, thing._replace(looks="")))
         return mention
+
+    def _near_names(self, photo: Photo, thing: Thing) -> list[str]:
+        """What else OWL-ViT would call it. People, too, say "cabinet" of a dresser."""
+        regions = photo.seen.regions
+        row = pairwise_iou(thing.box, regions.boxes_xyxy)[0].argmax()
+        return self._proposer.owl.model.names_for(regions, row)[1:_NEAR_NAMES]
 
     def _proposed(self, photo: Photo, thing: Thing, mention: Mention) -> Objects:
         """Now and then with one detector alone, and often as if DETR did not know the class."""
@@ -196,38 +213,6 @@ class Examples:
         return gesture and replace(gesture, confidence=0.4 + 0.6 * sureness)
 
 
-def _in_another_room(
-    objects: Objects, photo: Photo, thing: Thing, random: np.random.Generator
-) -> Objects:
-    """A robot's view is emptier than a photographer's, and its small things are more blurred."""
-    is_it = pairwise_iou(thing.box, objects.xyxy)[0] > 0.3
-    if thing.box.area < 0.01 * photo.image[..., 0].size and random.random() < _FAINT:
-        twins = [other.box for other in photo.things if other.name == thing.name]
-        is_faint = (pairwise_iou(twins, objects.xyxy) > 0.3).any(axis=0)
-        by_detr, by_owl = np.exp(random.uniform([-4, -1.2], 0))
-        factors = {
-            "objectness": by_detr,
-            "noun": by_detr,
-            "open_objectness": by_owl,
-            "open_noun": by_owl,
-        }
-        faded = factors.keys() & objects.columns.keys()
-        objects = objects.with_columns(
-            **{name: objects.columns[name] * np.where(is_faint, factors[name], 1) for name in faded}
-        )
-    if random.random() < _SPARSE:
-        is_anchor = objects.best_of("anchor", "open_anchor") > 0.1
-        objects = objects[
-            is_it | is_anchor | (random.random(len(objects)) < random.uniform(0, 0.8) ** 1.5)
-        ]
-    return objects
-
-
-def _faded(objects: Objects, factor: float) -> Objects:
-    scores = objects.columns.keys() - {"noun_similarity"}
-    return objects.with_columns(**{name: factor * objects.columns[name] for name in scores})
-
-
 def _misleads(gesture: Gesture, thing: Thing, objects: Objects) -> bool:
     """Say whether a nearer, plainly seen thing lies at least as well on the line of sight."""
     is_plain = (objects.column("objectness") > 0.7) | (objects.column("open_objectness") > 0.1)
@@ -236,33 +221,6 @@ def _misleads(gesture: Gesture, thing: Thing, objects: Objects) -> bool:
     offsets = np.vstack([thing.box.centre, (others[:, :2] + others[:, 2:]) / 2]) - gesture.eye
     misses, along = angle_between(offsets, sight), offsets @ sight / gesture.reach
     return bool(((misses < misses[0] + 3) & (gesture.reach < along) & (along < along[0])).any())
-
-
-def _with_the_pointer(objects: Objects, gesture: Gesture, random: np.random.Generator) -> Objects:
-    """Add what detectors see on a person: a "remote" on the hand, a shirt, glasses."""
-    eye, wrist, tip = np.array([gesture.eye, gesture.wrist, gesture.fingertip])
-    hand = max(float(np.linalg.norm(tip - wrist)), 0.12 * gesture.reach)
-    places = [
-        (wrist + (tip - wrist) * random.uniform(0, 1.5), hand * random.uniform(0, 0.8) ** 1.5)
-        for _ in range(random.integers(4))
-    ]
-    places += [
-        (np.add(eye, (0, 0.6 * gesture.reach)), 0.4 * gesture.reach),
-        (eye, 0.12 * gesture.reach),
-    ][: random.integers(3)]
-    if not (places and len(objects)):
-        return objects
-    halves = np.array([half for _, half in places])[:, None] * random.lognormal(
-        0, 0.25, (len(places), 2)
-    )
-    centres = random.normal([centre for centre, _ in places], halves / 5)
-    like = objects[random.integers(len(objects), size=len(places))]
-    # The detectors are seldom sure of these, but for DETR of a hand.
-    tops = {"open_objectness": 0.15, "open_noun": 0.04, "noun": 0.1}
-    like = like.with_columns(**{n: np.minimum(v, tops.get(n, 1)) for n, v in like.columns.items()})
-    return Objects.merged(
-        [objects, replace(like, xyxy=np.hstack([centres - halves, centres + halves]))]
-    )
 
 
 def with_depth(example: Example, aimed: Box | None, random: np.random.Generator) -> Example:

@@ -12,12 +12,12 @@ from cape_model.core.scene import Scene
 from cape_model.models.detr import Proposals
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer, Opinions
 from cape_model.runtime import checkpoint
-from cape_model.training.cache import file_key
 
 
 def cached_look(proposer: DetrAndOwlProposer, config: DetectorConfig, photo: Path) -> Opinions:
     """Look at a photo with no gesture, unless that has been done."""
-    key = f"{config.model}:{config.second_model}:{config.image_size}:{file_key(photo)}"
+    content = hashlib.sha256(photo.read_bytes()).hexdigest()  # A copy of the data finds them too.
+    key = f"{config.model}:{config.second_model}:{config.image_size}:{content}"
     path = cache_folder() / "looks" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.safetensors"
     if not path.exists():
         seen = proposer.look(Scene(read_image(photo)))
