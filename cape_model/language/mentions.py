@@ -12,6 +12,8 @@ from cape_model.language.head import Scores
 from cape_model.language.lexicon import ROOMS
 from cape_model.language.spelling import PAUSES, Word
 
+_NUMBER = ("number", "option", "nummer", "número", "numéro", "numero")
+_NUMERALS = ("1 one eins uno un", "2 two zwei dos deux due", "3 three drei tres trois tre")
 _SURE_QUALITY = 0.6  # A colour or side that was not said would move the box.
 
 
@@ -102,9 +104,15 @@ class Tagging:
             plural=bool(self._scores.plural[head].argmax()),
             colours=tuple(dict.fromkeys(part for part in parts if part in tags.COLOURS)),
             speakers_side="speaker" in parts and extreme in ("left", "right"),
-            ordinal=next((int(part) for part in parts if part in tags.ORDINALS), 0),
+            ordinal=next((int(part) for part in parts if part in tags.ORDINALS), self._numbered()),
             **fields,
         )
+
+    def _numbered(self) -> int:
+        """Read "number two", whose numeral the head takes for a count and leaves out."""
+        *_, word, numeral = ["", *(word.form for word in self._words if word.form not in PAUSES)]
+        fitting = (n for n, forms in enumerate(_NUMERALS, 1) if numeral in forms.split())
+        return next(fitting, 0) if word in _NUMBER else 0
 
     def _noun(self, head: int) -> list[int]:
         """Return the words of the noun around a head, which ends or starts it."""
