@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cape_model.cli import commands, options
-from cape_model.evaluation.references import Keypoints
+from cape_model.evaluation.references import Keypoints, shuffle_gestures
 
 
 @commands.bench.command("dialogue")
@@ -27,6 +27,7 @@ def bench(
     from cape_model.resolver import Resolver
 
     references = read_manifest(manifest)
+    references = shuffle_gestures(references) if keypoints == Keypoints.SHUFFLED else references
     resolver = Resolver(options.configure(config, checkpoint=checkpoint, device=device))
     rows = options.progress(references, "Asking", len(references))
     print(json.dumps(converse(resolver, rows, keypoints, iou)))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cape_model.cli import commands, options
-from cape_model.evaluation.references import Keypoints
+from cape_model.evaluation.references import Keypoints, shuffle_gestures
 
 
 @commands.bench.command("doubt")
@@ -26,6 +26,7 @@ def bench(
     from cape_model.resolver import Resolver
 
     references = read_manifest(manifest)
+    references = shuffle_gestures(references) if keypoints == Keypoints.SHUFFLED else references
     resolver = Resolver(options.configure(config, checkpoint=checkpoint, device=device))
     rows = options.progress(references, "Asking", len(references))
     print(json.dumps(false_certainty(resolver, rows, keypoints), indent=1))

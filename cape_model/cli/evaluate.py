@@ -1,15 +1,20 @@
 """`cape eval`: the paper's tables for a manifest."""
 
 import logging
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cape_model.cli import commands, options, results
+from cape_model.config import Config
 from cape_model.core.errors import CapeError
 from cape_model.datasets.manifest import Reference
 from cape_model.datasets.references import load_test_references
+from cape_model.evaluation.cases import Case
 from cape_model.evaluation.published import YOUREFIT_TABLE_1
 from cape_model.evaluation.references import (
     Keypoints,
@@ -19,8 +24,13 @@ from cape_model.evaluation.references import (
     shuffle_gestures,
 )
 from cape_model.evaluation.summary import summarise
+from cape_model.gesture.estimator import GestureEstimator
+from cape_model.resolver import Resolver
+from cape_model.runtime.parallel import LoadedOnce, count_jobs, in_parallel
 
 _log = logging.getLogger(__name__)
+
+_PHOTOS_A_PROCESS = 20  # For fewer, loading the models again takes longer than it saves.
 
 
 @commands.app.command("eval")
@@ -33,13 +43,17 @@ def evaluate(
     predictions: results.Predictions = None,
     report: results.Report = None,
     as_json: options.Json = False,
+    jobs: options.Jobs = 0,
+    objects: options.Objects = None,
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,
     ensemble: options.Ensemble = None,
     device: options.Device = None,
 ) -> None:
     """Score the answers to a manifest of labelled photos."""
-    settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
+    settings = options.configure(
+        config, checkpoint=checkpoint, ensemble=ensemble, device=device, objects=objects
+    )
     results.check_outputs(predictions, report, manifest, config)
     references = load_test_references(manifest)
     check_images(references)
@@ -48,13 +62,30 @@ def evaluate(
     if keypoints == Keypoints.SHUFFLED:
         references = shuffle_gestures(references)
 
-    resolver = resolver_with_clip(settings)
-    rows = options.progress(references, "Answering", len(references))
-    cases = list(answer_references(resolver, rows, keypoints, with_pictures=bool(report)))
+    # Rows that follow one another about one photo share a look, and so a process.
+    photos = [list(rows) for _, rows in groupby(references, key=lambda row: row.image)]
+    jobs = count_jobs(jobs, len(photos) // _PHOTOS_A_PROCESS, settings)
+    work = partial(_answer, LoadedOnce(_models), keypoints, bool(report))
+    answered = options.progress(in_parallel(work, settings, photos, jobs), "Answering", len(photos))
+    cases = list(chain.from_iterable(answered))
     summary = summarise(cases)
     if manifest.is_dir():
         summary["published"] = YOUREFIT_TABLE_1
     results.deliver(cases, summary, f"cape eval {manifest}", predictions, report, as_json=as_json)
+
+
+def _models(settings: Config) -> tuple[Resolver, GestureEstimator]:
+    return resolver_with_clip(settings), GestureEstimator(settings)
+
+
+def _answer(
+    models: Callable[[Config], tuple[Resolver, GestureEstimator]],
+    keypoints: Keypoints,
+    with_pictures: bool,
+    settings: Config,
+    rows: list[Reference],
+) -> list[Case]:
+    return list(answer_references(*models(settings), rows, keypoints, with_pictures=with_pictures))
 
 
 def _check_keypoints(manifest: Path, references: list[Reference]) -> None:

@@ -27,18 +27,29 @@ ConfigFile = Annotated[
 Device = Annotated[str | None, _setting("device")]
 Ensemble = Annotated[str | None, _setting("ensemble")]
 Checkpoint = Annotated[str | None, _setting("checkpoint")]
+Objects = Annotated[str | None, _setting("objects")]
 TargetFrame = Annotated[str | None, _setting("target_frame")]
 Proposals = Annotated[
     Path | None, typer.Option(help="DBNet's regions, in the detector's place: JSON Lines.")
+]
+Jobs = Annotated[
+    int,
+    typer.Option(min=0, help="Processes, each with its own models. 0 fits the cores and memory."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 Item = TypeVar("Item")
 
 
-def configure(path: Path | None, **options: str | None) -> Config:
-    """Read the configuration, with the options that were given over it."""
-    return override(load_config(path), {k: v for k, v in options.items() if v is not None})
+def configure(path: Path | None, *, must_exist: bool = True, **options: str | None) -> Config:
+    """Read the configuration, with the options that were given over it.
+
+    A mistyped `--objects` would pass for an empty folder, so it `must_exist`.
+    """
+    config = override(load_config(path), {k: v for k, v in options.items() if v is not None})
+    if must_exist and options.get("objects") and not Path(config.objects).expanduser().exists():
+        raise CapeError(f"{config.objects}: no such folder of taught objects")
+    return config
 
 
 def check_output(path: Path | None, *inputs: Path | None) -> None:

@@ -1,10 +1,10 @@
-"""`cape replay`: a recording through the pipeline."""
+"""`cape replay`: recordings through the pipeline."""
 
-import heapq
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+import os
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,42 +12,36 @@ import typer
 
 from cape_model.cli import commands, options, results
 from cape_model.cli.resolve import describe
-from cape_model.config import named_topics, override
+from cape_model.config import Config, named_topics
 from cape_model.core.errors import CapeError
-from cape_model.core.geometry import Size
-from cape_model.datasets import audit
 from cape_model.datasets.manifest import read_rows
 from cape_model.evaluation.cases import Case
-from cape_model.evaluation.metrics import Outcome
-from cape_model.evaluation.references import clip_score, resolver_with_clip
-from cape_model.evaluation.report import thumbnail
+from cape_model.evaluation.references import resolver_with_clip
 from cape_model.evaluation.summary import summarise
-from cape_model.recording.bag import Bag
-from cape_model.replay import player
-from cape_model.replay.export import Export
-from cape_model.replay.labels import (
-    Label,
-    as_transcripts,
-    fit_to_frames,
-    fit_to_transcripts,
-    match_labels,
-)
-from cape_model.replay.output import AnswerBag
-from cape_model.replay.recorded import recorded_answers
-from cape_model.replay.recordings import BagRecording, Recording, open_recording
+from cape_model.replay.labels import Label
+from cape_model.replay.trial import Trial, score_trial
 from cape_model.resolver import Resolver
+from cape_model.runtime.parallel import LoadedOnce, count_jobs, in_parallel
 
 _log = logging.getLogger(__name__)
 
 _Topic = Annotated[str | None, typer.Option(help="Where the bag has several; or 'none'.")]
-_FARTHEST = 50.0  # Metres.
-_TOPICS = ("image_topic", "transcript_topic", "depth_topic", "camera_info_topic")
+_TOPICS = ("image_topic", "transcript_topic", "depth_topic", "camera_info_topic", "answer_topic")
 
 
 @commands.app.command("replay")
 def replay(
     bag: Annotated[Path, typer.Argument(help="A bag's folder, one storage file, or a video.")],
-    labels: Annotated[Path | None, typer.Option(help="JSON Lines: time, sentence, box.")] = None,
+    more: Annotated[
+        list[Path] | None, typer.Argument(help="Further recordings, for one report of all.")
+    ] = None,
+    labels: Annotated[
+        Path | None,
+        typer.Option(
+            help="JSON Lines: time, sentence, box. For several recordings, a pattern in which {bag}"
+            " is each one's path and {name} its name: '{bag}/labels.jsonl', 'labels/{name}.jsonl'."
+        ),
+    ] = None,
     predictions: results.Predictions = None,
     report: results.Report = None,
     output: Annotated[Path | None, typer.Option(help="A new bag of answers and overlays.")] = None,
@@ -56,129 +50,115 @@ def replay(
         bool, typer.Option("--recorded", help="Score the bag's own answers, and run no models.")
     ] = False,
     as_json: options.Json = False,
+    jobs: options.Jobs = 0,
     image_topic: _Topic = None,
     transcript_topic: _Topic = None,
     depth_topic: _Topic = None,
     camera_info_topic: _Topic = None,
     answer_topic: _Topic = None,
     target_frame: options.TargetFrame = None,
+    objects: options.Objects = None,
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,
     ensemble: options.Ensemble = None,
     device: options.Device = None,
 ) -> None:
-    """Answer the transcripts of a recording as the nodes would, and score them."""
+    """Answer the transcripts of recordings as the nodes would, and score them."""
     settings = options.configure(
-        config, checkpoint=checkpoint, ensemble=ensemble, device=device, target_frame=target_frame
+        config,
+        checkpoint=checkpoint,
+        ensemble=ensemble,
+        device=device,
+        target_frame=target_frame,
+        objects=objects,
     )
-    results.check_outputs(predictions, report, bag, labels, config)
+    bags = _by_name([bag, *(more or [])])
+    files = {name: labels and _filled(labels, path, name) for name, path in bags.items()}
+    if labels and more and len(set(files.values())) == 1:
+        raise CapeError(f"{labels}: each recording has its own labels, so put {{bag}} in the name")
+    results.check_outputs(predictions, report, *bags.values(), *files.values(), config)
     for folder in filter(None, (output, export)):
         if folder.exists():
             raise CapeError(f"{folder}: exists already; name a new folder")
-    known = read_rows(labels, Label) if labels else []
     given = (image_topic, transcript_topic, depth_topic, camera_info_topic, answer_topic)
-    named = named_topics(settings)
-    named |= {
-        key: topic for key, topic in zip((*_TOPICS, "answer_topic"), given, strict=True) if topic
+    topics = named_topics(settings) | {k: v for k, v in zip(_TOPICS, given, strict=True) if v}
+    trials = {
+        name: Trial(
+            bag=path,
+            labels=read_rows(file, Label) if (file := files[name]) else [],
+            topics=topics,
+            is_recorded=recorded,
+            with_pictures=bool(report),
+            output=output and (output / name if more else output),
+            export=export and (export / name if more else export),
+        )
+        for name, path in bags.items()
     }
 
-    resolver, opened = None, None
-    if recorded:
-        opened = Bag(bag)
-        start = opened.start / 1e9
-        answers = list(
-            recorded_answers(opened, named, with_frames=bool(report or export or output))
-        )
+    failed: dict[str, str] = {}
+    if more:
+        jobs = count_jobs(jobs, 1 if recorded else len(trials), settings)
+        cases, unmatched, failed = _score_all(trials, settings, jobs)
     else:
-        recording = open_recording(
-            bag, named, with_tf=bool(settings.target_frame or settings.space.fixed_frame)
-        )
-        if "transcript" not in recording.roles and not known:
-            raise CapeError(f"{bag}: holds no transcripts; give their times and text with --labels")
-        if isinstance(recording, BagRecording):
-            # The camera's name says whether its pictures are rectified.
-            opened, settings = recording.bag, override(settings, {"image_topic": recording.camera})
-            if "transcript" not in recording.roles:
-                known = fit_to_frames(known, opened, recording.camera)
-        start, resolver = recording.start, resolver_with_clip(settings)
-
-    cases, scores, heard = [], [], []
-    with ExitStack() as stack:
-        sinks: list[AnswerBag | Export] = []
-        if output:
-            sinks.append(stack.enter_context(closing(AnswerBag(output, start))))
-        if export:
-            sinks.append(stack.enter_context(closing(Export(export, bag.resolve().stem))))
-        for replayed in _play(recording, resolver, known) if resolver else answers:
-            for sink in sinks:
-                sink.add(replayed)
-            case, score = _case(replayed, start, resolver, with_picture=bool(report))
-            cases.append(case)
-            scores.append(score)
-            heard.append((replayed.request.transcript.time - start, replayed.answer.sentence))
-
-    known = fit_to_transcripts(known, opened, heard) if opened else known
-    matched = match_labels(known, heard)
-    _check_labels([(label, cases[index].answer.image_size) for index, label in matched.items()])
-    cases = [
-        _labelled(c, matched[i], scores[i]) if i in matched else c for i, c in enumerate(cases)
-    ]
-    unmatched = [
-        f"{label.where} ({label.time:g} s)" for label in known if label not in matched.values()
-    ]
-    if unmatched:
-        span = f"from {heard[0][0]:.1f} to {heard[-1][0]:.1f} s" if heard else "nowhere"
-        text = "%d labels match no transcript, and those lie %s; the first is %s"
-        _log.warning(text, len(unmatched), span, unmatched[0])
+        [trial] = trials.values()
+        cases, unmatched = score_trial(trial, settings, resolver_with_clip, options.progress)
     if not as_json:
         for case in cases:
             print(f"{case.name} {case.answer.sentence!r}: {describe(case.answer).splitlines()[0]}")
         print()
     summary = {**summarise(cases), "unmatched_labels": unmatched}
-    results.deliver(cases, summary, f"cape replay {bag}", predictions, report, as_json=as_json)
+    summary |= {"failed_recordings": failed} if more else {}
+    title = f"cape replay {bag}" + (f" and {len(more)} more" if more else "")
+    results.deliver(cases, summary, title, predictions, report, as_json=as_json)
+    if failed:
+        raise CapeError(f"{len(failed)} of {len(trials)} recordings are left out of the figures")
 
 
-def _play(
-    recording: Recording, resolver: Resolver, labels: Sequence[Label]
-) -> Iterator[player.Replayed]:
-    events: Iterable[player.Event] = options.progress(
-        recording.events(), "Replaying", recording.length
-    )
-    if "transcript" not in recording.roles:
-        _log.info("The recording has no transcripts, so the labels stand in for them")
-        events = heapq.merge(events, as_transcripts(labels, recording.start), key=lambda e: e.time)
-    return player.replay(events, resolver, with_depth="depth" in recording.roles)
+def _by_name(bags: Sequence[Path]) -> dict[str, Path]:
+    """Name each by as much of its path as tells it from the others, without a file's ending."""
+    whole = [bag.resolve() for bag in bags]
+    top, named = os.path.commonpath([path.parent for path in whole]), dict[str, Path]()
+    for bag, path in zip(bags, whole, strict=True):
+        name = str((path.with_suffix("") if path.is_file() else path).relative_to(top))
+        if name in named:
+            raise CapeError(f"{bag}: has the name of {named[name]}; give each recording once")
+        named[name] = bag
+    return named
 
 
-def _case(
-    replayed: player.Replayed, start: float, resolver: Resolver | None, *, with_picture: bool
-) -> tuple[Case, float | None]:
-    """Keep what scoring needs and let the frame go, so that memory does not grow with the bag."""
-    moment, answer = replayed.request.moment, replayed.answer
-    image = moment.frame.pixels() if moment and answer.image_size else None
-    case = Case(
-        name=f"{replayed.request.transcript.time - start:.2f} s",
-        answer=answer,
-        latency=replayed.wait + replayed.work,
-        timing=replayed.timing(start),
-        other_points=replayed.other_points,
-        picture=thumbnail(image) if with_picture and image is not None else None,
-    )
-    return case, clip_score(resolver, image, answer) if resolver and image is not None else None
+def _filled(pattern: Path, bag: Path, name: str) -> Path:
+    if pattern.exists():
+        return pattern
+    parts = (part.replace("{name}", name) for part in str(pattern).split("{bag}"))
+    return Path(os.path.normpath(str(bag).join(parts)))
 
 
-def _check_labels(labels: Sequence[tuple[Label, Size | None]]) -> None:
-    problems = audit.doubts([(label, size) for label, size in labels if size])
-    for label, _ in labels:
-        if label.position and max(map(abs, label.position)) > _FARTHEST:
-            problems.append(audit.Problem("a position that cannot be in metres", label.where))
-    audit.report(problems)
+def _score_all(
+    trials: dict[str, Trial], settings: Config, jobs: int
+) -> tuple[list[Case], list[str], dict[str, str]]:
+    """A recording that cannot be read costs the others nothing."""
+    cases, unmatched, failed = list[Case](), list[str](), dict[str, str]()
+    work = partial(_attempt, LoadedOnce(resolver_with_clip))
+    outcomes = in_parallel(work, settings, list(trials.values()), jobs)
+    for name, outcome in zip(
+        trials, options.progress(outcomes, "Replaying", len(trials)), strict=True
+    ):
+        if isinstance(outcome, CapeError):
+            _log.error("%s", failed.setdefault(name, str(outcome)))
+            continue
+        cases += [replace(case, name=f"{name} {case.name}", recording=name) for case in outcome[0]]
+        unmatched += outcome[1]
+    return cases, unmatched, failed
 
 
-def _labelled(case: Case, label: Label, score: float | None) -> Case:
-    answer = case.answer
-    predicted = answer.referent.box if answer.referent else None
-    outcome = Outcome(
-        truth=label.true_box, predicted=predicted, image_size=answer.image_size, clip_score=score
-    )
-    return replace(case, outcome=outcome, true_position=label.position, true_held=label.held)
+def _attempt(
+    resolver_for: Callable[[Config], Resolver], settings: Config, trial: Trial
+) -> tuple[list[Case], list[str]] | CapeError:
+    if not trial.is_recorded:
+        resolver_for(settings)  # A model that does not load is no fault of one recording.
+    for folder in filter(None, (trial.output, trial.export)):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        return score_trial(trial, settings, resolver_for)
+    except CapeError as error:
+        return error

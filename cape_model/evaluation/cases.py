@@ -35,6 +35,8 @@ class Case:
 
     name: str
     """The image, or the time in the recording."""
+    recording: str = ""
+    """Its name, where there are several."""
     answer: Answer
     outcome: Outcome | None = None
     """None if there is no label."""

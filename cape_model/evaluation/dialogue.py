@@ -9,7 +9,7 @@ from cape_model.core.geometry import Box
 from cape_model.core.images import read_image
 from cape_model.datasets.manifest import Reference
 from cape_model.evaluation.moments import frame_of
-from cape_model.evaluation.references import Keypoints
+from cape_model.evaluation.references import Keypoints, gesture_of
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.points import Moment
@@ -38,8 +38,7 @@ def converse(
             if not (truth := row.true_box):
                 continue
             image = read_image(row.image)
-            gesture = poses.estimate(image) if keypoints == Keypoints.ESTIMATED else row.gesture
-            moment = Moment(frame_of(image), 0, None if keypoints == Keypoints.NONE else gesture)
+            moment = Moment(frame_of(image), 0, gesture_of(row, image, keypoints, poses))
             counts["requests"] += 1
             answerer.conversation.end()
             answer = say(row.sentence, moment)

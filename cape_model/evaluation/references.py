@@ -3,7 +3,7 @@
 import enum
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from cape_model.config import DEFAULT_SCORER, Config
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.images import Pixels, read_image, read_image_size, size_of
+from cape_model.core.keypoints import Gesture
 from cape_model.datasets.manifest import Reference
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import Outcome
@@ -33,28 +34,35 @@ class Keypoints(str, enum.Enum):
 
 def answer_references(
     resolver: Resolver,
+    estimator: GestureEstimator,
     references: Iterable[Reference],
     keypoints: Keypoints,
     *,
     with_pictures: bool,
 ) -> Iterator[Case]:
     """Answer each reference, in order."""
-    with closing(GestureEstimator(resolver.config)) as estimator:
-        for reference in references:
-            with _naming(reference):
-                image = read_image(reference.image)
-            gesture = None if keypoints == Keypoints.NONE else reference.gesture
-            if keypoints == Keypoints.ESTIMATED:
-                gesture = estimator.estimate(image)
-            answer = resolver.resolve(image, reference.sentence, gesture)
-            outcome = Outcome(
-                truth=reference.true_box,
-                predicted=answer.referent.box if answer.referent else None,
-                image_size=size_of(image),
-                clip_score=clip_score(resolver, image, answer),
-            )
-            picture = thumbnail(image) if with_pictures else None
-            yield Case(name=reference.image.name, answer=answer, outcome=outcome, picture=picture)
+    for reference in references:
+        with _naming(reference):
+            image = read_image(reference.image)
+        gesture = gesture_of(reference, image, keypoints, estimator)
+        answer = resolver.resolve(image, reference.sentence, gesture)
+        outcome = Outcome(
+            truth=reference.true_box,
+            predicted=answer.referent.box if answer.referent else None,
+            image_size=size_of(image),
+            clip_score=clip_score(resolver, image, answer),
+        )
+        picture = thumbnail(image) if with_pictures else None
+        yield Case(name=reference.image.name, answer=answer, outcome=outcome, picture=picture)
+
+
+def gesture_of(
+    reference: Reference, image: Pixels, keypoints: Keypoints, estimator: GestureEstimator
+) -> Gesture | None:
+    """Return the gesture to answer with. Shuffled ones are in the rows already."""
+    if keypoints == Keypoints.ESTIMATED:
+        return estimator.estimate(image)
+    return None if keypoints == Keypoints.NONE else reference.gesture
 
 
 def shuffle_gestures(references: Sequence[Reference]) -> list[Reference]:

@@ -1,6 +1,7 @@
 """Lays out the report's timeline of points and transcripts."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from cape_model.evaluation.cases import Case
@@ -12,12 +13,21 @@ _WIDTH = 1200
 
 def timeline_rows(cases: Sequence[Case]) -> list[dict[str, Any]]:
     """Return a row for each half minute in which something happens, with places in pixels."""
+    recordings = groupby(enumerate(cases, 1), key=lambda numbered: numbered[1].recording)
+    return [
+        row | {"title": "" if index else name}
+        for name, numbered in recordings
+        for index, row in enumerate(_rows(list(numbered)))
+    ]
+
+
+def _rows(numbered: Sequence[tuple[int, Case]]) -> list[dict[str, Any]]:
     points: dict[float, float] = {}
-    timed = [(number, case, case.timing) for number, case in enumerate(cases, 1) if case.timing]
+    timed = [(number, case, case.timing) for number, case in numbered if case.timing]
     for *_, timing in timed:
         for start, end in filter(None, [*timing.points, timing.held]):
             points[start] = max(points.get(start, end), end)
-    meant = [case.true_held for case in cases if case.true_held]
+    meant = [case.true_held for _, case in numbered if case.true_held]
     times = [*points, *(t for *_, timing in timed for t in (timing.heard, timing.frame) if t)]
 
     def row(first: float) -> dict[str, Any]:

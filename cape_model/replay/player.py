@@ -3,10 +3,12 @@
 import logging
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 
+from cape_model.config import PoseConfig
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.keypoints import Gesture
@@ -23,6 +25,8 @@ from cape_model.replay.recordings import Event
 from cape_model.resolver import Resolver
 
 _log = logging.getLogger(__name__)
+
+_EVENTS_AHEAD = 96
 
 
 @dataclass(frozen=True)
@@ -56,11 +60,9 @@ class Replayed:
 def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> Iterator[Replayed]:
     """Yield each answer as soon as it is due."""
     config = resolver.config
-    gate, reader, ready = FrameGate(config.pose), TranscriptReader(), deque[Answered]()
+    reader, ready = TranscriptReader(), deque[Answered]()
     pipeline = Pipeline(Answerer(resolver), ready.append, live=False, with_depth=with_depth)
     points = PointLog(config.timeline)
-    bad_frames: list[str] = []
-    skipped = 0
 
     def due(now: float) -> Iterator[Replayed]:
         pipeline.tick(now)
@@ -72,19 +74,14 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
             at, held = (moment.time, moment.held) if moment else (None, None)
             yield Replayed(request, done.answer, wait, done.work, others, at, held, seen)
 
-    with closing(Keyframer(config.pose)) as keyframer:
-        for now, role, message in events:
+    with closing(_ahead(_analysed(events, config.pose))) as analysed:
+        for now, role, message in analysed:
             yield from due(now)
             if role == "transcript" and (transcript := reader.read(message, now)):
                 pipeline.hear(transcript)
-            elif role == "image" and (at := gate.admit(Frame(message), now)) is not None:
-                try:
-                    keyframe = keyframer.process(Frame(message), at)
-                except CapeError as error:
-                    skipped, bad_frames = skipped + 1, bad_frames or [str(error)]
-                    continue
-                pipeline.see(keyframe, now)
-                points.add(keyframe)
+            elif role == "image" and message:
+                pipeline.see(message, now)
+                points.add(message)
             elif role == "mute":
                 pipeline.mute.switch(now, on=message.data)
             elif role == "depth":
@@ -95,5 +92,36 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
                 pipeline.add_transforms(message, is_static=role == "tf_static")
             yield from due(now)
     yield from due(math.inf)
-    if skipped:
-        _log.warning("%d camera frames could not be decoded; the first: %s", skipped, bad_frames[0])
+
+
+def _analysed(events: Iterable[Event], config: PoseConfig) -> Generator[Event, None, None]:
+    """Put each image's keyframe in its place, or None if the pose node would pass it over."""
+    gate, faults = FrameGate(config), []
+    with closing(Keyframer(config)) as keyframer:
+        for event in events:
+            if event.role == "image":
+                frame, keyframe = Frame(event.message), None
+                if (time := gate.admit(frame, event.time)) is not None:
+                    try:
+                        keyframe = keyframer.process(frame, time)
+                    except CapeError as error:
+                        faults.append(str(error))
+                event = event._replace(message=keyframe)
+            yield event
+    if faults:
+        _log.warning("%d camera frames could not be decoded; the first: %s", len(faults), faults[0])
+
+
+def _ahead(events: Generator[Event, None, None]) -> Generator[Event, None, None]:
+    """Read on another thread, so that the pose model goes on while the detectors answer."""
+    reader = ThreadPoolExecutor(1)
+    coming = deque(reader.submit(next, events, None) for _ in range(_EVENTS_AHEAD))
+    try:
+        while (event := coming.popleft().result()) is not None:
+            coming.append(reader.submit(next, events, None))
+            yield event
+    finally:
+        for future in coming:
+            future.cancel()
+        reader.submit(events.close)  # SQLite lets only the thread that opened a bag close it.
+        reader.shutdown()

@@ -10,6 +10,7 @@ from rosbags.highlevel import AnyReader
 from cape_model import Box, read_image
 from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES, SIZE, draw_scene
+from cape_model.evaluation.references import resolver_with_clip
 from cape_model.recording.transcripts import DEFINITIONS
 from tests.bags import JPEG, START, episode, said, write_bag
 from tests.builders import read_rows, write_rows
@@ -143,3 +144,38 @@ def test_labels_match_in_a_bag_with_a_message_at_time_zero(cape, tmp_path):
     [answer] = read_rows(tmp_path / "answers.jsonl")
     assert answer["right"]
     assert 0 <= answer["frame_time"] <= 0.6
+
+
+def test_many_recordings_give_one_report_and_the_same_answers_in_parallel(
+    cape, tmp_path, monkeypatch
+):
+    for name, bottle in (("monday", 0), ("<b>tuesday", 2)):
+        (tmp_path / name).mkdir()
+        write_bag(tmp_path / name / "bag", [*episode(bottle), said(1.25, "that bottle")])
+        write_rows(tmp_path / name / "labels.jsonl", label(1.3, bottle))
+    (tmp_path / "broken/bag").mkdir(parents=True)
+    write_rows(tmp_path / "broken/labels.jsonl", label(1.3, 0))
+    bags, answers = [tmp_path / name / "bag" for name in ("monday", "broken", "<b>tuesday")], []
+    with pytest.raises(SystemExit, match="each recording has its own labels"):
+        cape("replay", *bags, "--labels", tmp_path / "monday/labels.jsonl")
+    for jobs in (1, 2):
+        if jobs == 2:  # Each process loads its own.
+            monkeypatch.setattr("cape_model.cli.replay.resolver_with_clip", resolver_with_clip)
+        files = ["--predictions", tmp_path / "a.jsonl", "--report", tmp_path / "report.html"]
+        files += ["--export", tmp_path / f"frames{jobs}"]
+        with pytest.raises(SystemExit, match="1 of 3 recordings are left out"):
+            cape("replay", *bags, "--labels", "{bag}/../labels.jsonl", "--jobs", jobs, *files)
+        answers.append(read_rows(tmp_path / "a.jsonl"))
+    alone, together = answers
+    assert [(row["name"], row["right"]) for row in together] == [
+        ("monday/bag 1.25 s", True),
+        ("<b>tuesday/bag 1.25 s", True),
+    ]
+    for one, other in zip(alone, together, strict=True):
+        assert [*one["box"], one["confidence"]] == pytest.approx(
+            [*other["box"], other["confidence"]], abs=0.011
+        )
+    page = (tmp_path / "report.html").read_text()
+    assert page.count('class="timeline"') == 2
+    assert "<h3>&lt;b&gt;tuesday/bag</h3>" in page
+    assert list((tmp_path / "frames2/monday/bag").glob("*.jsonl"))
