@@ -33,8 +33,8 @@ test: build  # [ARGS=for pytest]
 quick: lint  # [ARGS=for pytest]
 	.venv/bin/pytest --quick -q $(ARGS)
 
-soak: build  # [MINUTES=20]
-	$(RUN) python -m cape_ros.demo.soak --minutes=$(or $(MINUTES),20)
+soak: build  # [MINUTES=60]
+	$(RUN) python -m cape_ros.demo.soak --minutes=$(or $(MINUTES),60)
 
 lint: setup
 	.venv/bin/ruff check .

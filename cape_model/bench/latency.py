@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from cape_model.bench.nodes import find_ros, measure_nodes
-from cape_model.bench.reuse import reuse_rates
+from cape_model.bench.reuse import reuse_in_video, reuse_rates
 from cape_model.bench.stages import time_stages
 from cape_model.config import Config, override
 from cape_model.evaluation.tables import format_table
@@ -20,12 +20,15 @@ _log = logging.getLogger(__name__)
 _BASELINE = {"speed.runtime": "eager", "speed.look_ahead": False}
 _STAGE_REPEATS = 3
 _REUSE_TRIALS = 8  # For each repeat.
-_MODES = ("baseline", "cold", "ready")
+_MODES = ("baseline", "cold", "ready", "busy")
 _NAMES = {"pretrained": "Pretrained", "paper": "Paper's pair"}
 
 
-def run(paths: dict[str, Config], repeats: int, folder: Path, *, nodes: bool) -> dict[str, Any]:
+def run(
+    paths: dict[str, Config], repeats: int, folder: Path, *, nodes: bool, video: Path | None = None
+) -> dict[str, Any]:
     """Measure the `pretrained` and the `paper` path. All times are in seconds."""
+    in_video = {"video": reuse_in_video(video)} if video else {}
     python = find_ros() if nodes else None
     if nodes and not python:
         _log.warning("The ROS package is not built and sourced, so the nodes are left out")
@@ -50,7 +53,7 @@ def run(paths: dict[str, Config], repeats: int, folder: Path, *, nodes: bool) ->
         for mode in _MODES[:0:-1]:
             ratio = own["latency"]["baseline"]["p50"] / own["latency"][mode]["p50"]
             result["speedup"][f"{name}_{mode}"] = ratio
-    return result | {"reuse": reuse_rates(_REUSE_TRIALS * repeats)}
+    return result | {"reuse": reuse_rates(_REUSE_TRIALS * repeats)} | in_video
 
 
 def _added_up(stages: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
@@ -59,6 +62,7 @@ def _added_up(stages: dict[str, dict[str, float]]) -> dict[str, dict[str, float]
         plain["look"] + plain["rank"],
         tuned["look"] + tuned["rank"],
         tuned["check"] + tuned["rank"],
+        tuned["check_busy"] + tuned["rank"],
     )
     return {mode: {"p50": seconds} for mode, seconds in zip(_MODES, sums, strict=True)}
 
@@ -76,7 +80,12 @@ def format_result(result: dict[str, Any]) -> str:
     for name in filter(result.__contains__, _NAMES):
         own, weights = result[name], result["weights"][name]
         latency = [[f"{_NAMES[name]} ({weights} weights), ms", "p50", "p95", "Times faster"]]
-        labels = ("Baseline", "No head start", "The look finished first")
+        labels = (
+            "Baseline",
+            "No head start",
+            "The look finished first",
+            "The same, a television on",
+        )
         for mode, label in zip(_MODES, labels, strict=True):
             times = [_figure(own["latency"][mode].get(key), 1000) for key in ("p50", "p95")]
             latency.append([label, *times, _figure(result["speedup"].get(f"{name}_{mode}"))])
@@ -84,7 +93,13 @@ def format_result(result: dict[str, Any]) -> str:
         if "nodes" in own:
             parts.append(_beside("Nodes", own["nodes"], 1))
     reuse = [[name.replace("_", " "), f"{rate:.0f}"] for name, rate in result["reuse"].items()]
-    return "\n\n".join([*parts, format_table([["A look is reused after", "%"], *reuse])])
+    parts.append(format_table([["A look is reused after", "%"], *reuse]))
+    if video := result.get("video"):
+        parts.append(
+            f"In the video, {video['head_starts']} of {video['points']} held points keep their"
+            f" head start; {video['unchanged']} would if the whole frame had to stand still."
+        )
+    return "\n\n".join(parts)
 
 
 def _beside(title: str, columns: dict[str, dict[str, float]], scale: float) -> str:

@@ -12,12 +12,12 @@ from cape_model.bench.frames import SIZE, camera_frame
 from cape_model.config import Config
 from cape_model.drawing.drawn_scene import BOTTLES, said
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.pipeline.look_reuse import can_serve
+from cape_model.pipeline.look_reuse import can_serve, shows_the_point
 from cape_model.resolver import Resolver
 
 
 def time_stages(config: Config, repeats: int) -> dict[str, float]:
-    """Return median seconds. `rank` is all that waits for the words, and includes `scorer`."""
+    """Return median seconds. `rank` is all that waits for the words, with the parser."""
     resolver, random, times = Resolver(config), np.random.default_rng(0), defaultdict(list)
 
     resolver.warm_up(SIZE)
@@ -32,13 +32,18 @@ def time_stages(config: Config, repeats: int) -> dict[str, float]:
 
     with closing(GestureEstimator(config)) as estimator:
         for number in range(repeats):
-            image, sentence = camera_frame(number % len(BOTTLES), 1, random), said(number)
+            bottle = number % len(BOTTLES)
+            image, sentence = camera_frame(bottle, 1, random), said(number)
             with timed("pose"):
                 gesture = estimator.estimate(image)
             with timed("look"):
                 look = resolver.look(image, gesture)
+            later, busy = (camera_frame(bottle, 1, random, busy=busy) for busy in (False, True))
             with timed("check"):
-                can_serve(image, gesture, image, gesture)
+                can_serve(image, gesture, later, gesture)
+            with timed("check_busy"):
+                if not can_serve(image, gesture, busy, gesture):
+                    shows_the_point(image, gesture, busy, gesture)
             with timed("rank"):
                 resolver.resolve_look(look, sentence)
             if resolver.scorer and resolver.scorer.knows("bottle"):

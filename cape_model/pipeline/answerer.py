@@ -1,36 +1,29 @@
-"""Runs the models for requests and ahead of them, and takes replies to their answers."""
+"""Runs the models for requests, and takes replies to their answers."""
 
 import logging
-from collections import deque
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from cape_model.core.answer import Answer, Status
 from cape_model.core.errors import CapeError, first_line
 from cape_model.core.geometry import Size
-from cape_model.core.images import Pixels, size_of
-from cape_model.core.keypoints import Gesture
+from cape_model.core.images import size_of
 from cape_model.core.referent import Referent
-from cape_model.core.scene import Look, Scene
+from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.pipeline.deciding import decide
 from cape_model.pipeline.dialogue import replies
 from cape_model.pipeline.dialogue.asking import with_question
 from cape_model.pipeline.dialogue.conversation import REMEMBERED, Conversation, Turn
-from cape_model.pipeline.look_reuse import can_serve, is_same_gesture
+from cape_model.pipeline.looks import Looks
 from cape_model.pipeline.mentions import answer_mentions, combined
 from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.pipeline.timeline import CandidatePoint
 from cape_model.resolver import Resolver
-from cape_model.runtime.interruption import giving_way
 from cape_model.space.referents import noted, with_referent
 
 _log = logging.getLogger(__name__)
-
-_LOOKS = 3  # One for each of a sentence's candidate points.
 
 
 class Answerer:
@@ -38,42 +31,16 @@ class Answerer:
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
-        self.looks_ahead = self.looks_reused = 0
+        self.looks, self.looks_reused = Looks(resolver), 0
         self.image_size: Size | None = None
         self._estimator: GestureEstimator | None = None
         self.conversation = Conversation()
-        self._ahead: deque[Look[Any]] = deque(maxlen=_LOOKS)
 
     def warm_up(self, image_size: Size) -> None:
         """Get the models ready for a camera, unless they are."""
         if image_size != self.image_size:
             self.image_size = image_size
             self.resolver.warm_up(image_size)
-
-    def look_ahead(self, moment: Moment, waiting: Callable[[], Request | None]) -> None:
-        """Look at a held point, unless a recent look still serves.
-
-        The look is dropped as soon as a request is `waiting` that it would not serve.
-        """
-        served: set[int] = set()
-
-        def must_give_way() -> bool:
-            request = waiting()
-            if request is None or request.id in served:
-                return False
-            others = [c.moment for c in request.candidates] or filter(None, [request.moment])
-            if any(can_serve(image, moment.gesture, m.frame.pixels(), m.gesture) for m in others):
-                served.add(request.id)
-            return request.id not in served
-
-        try:
-            image = moment.frame.pixels()
-            if self._kept_look(image, moment.gesture) is None:
-                with giving_way(must_give_way):
-                    self._keep(self.resolver.look(image, moment.gesture))
-                    self.looks_ahead += 1
-        except Exception as error:  # A request that meets the same fault will report it.
-            _log.debug("Could not look ahead: %s", error)
 
     def understand(self, request: Request) -> Request:
         """Parse a request's transcript, and settle it if it asks for nothing."""
@@ -106,7 +73,7 @@ class Answerer:
 
     def forget(self) -> None:
         """Drop the looks made ahead and the open question: the camera was not watched since."""
-        self._ahead.clear()
+        self.looks.clear()
         self.conversation.end()
 
     def close(self) -> None:
@@ -200,18 +167,6 @@ class Answerer:
             replace(request, other_moments=moments), answer, wanted, earlier.language, tuple(out)
         )
 
-    def _keep(self, look: Look[Any]) -> None:
-        """A newer look at the same point takes the place of the older one."""
-        if self._ahead and is_same_gesture(self._ahead[-1].gesture, look.gesture):
-            self._ahead.pop()
-        self._ahead.append(look)
-
-    def _kept_look(self, image: Pixels, gesture: Gesture | None) -> Look[Any] | None:
-        for kept in reversed(self._ahead):
-            if can_serve(kept.image, kept.gesture, image, gesture):
-                return replace(kept, image=image, gesture=gesture)
-        return None
-
     def _scene(self, request: Request) -> tuple[Scene, str]:
         """Return a request's scene, and why it has no depth although that was asked for."""
         assert request.moment
@@ -226,7 +181,7 @@ class Answerer:
         return Scene(image, gesture, view), ""
 
     def _resolve(self, scene: Scene, said: Utterance) -> Answer:
-        if look := self._kept_look(scene.image, scene.gesture):
+        if look := self.looks.find(scene.image, scene.gesture):
             self.looks_reused += 1
             return self.resolver.resolve_look(look, said, depth=scene.depth)
         return self.resolver.resolve(scene.image, said, scene.gesture, depth=scene.depth)

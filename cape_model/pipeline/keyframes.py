@@ -62,6 +62,8 @@ class Keyframer:
         last, held = self._last_sent, _holds(keyframe)
         if last is None or keyframe.time < last.time or held - _holds(last):
             return True
+        if keyframe.arms and not last.arms:  # The detectors can start as the arm goes out.
+            return True
         rate = self.config.held_keyframe_rate if held else self.config.idle_keyframe_rate
         return keyframe.time - last.time >= 0.99 / rate
 

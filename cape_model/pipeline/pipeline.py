@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -80,20 +81,22 @@ class Pipeline:
             self.depth.config = config.timeline
 
     def see(self, keyframe: Keyframe, now: float) -> None:
-        """Take a keyframe. When live, a held point starts a look."""
+        """Take a keyframe. When live, an arm that is out starts a look."""
         with self._lock:
             self._queue.timeline.add(keyframe)
             if self.depth and keyframe.frame:
                 self.depth.keep_for(keyframe.frame)
             self.tick(now)
-            held = self._queue.timeline.held_now()
+            newest = self._queue.timeline.pointing_now()
         if not self._is_live:
             return
         if keyframe.image_size != self._answerer.image_size:
             self._answering.when_idle(partial(self._answerer.warm_up, keyframe.image_size))
-        elif held and self._answerer.resolver.config.speed.look_ahead:
-            look = partial(self._answerer.look_ahead, held, self._answering.next_job)
-            self._answering.when_idle(look)
+        elif newest and self._answerer.resolver.config.speed.look_ahead:
+            looks = self._answerer.looks
+            looks.upcoming = newest if newest.held else None
+            look = looks.ahead if newest.held else looks.begin
+            self._answering.when_idle(partial(look, newest, self._answering.next_job))
 
     def add_depth(self, frame: Frame, now: float) -> None:
         """Take a depth image."""
@@ -174,9 +177,20 @@ class Pipeline:
             self._queue.submit(request)
             self.tick(self._now)
 
+    def _from_looks(self, request: Request) -> Request:
+        """Move each candidate point to the frame that has been looked at, where that will do."""
+        candidates = list(request.candidates if self._is_live else ())
+        for index, point in enumerate(candidates):
+            with suppress(Exception):  # The answer will meet the same fault, and report it.
+                if (moment := self._answerer.looks.moment_for(point.moment)) is not point.moment:
+                    depth = self._queue.depth_for(moment)
+                    if not (depth and depth.lack and point.depth and not point.depth.lack):
+                        candidates[index] = replace(point, moment=moment, depth=depth)
+        return replace(request, candidates=tuple(candidates)) if candidates else request
+
     def _answer(self, request: Request) -> None:
         started = time.perf_counter()
-        request, answer = self._answerer.answer(request)
+        request, answer = self._answerer.answer(self._from_looks(request))
         answer, by_masks = self.placer.place(request, answer)
         with self._lock:
             self.unanswered -= 1

@@ -66,9 +66,13 @@ class HeldPoint:
             views = [*self.views, Moment(frame, time, gesture)]
             self.views = sorted(views, key=lambda view: view.time)[-2:]
 
+    def best_view(self, *, is_over: bool) -> Moment:
+        """Return the newest frame or, once the point is over, one from before the arm fell."""
+        return self.views[0 if is_over and self.views[-1].time > self.end - _DROPPING else -1]
+
     def moment(self, *, is_over: bool) -> Moment:
-        """Return its best frame: the newest, or once it is over, one from before the arm fell."""
-        view = self.views[0 if is_over and self.views[-1].time > self.end - _DROPPING else -1]
+        """Return its best view, with the times of the hold."""
+        view = self.best_view(is_over=is_over)
         return Moment(view.frame, view.time, view.gesture, (self.start, self.end))
 
     def weight(self, transcript: Transcript, config: TimelineConfig, *, is_over: bool) -> float:

@@ -5,16 +5,18 @@ import time
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cape_model.config import TimelineConfig
 from cape_model.core.answer import Answer, Status
 from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS
 from cape_model.core.utterance import Utterance
-from cape_model.pipeline.depth_stream import DepthChoice, DepthStream
 from cape_model.pipeline.points import Moment
 from cape_model.pipeline.timeline import CandidatePoint, Timeline
 from cape_model.recording.transcripts import Transcript
+
+if TYPE_CHECKING:  # The overlay node needs no depth, and these bring 25 MB of SciPy.
+    from cape_model.pipeline.depth_stream import DepthChoice, DepthStream
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Request:
     """The likeliest, until the request is answered; then the one that it was answered from."""
     settled: Answer | None = None
     """The answer, where it takes no model to give it."""
-    depth: DepthChoice | None = None
+    depth: "DepthChoice | None" = None
     """None if no depth was asked for."""
     follows: int = 0
     """The id of the request that this one replies to or corrects."""
@@ -64,7 +66,7 @@ class RequestQueue:
     """
 
     def __init__(
-        self, config: TimelineConfig, *, live: bool, depth: DepthStream | None = None
+        self, config: TimelineConfig, *, live: bool, depth: "DepthStream | None" = None
     ) -> None:
         self.timeline, self.depth = Timeline(config), depth
         self._grace = 1.0 if live else math.inf
@@ -88,7 +90,7 @@ class RequestQueue:
             return False
         return self.timeline.should_wait(request.transcript, now)
 
-    def _depth_for(self, moment: Moment) -> DepthChoice | None:
+    def depth_for(self, moment: Moment) -> "DepthChoice | None":
         """Choose the depth frame that goes with a moment."""
         held = moment.held and (moment.held[0] - moment.time, moment.held[1] - moment.time)
         return self.depth.choose(moment.frame, held) if self.depth else None
@@ -97,11 +99,11 @@ class RequestQueue:
         if not request.needs_moment:
             return request
         found = self.timeline.candidates(request.transcript)
-        if candidates := tuple(replace(c, depth=self._depth_for(c.moment)) for c in found):
+        if candidates := tuple(replace(c, depth=self.depth_for(c.moment)) for c in found):
             best = max(candidates, key=lambda candidate: candidate.prior)
             return replace(request, moment=best.moment, depth=best.depth, candidates=candidates)
         newest = self.timeline.newest_frame  # In a burst, the parser may have taken seconds.
         if moment := newest(request.transcript.time) or newest(now):
-            return replace(request, moment=moment, depth=self._depth_for(moment))
+            return replace(request, moment=moment, depth=self.depth_for(moment))
         max_age = self.timeline.config.max_age
         return request.settle(Status.NO_IMAGE, f"no camera frame from the last {max_age:g} s")

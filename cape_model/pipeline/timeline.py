@@ -1,13 +1,16 @@
 """Which moments a sentence may belong to. Its text may come seconds after the arm has dropped."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from cape_model.config import TimelineConfig
 from cape_model.core.keypoints import Gesture
-from cape_model.pipeline.depth_stream import DepthChoice
 from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.points import HeldPoint, Moment
 from cape_model.recording.transcripts import Transcript
+
+if TYPE_CHECKING:
+    from cape_model.pipeline.depth_stream import DepthChoice
 
 _SPEECH_MEMORY = 30.0  # Seconds beyond `max_age` for which timed speech can still claim a point.
 _LOOP = 1.0  # Seconds; a keyframe that is less late than this was only overtaken.
@@ -23,7 +26,7 @@ class CandidatePoint:
     moment: Moment
     prior: float = 1.0
     """Its chance among the sentence's candidates, before the words and the objects count."""
-    depth: DepthChoice | None = None
+    depth: "DepthChoice | None" = None
     uses_up: tuple[HeldPoint, ...] = field(default=(), repr=False)
     """The point itself, then the same person's earlier ones: no later sentence means those."""
     is_over: bool = True
@@ -41,7 +44,7 @@ class CandidatePoint:
 
 
 class Timeline:
-    """Remembers the recent points, two frames of each, and the newest frame."""
+    """Remembers the recent points, a frame or two of each, and the newest frame."""
 
     def __init__(self, config: TimelineConfig) -> None:
         self.config = config
@@ -76,6 +79,9 @@ class Timeline:
 
         horizon = time - self.config.max_age - _SPEECH_MEMORY
         self.points = [point for point in self.points if point.end >= horizon]
+        for point in self.points:
+            if point.views[1:] and point.end < time - _LOOP:  # No later keyframe can change it.
+                point.views = [point.best_view(is_over=True)]
         while self.points[1:] and self.nbytes > self.config.buffer_megabytes * 2**20:
             self.points.remove(min(self.points, key=lambda point: point.end))
 
@@ -120,12 +126,14 @@ class Timeline:
             return Moment(newest.frame, newest.time)
         return None
 
-    def held_now(self) -> Moment | None:
-        """Return the newest keyframe's moment, if it has an image and a point is held in it."""
+    def pointing_now(self) -> Moment | None:
+        """Return the newest keyframe's moment, if it has an image and an arm is out."""
         newest = self._newest
-        if newest and newest.frame and newest.pointing.held_from is not None:
-            return Moment(newest.frame, newest.time, newest.pointing.gesture)
-        return None
+        if not (newest and newest.frame and newest.pointing.gesture):
+            return None
+        since = newest.pointing.held_from
+        held = None if since is None else (since, newest.time)
+        return Moment(newest.frame, newest.time, newest.pointing.gesture, held)
 
     def has_frame(self, now: float) -> bool:
         """Say whether a transcript would find a recent frame."""

@@ -17,11 +17,11 @@ from cape_model.drawing.drawn_scene import BOTTLES, said
 from cape_model.runtime import heap
 from cape_ros.demo.rig import Rig, running
 
-_IDLE, _POINT, _PAUSE = 5.0, 1.0, 0.5  # Seconds.
+_IDLE, _POINT, _PAUSE, _DIAGNOSTICS = 5.0, 1.0, 0.5, 1.2  # Seconds.
 
 
 def main() -> None:
-    """Measure with no head start and, if asked, with the look finished first."""
+    """Measure with no head start and, if asked, with the look finished first, still and busy."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--config", type=Path, required=True)
     parser.add_argument("--repeats", type=int, default=5)
@@ -52,8 +52,10 @@ class _Session:
         if look_ahead:
             self._switch_looking_ahead_on()
             figures["ready"] = self._percentiles(repeats, ready=True)
-            time.sleep(1.2)  # For the next diagnostics.
-            figures["looks_reused_percent"] = 100 * self._count("looks reused") / repeats
+            self._rig.is_busy = True
+            figures["busy"] = self._percentiles(repeats, ready=True)
+            time.sleep(_DIAGNOSTICS)
+            figures["looks_reused_percent"] = 100 * self._count("looks reused") / (2 * repeats)
         return figures | {"peak_megabytes": max(self._megabytes)}
 
     def _idle(self) -> dict[str, float]:
@@ -71,6 +73,7 @@ class _Session:
         return {"p50": p50, "p95": p95}
 
     def _request(self, *, ready: bool) -> float:
+        time.sleep(_DIAGNOSTICS * ready)
         client, looks = self._client, self._count("looks ahead")
         self._rig.bottle = client.sentences_sent % len(BOTTLES)
         time.sleep(_POINT)

@@ -30,11 +30,12 @@ _GRAINS = 7  # Frames of each pose. They differ in their noise alone.
 
 
 class Rig:
-    """The figure points at `bottle`, or rests while that is None."""
+    """The figure points at `bottle`, or rests while that is None. `is_busy` is a television."""
 
     def __init__(self, client: Client, nodes: NodeProcesses) -> None:
         self.client = client
         self.bottle: int | None = None
+        self.is_busy = False
         self.diagnostics: dict[str, list[str]] = defaultdict(list)
         self.processes = {name: psutil.Process(p.pid) for name, p in nodes.processes.items()}
         self.stopping = threading.Event()
@@ -48,17 +49,20 @@ class Rig:
         """Publish frames until `stopping` is set."""
         random = np.random.default_rng(0)
         frames = {
-            bottle: [
-                players.raw_message(camera_frame(bottle or 0, bottle is not None, random))
+            (bottle, busy): [
+                players.raw_message(
+                    camera_frame(bottle or 0, bottle is not None, random, busy=busy)
+                )
                 for _ in range(_GRAINS)
             ]
             for bottle in (None, *range(len(BOTTLES)))
+            for busy in (False, True)
         }
         start = time.monotonic()
         for number in itertools.count():
             if self.stopping.wait(max(start + number / _RATE - time.monotonic(), 0)):
                 return
-            players.show(self.client, frames[self.bottle][number % _GRAINS])
+            players.show(self.client, frames[self.bottle, self.is_busy][number % _GRAINS])
             self.client.overlays.clear()
 
     def _note(self, array: DiagnosticArray) -> None:

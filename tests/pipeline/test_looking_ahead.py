@@ -7,17 +7,20 @@ from hypothesis import strategies as st
 
 from cape_model import Gesture, read_image
 from cape_model.bench.frames import SIZE, camera_frame
-from cape_model.bench.reuse import reuse_rates
+from cape_model.bench.reuse import reuse_in_video, reuse_rates
 from cape_model.core.geometry import Box
 from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES
 from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.look_reuse import can_serve
+from cape_model.pipeline.looks import Looks
 from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
+from cape_model.runtime.last_image import LastImage
 from tests.builders import asking_for, raw_image
+from tests.fakes import FixedProposer, fake_resolver
 
 
 def noisy(image, gain=1.0):
@@ -57,17 +60,18 @@ def test_a_frame_serves_for_itself_wherever_the_keypoints_lie(numbers, shape):
 
 def test_reuse_with_the_real_pose_model():
     rates = reuse_rates(trials=4)
-    assert min(rates["sensor_noise"], rates["trembling_hand"]) >= 75
-    assert rates["moved_camera"] == rates["removed_object"] == rates["another_point"] == 0
+    assert min(rates[n] for n in ("sensor_noise", "trembling_hand", "television")) >= 75
+    assert rates["moved_camera"] >= 50
+    assert rates["removed_object"] == rates["another_point"] == 0
 
 
 @pytest.fixture
 def moment(estimator):
     random = np.random.default_rng(0)
 
-    def make(bottle):
-        image = camera_frame(bottle, 1, random)
-        return Moment(Frame(raw_image(image, "rgb8")), 0, estimator.estimate(image))
+    def make(bottle, time=0, lift=1, busy=False, change=lambda image: image):
+        image = change(camera_frame(bottle, lift, random, busy=busy))
+        return Moment(Frame(raw_image(image, "rgb8")), time, estimator.estimate(image))
 
     return make
 
@@ -78,9 +82,9 @@ def asking(moment):
 
 def test_only_the_same_point_is_answered_from_the_look(resolver, moment):
     answerer, same = Answerer(resolver), asking(moment(1))
-    answerer.look_ahead(moment(1), waiting=lambda: same)
-    answerer.look_ahead(moment(1), waiting=lambda: None)
-    assert answerer.looks_ahead == 1
+    answerer.looks.ahead(moment(1), waiting=lambda: same)
+    answerer.looks.ahead(moment(1), waiting=lambda: None)
+    assert answerer.looks.made == 1
     for bottle, request in ((1, same), (2, asking(moment(2)))):
         answer = answerer.answer(request)[1]
         assert answer.referent.box.iou(Box(*np.multiply(BOTTLES[bottle], SIZE[0] / 960))) > 0.7
@@ -92,5 +96,53 @@ def test_a_look_gives_way_to_a_request_that_it_would_not_serve(resolver, moment)
     if resolver.device != "cpu":
         pytest.skip("a look on a GPU is too short to be dropped")
     answerer, other = Answerer(resolver), asking(moment(2))
-    answerer.look_ahead(moment(1), waiting=lambda: other)
-    assert answerer.looks_ahead == 0
+    answerer.looks.ahead(moment(1), waiting=lambda: other)
+    assert answerer.looks.made == 0
+
+
+class CountingProposer(FixedProposer):
+    remembers_images, looks = True, 0
+
+    def __init__(self):
+        super().__init__(("bottle", BOTTLES[1]))
+        self._last = LastImage()
+
+    def look(self, scene):
+        self._last.get(scene.image, lambda _: setattr(self, "looks", self.looks + 1))
+
+
+def without_bottle_one(image):
+    left, top, right, bottom = np.multiply(BOTTLES[1], SIZE[0] / 960).astype(int)
+    image[top:bottom, left:right] = image[top:bottom, left - 5, None]
+    return image
+
+
+def test_a_look_answers_from_its_own_frame_while_only_the_rest_of_the_scene_changes(moment):
+    looks, seen = Looks(fake_resolver(proposer=CountingProposer())), moment(1, busy=True)
+    looks.ahead(seen, waiting=lambda: None)
+    for change in (np.copy, lambda image: np.roll(image, 16, axis=1)):
+        assert looks.moment_for(moment(1, 2, busy=True, change=change)).frame is seen.frame
+    for later in (
+        moment(1, 7, busy=True),
+        moment(2, 2, busy=True),
+        moment(1, 2, busy=True, change=without_bottle_one),
+        replace(moment(1, 2, busy=True), held=(1, 2)),
+    ):
+        assert looks.moment_for(later) is later
+        assert looks.find(later.frame.pixels(), later.gesture) is None
+
+
+@pytest.mark.parametrize(("change", "passes"), [(np.copy, 1), (without_bottle_one, 2)])
+def test_the_detectors_start_as_the_arm_goes_out(moment, change, passes):
+    looks, held = Looks(fake_resolver(proposer=(proposer := CountingProposer()))), moment(1, 0.6)
+    looks.begin(moment(1, lift=0.6, change=change), waiting=lambda: None)
+    assert proposer.looks == 1
+    assert looks.moment_for(held) is held
+    looks.ahead(held, waiting=lambda: None)
+    assert proposer.looks == passes
+    assert looks.find(held.frame.pixels(), held.gesture)
+
+
+def test_most_head_starts_last_with_a_hand_held_camera(data):
+    counts = reuse_in_video(data / "videos/meeting.mp4")
+    assert counts["head_starts"] >= 0.75 * counts["points"] > counts["unchanged"]

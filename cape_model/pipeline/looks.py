@@ -1,0 +1,167 @@
+"""The looks that are made before a sentence comes, and which of them a request can use."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from cape_model.core.images import Pixels
+from cape_model.core.keypoints import Gesture
+from cape_model.core.scene import Look
+from cape_model.pipeline import look_reuse
+from cape_model.pipeline.points import Moment
+from cape_model.pipeline.requests import Request
+from cape_model.resolver import Resolver
+from cape_model.runtime.interruption import giving_way
+
+_log = logging.getLogger(__name__)
+
+_LOOKS = 3  # One for each of a sentence's candidate points.
+_STANDS_IN = 6.0  # Seconds for which a look's own frame may answer. TF remembers ten.
+_EARLY = 3.5  # Seconds for which the boxes of a rising arm's frame serve the point that follows.
+
+Waiting = Callable[[], Request | None]
+
+
+class _Kept(NamedTuple):
+    moment: Moment
+    look: Look[Any]
+
+
+class Looks:
+    """Use it from the thread that answers. Only `upcoming` may be set from another."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._kept: deque[_Kept] = deque(maxlen=_LOOKS)
+        self._early: Moment | None = None
+        self.upcoming: Moment | None = None
+        """The newest moment in which a point is held."""
+        self.made = 0
+
+    def begin(self, rising: Moment, waiting: Waiting) -> None:
+        """Run the detectors while an arm goes out. They need to know nothing of where it stops."""
+        if not self._resolver.can_look_early or _within(self._early, rising, _EARLY):
+            return
+
+        def wanted() -> Sequence[Moment]:
+            held = self.upcoming
+            return _moments(waiting()) or ([held] if held and held.time > rising.time else [])
+
+        def look() -> None:
+            self._resolver.look(rising.frame.pixels())
+            self._early = rising
+
+        _unless_in_the_way(look, waiting, wanted, lambda held: _leads_to(rising, held))
+
+    def ahead(self, held: Moment, waiting: Waiting) -> None:
+        """Look at a held point, unless a recent look will do.
+
+        The look is dropped as soon as a request is `waiting` that it would not serve.
+        """
+
+        def look() -> None:
+            if not (self._serving(held) or self._standing_in(held, _STANDS_IN / 2)):
+                self._make(held)
+
+        def is_needed(asked: Moment) -> bool:
+            would_do = _serves(held, asked) or _stands_in(held, asked, _STANDS_IN)
+            return would_do and not self._standing_in(asked, _STANDS_IN)
+
+        _unless_in_the_way(look, waiting, lambda: _moments(waiting()), is_needed)
+
+    def moment_for(self, asked: Moment) -> Moment:
+        """Return the moment to answer from: `asked`, or an earlier one of the same point.
+
+        A look belongs to its frame. Where the rest of the picture has changed since, and nothing
+        along the point, that frame is still a true picture of what was meant.
+        """
+        if self._serving(asked):
+            return asked
+        if earlier := self._standing_in(asked, _STANDS_IN):
+            return replace(earlier, held=asked.held)
+        if self._early and _leads_to(self._early, asked):
+            self._make(asked)
+        return asked
+
+    def find(self, image: Pixels, gesture: Gesture | None) -> Look[Any] | None:
+        """Return a look that can answer for this very image."""
+        for _, look in reversed(self._kept):
+            if look_reuse.can_serve(look.image, look.gesture, image, gesture):
+                return replace(look, image=image, gesture=gesture)
+        return None
+
+    def clear(self) -> None:
+        """Drop them all."""
+        self._kept.clear()
+        self._early = self.upcoming = None
+
+    def _make(self, held: Moment) -> None:
+        """The detectors remember their last image, so after `begin` only the crops are left."""
+        source = self._early if self._early and _leads_to(self._early, held) else held
+        look = self._resolver.look(source.frame.pixels(), held.gesture)
+        if self._kept and look_reuse.is_same_gesture(self._kept[-1].look.gesture, held.gesture):
+            self._kept.pop()
+        self._kept.append(_Kept(held, replace(look, image=held.frame.pixels())))
+        self._early, self.made = None, self.made + 1
+
+    def _serving(self, asked: Moment) -> Look[Any] | None:
+        return self.find(asked.frame.pixels(), asked.gesture) if self._kept else None
+
+    def _standing_in(self, asked: Moment, age: float) -> Moment | None:
+        return next((m for m, _ in reversed(self._kept) if _stands_in(m, asked, age)), None)
+
+
+def _unless_in_the_way(
+    look: Callable[[], None],
+    waiting: Waiting,
+    wanted: Callable[[], Sequence[Moment]],
+    is_of_use: Callable[[Moment], bool],
+) -> None:
+    """Make a look, and drop it once something is waiting or wanted for which it is of no use."""
+    judged: dict[float, bool] = {}
+
+    def helps(moment: Moment) -> bool:
+        if moment.time not in judged:
+            judged[moment.time] = is_of_use(moment)
+        return judged[moment.time]
+
+    def must_give_way() -> bool:
+        is_asked, moments = waiting() is not None, wanted()
+        return (is_asked or bool(moments)) and not any(map(helps, moments))
+
+    try:
+        with giving_way(must_give_way):
+            look()
+    except Exception as error:  # A request that meets the same fault will report it.
+        _log.debug("Could not look ahead: %s", error)
+
+
+def _moments(request: Request | None) -> list[Moment]:
+    if request is None:
+        return []
+    return [c.moment for c in request.candidates] or [*filter(None, [request.moment])]
+
+
+def _within(first: Moment | None, second: Moment, seconds: float) -> bool:
+    return first is not None and 0 <= second.time - first.time <= seconds
+
+
+def _serves(seen: Moment, asked: Moment) -> bool:
+    return look_reuse.can_serve(
+        seen.frame.pixels(), seen.gesture, asked.frame.pixels(), asked.gesture
+    )
+
+
+def _stands_in(seen: Moment, asked: Moment, age: float) -> bool:
+    is_of_the_point = asked.held is None or seen.time >= asked.held[0]
+    return (is_of_the_point and abs(asked.time - seen.time) <= age) and look_reuse.shows_the_point(
+        seen.frame.pixels(), seen.gesture, asked.frame.pixels(), asked.gesture
+    )
+
+
+def _leads_to(rising: Moment, held: Moment) -> bool:
+    if not (held.gesture and _within(rising, held, _EARLY)):
+        return False
+    return look_reuse.is_same_along(rising.frame.pixels(), held.frame.pixels(), held.gesture)
