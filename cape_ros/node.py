@@ -31,6 +31,8 @@ class CapeNode(LifecycleNode):
     NAME: ClassVar[str]
     SETTINGS: ClassVar[tuple[str, ...]]
     """The prefixes of the settings that are this node's parameters."""
+    SPARE_MEGABYTES: ClassVar[int] = 12
+    """Freed memory that is kept for the next frames."""
 
     def __init__(self) -> None:
         super().__init__(self.NAME)
@@ -141,7 +143,7 @@ def _interrupt(*_: object) -> None:
 
 def run(node_class: type[CapeNode]) -> None:
     """Bring a node up and spin it until a signal. Exits with 1 if it cannot start."""
-    heap.keep_large_blocks()
+    heap.keep_large_blocks(node_class.SPARE_MEGABYTES)
     # The signals are ours, so that the context outlives them and the last answers still go out.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -13,6 +13,7 @@ from cape_model.pipeline.keyframes import Keyframe, Keyframer
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import IMAGE_TYPES, Frame
 from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
+from cape_model.runtime.native_logs import without_native_noise
 from cape_ros import conversion, topics
 from cape_ros.diagnostics import Diagnostics
 from cape_ros.node import CapeNode, run
@@ -112,4 +113,5 @@ class PoseNode(CapeNode):
 
 def main() -> None:
     """Run the node."""
-    run(PoseNode)
+    with without_native_noise():
+        run(PoseNode)

@@ -8,8 +8,8 @@ import sys
 
 from cape_model import cli
 from cape_model.cli.commands import app
-from cape_model.cli.native_logs import without_native_noise
 from cape_model.core.errors import CapeError
+from cape_model.runtime.native_logs import without_native_noise
 
 for _module in pkgutil.iter_modules(cli.__path__):
     importlib.import_module(f"{cli.__name__}.{_module.name}")

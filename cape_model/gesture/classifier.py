@@ -20,7 +20,9 @@ class Classifier:
     def log_odds(self, features: Array) -> Array:
         """Score the rows of (..., features)."""
         w = self.weights
-        return np.maximum(features @ w["hidden"] + w["hidden_bias"], 0) @ w["output"] + w["bias"][0]
+        # For `@`, OpenBLAS would wake a thread that then spins on a core until the next frame.
+        hidden = np.einsum("...f,fh->...h", features, w["hidden"]) + w["hidden_bias"]
+        return np.maximum(hidden, 0) @ w["output"] + w["bias"][0]
 
 
 @cache

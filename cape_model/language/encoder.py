@@ -1,5 +1,6 @@
 """The frozen multilingual encoder, which gives each word its features."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -7,27 +8,45 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from sentencepiece import SentencePieceProcessor
-from torch import Tensor
-from torch.nn.functional import layer_norm, normalize
+from torch import Tensor, nn
+from torch.nn.functional import layer_norm, normalize, pad
 from torch.nn.utils.rnn import pad_sequence
 from transformers import BertConfig, BertModel
+from transformers.initialization import no_init_weights
 
+from cape_model.config import DEFAULT_PARSER
 from cape_model.language.spelling import joined
+from cape_model.runtime.base import Runner, Runtime
 from cape_model.runtime.loading import loading
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _LAYERS = (4, 8, 12)
 _WIDTH = 384
 FEATURES = _WIDTH * (1 + len(_LAYERS))
 _TABLE = "embeddings.word_embeddings.weight"
 _START, _END, _UNKNOWN = 0, 2, 3
 _MOST_PIECES = 510
+_RECORDED_LENGTH = 32  # A GPU records each length, so sentences are padded to a few.
+
+
+class _States(nn.Module):
+    def __init__(self, bert: BertModel) -> None:
+        super().__init__()
+        self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
+
+    def forward(self, rows: Tensor, mask: Tensor) -> tuple[Tensor]:
+        states, padding = [self.embeddings(inputs_embeds=rows)], 1e4 * (mask[:, None, None] - 1)
+        for layer in self.layers:
+            states.append(layer(states[-1], padding))
+        return (torch.cat([states[layer] for layer in _LAYERS], dim=-1),)
 
 
 class Encoder:
-    """Runs on the CPU. Four fifths of its weights are the word table, which stays on disk."""
+    """Four fifths of its weights are the word table, which stays on disk.
 
-    def __init__(self, model: str = MODEL) -> None:
+    With a `runtime` it takes one sentence at a time. Without, it takes batches, on the CPU.
+    """
+
+    def __init__(self, model: str = DEFAULT_PARSER, runtime: Runtime | None = None) -> None:
         folder = Path(model).expanduser()
 
         def file(name: str) -> str:
@@ -39,20 +58,27 @@ class Encoder:
             self._path = file("model.safetensors")
             config = BertConfig.from_json_file(file("config.json"))
             config.vocab_size = 1
-            self._network = BertModel(config, add_pooling_layer=False).eval()
+            with no_init_weights():
+                bert = BertModel(config, add_pooling_layer=False).eval()
             with safe_open(self._path, "pt") as weights:
                 state = {
                     name: value if name == _TABLE else weights.get_tensor(name)
-                    for name, value in self._network.state_dict().items()
+                    for name, value in bert.state_dict().items()
                 }
-                self._network.load_state_dict(state)
+                bert.load_state_dict(state)
+        self._network: Runner = _States(bert)
+        self._device, self._padded_to, self._lock = torch.device("cpu"), 1, threading.Lock()
+        if runtime:
+            examples = torch.zeros(1, 7, _WIDTH), torch.ones(1, 7)
+            short = runtime.short_transformer(_States(bert), *examples, free_axis=1)
+            self._network, self._device = short or runtime.network(_States(bert)), runtime.device
+            self._padded_to = _RECORDED_LENGTH if runtime.has_graphs else 1
 
     @torch.no_grad()
     def words(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         """Return (words, FEATURES) for each sentence: a word alone, then in its context."""
         texts, starts = zip(*map(joined, sentences), strict=True)
-        layers = self._run(texts)
-        states = torch.cat([layers[layer] for layer in _LAYERS], dim=-1)
+        states = self._run(texts)
         features = []
         for forms, text, start, state in zip(sentences, texts, starts, states, strict=True):
             pieces = self._pieces.encode(text, out_type=str)[:_MOST_PIECES]
@@ -67,14 +93,13 @@ class Encoder:
             features.append(layer_norm(both, (_WIDTH,)).flatten(1))
         return features
 
-    def _run(self, texts: Sequence[str]) -> tuple[Tensor, ...]:
+    def _run(self, texts: Sequence[str]) -> Tensor:
         rows = self._rows([_START, *self._ids(text), _END] for text in texts)
         mask = pad_sequence([torch.ones(len(row)) for row in rows], batch_first=True)
-        return self._network(
-            inputs_embeds=pad_sequence(rows, batch_first=True),
-            attention_mask=mask,
-            output_hidden_states=True,
-        ).hidden_states
+        more = -mask.shape[1] % self._padded_to
+        inputs = pad(pad_sequence(rows, batch_first=True), (0, 0, 0, more)), pad(mask, (0, more))
+        with self._lock:
+            return self._network(*(x.to(self._device) for x in inputs))[0].cpu()
 
     def _ids(self, text: str) -> list[int]:
         """XLM-R numbers its pieces one higher than SentencePiece does."""

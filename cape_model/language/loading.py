@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from cape_model.config import Config, Downloads
+from cape_model.config import Config, Downloads, SpeedConfig
 from cape_model.core.protocols import Parser
 from cape_model.core.utterance import Mention
 
@@ -15,11 +15,15 @@ def load_parser(
     from cape_model.language.encoder import Encoder
     from cape_model.language.head import SHIPPED, Head
     from cape_model.language.parser import LearnedParser
-    from cape_model.runtime.loading import cache_first, loading
+    from cape_model.runtime.base import Runtime
+    from cape_model.runtime.loading import cache_first, choose_device, loading
 
-    with loading("parser's head", str(head or SHIPPED)):
-        trained = Head.load(head or SHIPPED)
-    encoder = cache_first(Encoder, downloads)
+    beside = Path(config.parser_model, SHIPPED.name)
+    head = head or (beside if beside.exists() else SHIPPED)
+    with loading("parser's head", str(head)):
+        trained = Head.load(head)
+    runtime = Runtime(choose_device(config.device), config.speed)
+    encoder = cache_first(lambda: Encoder(config.parser_model, runtime), downloads)
     return LearnedParser(encoder, trained, config.robot_names.split(","))
 
 
@@ -31,4 +35,5 @@ def target_of(sentence: str) -> Mention:
 
 @cache
 def _default_parser() -> Parser:
-    return load_parser(Config())
+    """Plain PyTorch on the CPU is the one way that survives a data loader's fork."""
+    return load_parser(Config(device="cpu", speed=SpeedConfig(runtime="eager")))

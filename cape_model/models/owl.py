@@ -16,7 +16,8 @@ from cape_model.core.images import Pixels, shrink, size_of
 from cape_model.models.household_names import THINGS
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.calibration import pictures
-from cape_model.runtime.loading import loading
+from cape_model.runtime.kept import kept
+from cape_model.runtime.loading import loading, weights_digest
 from cape_model.runtime.tensors import pixel_boxes
 
 MODEL_TYPES = ("owlvit", "owlv2")
@@ -75,11 +76,12 @@ class Owl:
         self.model_type: str = model.config.model_type
         self._device, self._pads = runtime.device, model.config.model_type == "owlv2"
         towers = getattr(model, model.config.model_type)
+        key = weights_digest(towers.text_model, f"{runtime.way}{THINGS}", sampled=True)
         self._text = runtime.compact(towers.text_model)
         self._projection = runtime.compact(towers.text_projection)
         side, is_measured = model.config.vision_config.image_size, not self._pads
         self._vision = runtime.transformer(OwlVision(model), pictures(2, side), int8=is_measured)
-        self._things = self._embed(THINGS)
+        self._things = kept("names", key, lambda: {"names": self._embed(THINGS)})["names"]
         self._embedding = lru_cache(_REMEMBERED_PHRASES)(lambda phrase: self._embed([phrase]))
 
     @torch.inference_mode()
@@ -95,14 +97,19 @@ class Owl:
         size = size_of(image)
         # OWLv2 pads the image to a square, and its boxes are shares of that.
         boxes = pixel_boxes(relative, size, (max(size), max(size)) if self._pads else size)
-        kept = box_areas(boxes) > 0
-        return self.regions(boxes[kept], classifiers[kept])
+        is_box = box_areas(boxes) > 0
+        return self.regions(boxes[is_box], classifiers[is_box])
 
     def regions(self, boxes_xyxy: Array, classifiers: Tensor) -> Regions:
         """Give boxes the household thing that fits each best."""
         fits, things = _scores(classifiers, self._things).max(dim=1)
         names = [THINGS[index] for index in things.tolist()]
         return Regions(boxes_xyxy, classifiers, fits.double().numpy(), names)
+
+    def names_for(self, regions: Regions, row: int) -> list[str]:
+        """Return the household things by how well they fit one box."""
+        fits = _scores(regions.classifiers[row : row + 1], self._things)[0]
+        return [THINGS[index] for index in fits.argsort(descending=True).tolist()]
 
     def fit(self, regions: Regions, noun: str) -> Array:
         """Score each box for a noun."""

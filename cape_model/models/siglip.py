@@ -60,7 +60,7 @@ class Siglip:
     """A SigLIP 2 from the hub or a folder."""
 
     def __init__(self, name: str, runtime: Runtime) -> None:
-        self._device = runtime.device
+        self._device, self.way = runtime.device, runtime.way
         with loading("SigLIP 2", name):
             model = AutoModel.from_pretrained(name).eval()
             self.logit_scale = float(model.logit_scale.detach().exp())
@@ -68,11 +68,16 @@ class Siglip:
             self._length = model.config.text_config.max_position_embeddings
             # transformers' own tokenizer holds this vocabulary in ten times the memory.
             self._pieces = SentencePieceProcessor(cached_file(name, "tokenizer.model"))
-            self._weights = safe_open(cached_file(name, "model.safetensors"), "numpy")
-            samples = [self._words([text]) for text in _SAMPLE_TEXTS]
-            self._text = runtime.transformer(_Text(model.text_model), samples, int8=True)
-            samples = [picture / 2 for picture in pictures(2, _SIDE)]
-            self._vision = runtime.transformer(_Vision(model.vision_model), samples, int8=True)
+            self._path = cached_file(name, "model.safetensors")
+            towers = {
+                _Text(model.text_model): list(map(self._words, _SAMPLE_TEXTS)),
+                _Vision(model.vision_model): [picture / 2 for picture in pictures(2, _SIDE)],
+            }
+            self._text, self._vision = (
+                runtime.short_transformer(tower, samples[0])
+                or runtime.transformer(tower, samples, int8=True)
+                for tower, samples in towers.items()
+            )
 
     @torch.inference_mode()
     def embed_crops(self, image: Pixels, boxes: Sequence[Box]) -> Array:
@@ -87,15 +92,15 @@ class Siglip:
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Array:
         """Return a row for each text."""
-        rows = [self._text(self._words([text]).to(self._device))[0].cpu() for text in texts]
+        rows = [self._text(self._words(text).to(self._device))[0].cpu() for text in texts]
         return torch.cat(rows).numpy()
 
-    def _words(self, texts: Sequence[str]) -> Tensor:
+    def _words(self, text: str) -> Tensor:
         """Read the tokens' rows from the file. The model was trained with its padding."""
-        pieces, table, rows = self._pieces, self._weights.get_slice(_WORD_TABLE), []
-        for text in texts:
-            readable = text.lower().encode(errors="replace").decode()
-            ids = [*pieces.encode(readable)[: self._length - 1], pieces.eos_id()]
-            ids += [pieces.pad_id()] * (self._length - len(ids))
-            rows.append(np.concatenate([table[token : token + 1] for token in ids]))
-        return torch.from_numpy(np.stack(rows)).float()
+        pieces, readable = self._pieces, text.lower().encode(errors="replace").decode()
+        ids = [*pieces.encode(readable)[: self._length - 1], pieces.eos_id()]
+        ids += [pieces.pad_id()] * (self._length - len(ids))
+        with safe_open(self._path, "numpy") as weights:  # Closed again, so no page stays resident.
+            table = weights.get_slice(_WORD_TABLE)
+            rows = np.concatenate([table[token : token + 1] for token in ids])
+        return torch.from_numpy(rows).float()[None]

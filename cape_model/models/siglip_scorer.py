@@ -1,22 +1,18 @@
 """SigLIP 2 as a region scorer."""
 
-import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 import torch
 from scipy.special import logsumexp
 
-from cape_model.core.errors import CapeError
-from cape_model.core.files import cache_folder
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels
 from cape_model.models.household_names import THINGS
 from cape_model.models.siglip import Siglip
-from cape_model.runtime import checkpoint
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.kept import kept
 from cape_model.runtime.last_image import LastImage
 
 Crops = dict[Box, Array]
@@ -73,11 +69,9 @@ class SiglipScorer:
     def _embed_rivals(self) -> Array:
         """They take as long as all the rest of the start, so they are kept on disk."""
         prompts = [_PROMPT.format(name) for name in _RIVALS]
-        key = hashlib.sha256(f"{self.model.digest}{prompts}".encode()).hexdigest()[:24]
-        path = cache_folder() / "names" / f"{key}.safetensors"
-        with suppress(CapeError):
-            return checkpoint.read_tensors(path)["names"].numpy()
-        embedded = self.model.embed_texts(prompts)
-        with suppress(OSError):  # A robot's home folder may be read-only.
-            checkpoint.write_tensors(path, {"names": torch.from_numpy(embedded)})
-        return embedded
+
+        def embed() -> dict[str, torch.Tensor]:
+            return {"names": torch.from_numpy(self.model.embed_texts(prompts))}
+
+        key = f"{self.model.digest}{self.model.way}{prompts}"
+        return kept("names", key, embed)["names"].numpy()

@@ -9,6 +9,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from cape_model.core.geometry import Array
+from cape_model.runtime.base import Runtime
 from cape_model.runtime.loading import loading
 
 # Cosines of all-MiniLM-L6-v2. Among the nouns of YouRefIt's training sentences, synonyms lie above
@@ -29,11 +30,11 @@ class Match(NamedTuple):
 class Vocabulary:
     """A detector's class names, embedded once."""
 
-    def __init__(self, model: str, classes: Sequence[str], device: torch.device) -> None:
+    def __init__(self, model: str, classes: Sequence[str], runtime: Runtime) -> None:
         with loading("embedding", model):
-            self._model = AutoModel.from_pretrained(model).to(device).eval()
+            self._model = runtime.compact(AutoModel.from_pretrained(model))
             self._tokenizer = AutoTokenizer.from_pretrained(model)
-        self._device = device
+        self._device = runtime.device
         self._classes = self._embed(classes)
         self.match = lru_cache(1024)(self._match)
 

@@ -18,13 +18,13 @@ from cape_model.runtime.last_image import LastImage
 class DetrProposer:
     """Any class counts as an object but the pointer's own."""
 
-    is_fitted = True
+    is_fitted = remembers_images = True
 
     def __init__(self, config: DetectorConfig, runtime: Runtime) -> None:
         self.name = config.model
         self._detr = Detr(config.model, config.image_size, runtime)
         self.classes = self._detr.classes
-        self.vocabulary = Vocabulary(config.embedding_model, self._detr.classes, runtime.device)
+        self.vocabulary = Vocabulary(config.embedding_model, self._detr.classes, runtime)
         self._is_thing = np.array([name != "person" for name in self._detr.classes], dtype=float)
         self._config, self._last = config, LastImage[Proposals]()
 

@@ -12,6 +12,8 @@ from cape_model.runtime.last_image import LastImage
 class OwlProposer:
     """It takes any noun. Its scores are on a scale of their own, so its columns are `open_`."""
 
+    remembers_images = True
+
     def __init__(self, model: str, runtime: Runtime) -> None:
         self.name, self.model, self._last = model, Owl(model, runtime), LastImage[Regions]()
         self.is_fitted = self.model.model_type == "owlvit"

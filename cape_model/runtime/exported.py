@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 import warnings
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,6 @@ from torch import Tensor, nn
 from cape_model.core.errors import first_line
 from cape_model.core.files import cache_folder
 from cape_model.runtime import heap
-from cape_model.runtime.int8_resnet import quantise_resnet
 from cape_model.runtime.interruption import give_way
 from cape_model.runtime.loading import weights_digest
 
@@ -30,24 +30,38 @@ import openvino  # noqa: E402
 
 _log = logging.getLogger(__name__)
 
+Shape = tuple[int, ...]
+
 _VERSION = 1  # Raise it when the same weights should give another export.
 _POLL_MILLISECONDS = 10
+_GROUP = 64  # Inputs that share one range, in a layer whose weights alone were quantised.
 
 
 class Exported:
-    """Stands in for a network that takes one image. Use it from one thread at a time."""
+    """Stands in for a network. Use it from one thread at a time.
 
-    def __init__(self, module: nn.Module, channels: int, int8: bool, threads: int) -> None:
+    `shapes` has -1 for a side that varies. `quantise` changes a copy of the network in place.
+    """
+
+    def __init__(
+        self,
+        module: nn.Module,
+        examples: Sequence[Tensor],
+        shapes: Sequence[Shape],
+        *,
+        quantise: Callable[[nn.Module], None] | None,
+        threads: int,
+    ) -> None:
         # The description holds the strides and the like, which the weights do not show.
-        settings = [_VERSION, openvino.__version__, repr(module), int8]
-        folder = cache_folder() / "openvino" / weights_digest(module, str(settings))
+        settings = [_VERSION, openvino.__version__, repr(module), shapes, bool(quantise)]
+        folder = cache_folder() / "openvino" / weights_digest(module, str(settings), sampled=True)
         self._core = openvino.Core()
         self._weights: mmap.mmap | None = None
         try:
             self._read(folder)
         except (OSError, ValueError, RuntimeError):  # Not there yet, or damaged.
             _log.info("Preparing %s for this CPU, which happens once", type(module).__name__)
-            self._model = _export(module, channels, int8)
+            self._model = _export(module, examples, shapes, quantise)
             try:
                 _store(self._model, folder)
                 self._read(folder)  # The converted model holds on to PyTorch's tensors.
@@ -56,15 +70,17 @@ class Exported:
         self._options = {
             "INFERENCE_PRECISION_HINT": "f32",
             "INFERENCE_NUM_THREADS": threads or default_threads(),
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": _GROUP,
             "ENABLE_CPU_PINNING": False,  # Pinned threads could not make way for the pose node's.
         }
-        self._requests: dict[tuple[int, ...] | None, Any] = {}
+        self._requests: dict[tuple[Shape, ...] | None, Any] = {}
+        self._is_new = False
         self.is_fixing = False
         """While set, a new size gets a plan of its own. That takes seconds, and saves a fifth."""
 
-    def __call__(self, pixels: Tensor) -> tuple[Tensor, ...]:
-        request = self._request_for(tuple(pixels.shape))
-        request.start_async([pixels.contiguous().numpy()])
+    def __call__(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        request = self._request_for(tuple(tuple(x.shape) for x in inputs))
+        request.start_async([x.contiguous().numpy() for x in inputs])
         try:
             while not request.wait_for(_POLL_MILLISECONDS):
                 give_way()
@@ -73,7 +89,16 @@ class Exported:
             with suppress(RuntimeError):  # How a cancelled request ends.
                 request.wait()
             raise
+        if self._is_new and self._weights:  # A plan has its own copy, in another order.
+            self._weights.madvise(mmap.MADV_DONTNEED)
+            heap.trim()
+        self._is_new = False
         return tuple(torch.tensor(output.data) for output in request.output_tensors)
+
+    def compiled(self) -> "Exported":
+        """Make the plan for any size now, and not at the first call."""
+        self._request_for(None)
+        return self
 
     def _read(self, folder: Path) -> None:
         with (folder / "model.bin").open("rb") as file:
@@ -82,18 +107,16 @@ class Exported:
         self._model = self._core.read_model((folder / "model.xml").read_bytes(), tensor)
         self._weights = weights
 
-    def _request_for(self, shape: tuple[int, ...]) -> Any:
-        key = shape if self.is_fixing or shape in self._requests else None
+    def _request_for(self, shapes: tuple[Shape, ...] | None) -> Any:
+        key = shapes if self.is_fixing or shapes in self._requests else None
         if key not in self._requests:
             model = self._model.clone()
             if key:
                 self._requests.clear()
-                model.reshape(list(shape))
+                model.reshape(dict(enumerate(map(list, key))))
             compiled = self._core.compile_model(model, "CPU", self._options)
             self._requests[key] = compiled.create_infer_request()
-            if self._weights:  # A plan has its own copy of the weights, in another order.
-                self._weights.madvise(mmap.MADV_DONTNEED)
-            heap.trim()
+            self._is_new = True
         return self._requests[key]
 
 
@@ -104,16 +127,20 @@ def default_threads() -> int:
 
 
 @torch.no_grad()
-def _export(module: nn.Module, channels: int, int8: bool) -> Any:
-    if int8:
+def _export(
+    module: nn.Module,
+    examples: Sequence[Tensor],
+    shapes: Sequence[Shape],
+    quantise: Callable[[nn.Module], None] | None,
+) -> Any:
+    if quantise:
         module = copy.deepcopy(module)
-        quantise_resnet(module)
+        quantise(module)
     with warnings.catch_warnings(), ExitStack() as undo:
         # A conversion that fails would leave the whole program's warnings switched off.
         undo.callback(logging.root.setLevel, logging.root.level)
         warnings.simplefilter("ignore")  # The tracer's, about every `if` on a shape.
-        example = torch.zeros(1, channels, 96, 128)
-        return openvino.convert_model(module, example_input=example, input=[(1, channels, -1, -1)])
+        return openvino.convert_model(module, example_input=tuple(examples), input=list(shapes))
 
 
 def _store(model: Any, folder: Path) -> None:

@@ -11,14 +11,14 @@ def _call(function: str, *arguments: int) -> None:
         found(*arguments)
 
 
-def keep_large_blocks() -> None:
+def keep_large_blocks(spare_megabytes: int = 64) -> None:
     """Reuse the memory of frames, in one pool.
 
     By default each frame's pages come fresh from the kernel, and those faults cost more than the
     copy. And each thread has a pool of its own, whose gaps no other thread can fill.
     """
     _call("mallopt", _MMAP_THRESHOLD, 32 * _MEGABYTE)
-    _call("mallopt", _TRIM_THRESHOLD, 64 * _MEGABYTE)
+    _call("mallopt", _TRIM_THRESHOLD, spare_megabytes * _MEGABYTE)
     _call("mallopt", _ARENA_MAX, 1)
 
 

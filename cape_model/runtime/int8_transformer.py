@@ -1,6 +1,7 @@
 """Runs a transformer's linear layers in int8, through PyTorch's oneDNN kernels.
 
-OpenVINO can do this a little faster, but takes 150 MB more for it.
+It is for OWL-ViT, which in OpenVINO is a third faster but has twice the error and takes more
+memory, and for CPUs without VNNI.
 """
 
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from cape_model.runtime.calibration import measure_inputs
+from cape_model.runtime.kept import kept
+from cape_model.runtime.loading import weights_digest
 
 _LEVELS = 63  # With larger weights, AVX2's sum of two products can overflow.
 # How far the inputs' channels are evened out, at the weights' cost (SmoothQuant; Xiao et al. 2023).
@@ -63,10 +66,14 @@ def quantise_transformer(network: nn.Module, inputs: Sequence[Tensor]) -> None:
         for name, layer in network.named_modules()
         if isinstance(layer, nn.Linear) and "encoder.layers." in name
     }
-    moments = measure_inputs(network, names, _moments, inputs=inputs)
-    quantised = {
-        name: _QuantisedLinear(layer, *moments[layer].mean(dim=0)) for layer, name in names.items()
-    }
+
+    def measure() -> dict[str, Tensor]:
+        measured = measure_inputs(network, names, _moments, inputs=inputs)
+        return {name: measured[layer].mean(dim=0) for layer, name in names.items()}
+
+    setting = str([(x.shape, round(float(x.std()), 3)) for x in inputs])
+    moments = kept("ranges", weights_digest(network, setting, sampled=True), measure)
+    quantised = {name: _QuantisedLinear(layer, *moments[name]) for layer, name in names.items()}
     for name, layer in quantised.items():
         layer(layer.shift[None, None])  # If this PyTorch lacks the kernel, nothing has changed yet.
         network.set_submodule(name, layer)

@@ -23,6 +23,8 @@ _log = logging.getLogger(__name__)
 
 Model = TypeVar("Model")
 
+_SAMPLE = 4096
+
 
 def choose_device(setting: str) -> torch.device:
     """Resolve `auto`, and refuse a GPU that is not there or cannot be used."""
@@ -65,11 +67,16 @@ def cache_first(load: Callable[[], Model], downloads: Downloads) -> Model:
         return load()
 
 
-def weights_digest(module: nn.Module, setting: str = "") -> str:
-    """Name what is computed from a network, so that other weights cannot find it."""
+def weights_digest(module: nn.Module, setting: str = "", *, sampled: bool = False) -> str:
+    """Name what is computed from a network, so that other weights cannot find it.
+
+    `sampled` reads only the ends of each tensor, and so leaves the rest of them on the disk.
+    """
     digest = hashlib.sha256(setting.encode())
     for _, tensor in sorted(module.state_dict().items()):
-        digest.update(tensor.cpu().contiguous().numpy().data)
+        values = tensor.cpu().flatten()
+        for part in (values[:_SAMPLE], values[-_SAMPLE:]) if sampled else (values,):
+            digest.update(part.contiguous().numpy().data)
     return digest.hexdigest()[:16]
 
 

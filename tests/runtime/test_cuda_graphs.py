@@ -2,15 +2,20 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
-from transformers import AutoModelForObjectDetection
+from transformers import AutoModelForObjectDetection, Dinov2Config, Dinov2Model, SiglipConfig
 
 from cape_model import Config, Resolver, read_image
+from cape_model.bench import random_weights
+from cape_model.config import SpeedConfig
 from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
+from cape_model.language.encoder import Encoder
 from cape_model.models.clip import ClipScorer
 from cape_model.models.detr import DetrNetwork
+from cape_model.models.dino import Dino
 from cape_model.models.paper.encoders import ResNet
 from cape_model.models.paper.pair import ImageEncoder
+from cape_model.models.siglip import Siglip
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.cuda_graphs import Recordings, fold_batch_norms
 
@@ -80,6 +85,27 @@ def test_the_pretrained_detector_gives_the_boxes_of_the_cpu(resolver, estimator)
         gesture = estimator.estimate(image)
         ours, theirs = (r.resolve(image, "that bottle", gesture) for r in (resolver, on_cpu))
         assert ours.referent.box.iou(theirs.referent.box) > 0.9
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+def test_the_newer_models_give_the_numbers_of_plain_pytorch(device, tmp_path, caplog):
+    """With random weights, so that it runs on a GPU with no network."""
+    torch.manual_seed(0)
+    layers = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    towers = {f"{n}_config": layers | {"intermediate_size": 128} for n in ("text", "vision")}
+    siglip = random_weights.siglip(tmp_path / "siglip", SiglipConfig(**towers))
+    Dinov2Model(Dinov2Config(**layers)).save_pretrained(tmp_path / "dino")
+    parser, image, found = random_weights.parser(tmp_path / "parser"), draw_scene(0), []
+    plain = Runtime(torch.device("cpu"), SpeedConfig(runtime="eager"))
+    for runtime in (Runtime(torch.device(device)), plain):
+        scorer, dino = Siglip(siglip, runtime), Dino(str(tmp_path / "dino"), runtime)
+        vectors = [scorer.embed_crops(image, BOTTLES), scorer.embed_texts(["a cup", "a pen"])]
+        vectors += [dino.embed([image[:112, :112], image[300:412, 500:612]])]
+        vectors += Encoder(parser, runtime).words([["bring", "me", "that", "bottle"]])
+        found.append(vectors)
+    for ours, theirs in zip(*found, strict=True):
+        assert torch.cosine_similarity(*map(torch.as_tensor, (ours, theirs)), dim=-1).min() > 0.99
+    assert "slower" not in caplog.text and "without CUDA graphs" not in caplog.text
 
 
 def test_photos_of_many_sizes_are_not_each_recorded_and_a_camera_still_is():

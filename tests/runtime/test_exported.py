@@ -142,3 +142,25 @@ def test_an_embedding_in_half_gives_single_precision_rows():
         Runtime(CPU).compact(table)
     torch.testing.assert_close(table(tokens), expected, atol=2e-3, rtol=0)
     assert table.weight.dtype == torch.half
+
+
+def test_a_short_transformer_in_int8_gives_nearly_the_same_at_any_length(cache):
+    class Layers(nn.Sequential):
+        def forward(self, tokens):
+            return (super().forward(tokens),)
+
+    torch.manual_seed(0)
+    module = Layers(nn.Linear(128, 256), nn.GELU(), nn.Linear(256, 128))
+    runner = Runtime(CPU).short_transformer(module, torch.rand(1, 7, 128), free_axis=1)
+    if runner is None:
+        pytest.skip("this CPU has no VNNI")
+    for tokens in (torch.randn(1, length, 128) for length in (3, 40)):
+        torch.testing.assert_close(runner(tokens), module(tokens), atol=0.02, rtol=0)
+    [export] = cache.glob("openvino/*/model.bin")
+    assert export.stat().st_size < 0.3 * sum(p.nbytes for p in module.parameters())
+
+
+def test_a_word_table_on_disk_gives_the_same_rows():
+    table, tokens = nn.Embedding(20_000, 8), torch.tensor([3, 19_999])
+    expected = table(tokens)
+    torch.testing.assert_close(Runtime(CPU).compact(table)(tokens), expected, atol=2e-3, rtol=0)
