@@ -6,12 +6,15 @@ from pathlib import Path
 
 import open_clip
 import safetensors.torch
+import torch
 import transformers as hub
 from sentencepiece import SentencePieceTrainer
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from cape_model.core.keypoints import LINES
 from cape_model.drawing.drawn_scene import OBJECT_SENTENCE
+from cape_model.language import tags
+from cape_model.language.head import SHIPPED, Head
 from cape_model.models.household_names import THINGS
 from cape_model.models.paper import store
 from cape_model.models.paper.config import NetworkConfig
@@ -46,9 +49,7 @@ def pretrained_detector(folder: Path) -> dict[str, str]:
 
 def paper_pair(folder: Path, config: NetworkConfig) -> str:
     """Save both lines' networks as a training run. The text encoder has RoBERTa-base's shape."""
-    # Ids 0 and 1 are RoBERTa's start and padding.
-    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(["?", *_WORDS], 2)}, "?"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer = _word_tokenizer()
     for line in LINES:
         encoders = Encoders.blank(config, _ROBERTA_BASE, tokenizer)
         network = CapeNetwork(config, encoders, pretrained=False)
@@ -71,12 +72,46 @@ def clip(folder: Path) -> str:
 def siglip(folder: Path, config: hub.SiglipConfig | None = None) -> str:
     """Save SigLIP 2 B/16, with a small vocabulary: its word table is never held in memory."""
     hub.SiglipModel(config or hub.SiglipConfig()).save_pretrained(folder)
-    with (folder / "tokenizer.model").open("wb") as file:
+    _write_pieces(folder / "tokenizer.model")
+    return str(folder)
+
+
+@torch.no_grad()
+def parser(folder: Path) -> str:
+    """Save the parser's encoder, with a head that takes any sentence for a request of one noun."""
+    shape = hub.BertConfig(**_MINILM | {"num_hidden_layers": 12, "vocab_size": 100})
+    hub.BertModel(shape, add_pooling_layer=False).save_pretrained(folder)
+    _write_pieces(folder / "sentencepiece.bpe.model")
+    head, words = Head(), len(tags.ROLES) + len(tags.PARTS)
+    head.sentence.bias[[tags.INTENTS.index("request"), len(tags.INTENTS)]] = 20  # In English.
+    sure = [tags.ROLES.index("target"), len(tags.ROLES) + tags.PARTS.index("noun")]
+    head.word.bias[[*sure, words, words + 2]] = 20  # Neither plural nor a place.
+    head.save(folder / SHIPPED.name, {})
+    return str(folder)
+
+
+def text_encoder(folder: Path) -> str:
+    """Save RoBERTa-base, to train the paper's networks with."""
+    hub.AutoModel.from_config(hub.AutoConfig.for_model(**_ROBERTA_BASE)).save_pretrained(folder)
+    hub.PreTrainedTokenizerFast(tokenizer_object=_word_tokenizer()).save_pretrained(folder)
+    return str(folder)
+
+
+def _word_tokenizer() -> Tokenizer:
+    # Ids 0 and 1 are RoBERTa's start and padding.
+    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(["?", *_WORDS], 2)}, "?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    return tokenizer
+
+
+def _write_pieces(path: Path) -> None:
+    with path.open("wb") as file:
         SentencePieceTrainer.train(
-            sentence_iterator=iter(THINGS),
+            sentence_iterator=iter([*THINGS, *_WORDS]),
             model_writer=file,
-            model_type="char",
+            model_type="bpe",
+            vocab_size=96,
+            hard_vocab_limit=False,
             pad_id=3,
             minloglevel=2,
         )
-    return str(folder)

@@ -25,6 +25,9 @@ def bench(
     ] = "paper",
     pair: Annotated[bool, typer.Option(help="Measure the paper's pair with CLIP.")] = True,
     nodes: Annotated[bool, typer.Option(help="Measure through the real nodes.")] = True,
+    video: Annotated[
+        Path | None, typer.Option(help="Of people who point: count the head starts that last.")
+    ] = None,
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,
     device: options.Device = None,
@@ -34,12 +37,12 @@ def bench(
 
     given = options.configure(config, checkpoint=checkpoint, device=device)
     defaults = {name: getattr(Config(), name) for name in Config.model_fields if "topic" in name}
-    given = override(given, defaults)
     with tempfile.TemporaryDirectory() as scratch:
+        given = override(given, defaults | {"objects": str(Path(scratch, "objects"))})
         os.environ["CAPE_CACHE"] = scratch  # Exports of random weights must not outlast the run.
         folder = Path(scratch)
         paths = _paths(given, folder, recipe if pair else None, random_weights)
-        result = latency.run(paths, repeats, folder, nodes=nodes)
+        result = latency.run(paths, repeats, folder, nodes=nodes, video=video)
     weights = {"pretrained": not random_weights, "paper": bool(given.checkpoint)}
     result["weights"] = {name: "real" if weights[name] else "random" for name in paths}
     print(json.dumps(result) if as_json else latency.format_result(result))
@@ -52,6 +55,7 @@ def _paths(given: Config, folder: Path, recipe: str | None, at_random: bool) -> 
 
     pretrained: dict[str, Any] = {"checkpoint": ""}
     if at_random:
+        given = override(given, {"parser_model": random_weights.parser(folder / "parser")})
         pretrained |= random_weights.pretrained_detector(folder)
         if given.strategy not in UNSCORED:
             pretrained["scorer.model"] = random_weights.siglip(folder / "siglip")

@@ -23,7 +23,10 @@ def test_the_bench_goes_through_the_real_nodes(cape, tmp_path, monkeypatch):
     times = {mode: own["p50"] for mode, own in result["pretrained"]["latency"].items()}
     assert result["through"] == "nodes"
     assert result["speedup"] == pytest.approx(
-        {f"pretrained_{mode}": times["baseline"] / times[mode] for mode in ("ready", "cold")}
+        {
+            f"pretrained_{mode}": times["baseline"] / times[mode]
+            for mode in ("busy", "ready", "cold")
+        }
     )
     assert result["pretrained"]["nodes"]["tuned"]["looks_reused_percent"] == 100
     assert all(word in latency.format_result(result) for word in ("No head start", "idle cores"))
@@ -34,7 +37,10 @@ def test_random_weights_load_and_answer_with_no_download(tmp_path, tiny_recipe, 
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
     base = Config(
-        ensemble="confidence_only", detector={"image_size": 64}, speed={"runtime": "eager"}
+        ensemble="confidence_only",
+        parser_model=random_weights.parser(tmp_path / "parser"),
+        detector={"image_size": 64},
+        speed={"runtime": "eager"},
     )
     pair = random_weights.paper_pair(tmp_path / "pair", load_recipe(str(tiny_recipe)).network)
     for settings in (random_weights.pretrained_detector(tmp_path), {"checkpoint": pair}):
