@@ -18,6 +18,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Referents.msg
   msg/ReferentTrack.msg
   srv/ResolveReferent.srv
+  srv/TeachObject.srv
   action/FindReferent.action
   DEPENDENCIES ${message_packages}
 )

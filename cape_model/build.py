@@ -21,6 +21,7 @@ from cape_model.core.protocols import Proposer, Ranker, Scorer
 if TYPE_CHECKING:
     from cape_model.models.pair.store import FittedPair
     from cape_model.runtime.base import Runtime
+    from cape_model.teaching.things import TaughtThings
 
 _log = logging.getLogger(__name__)
 
@@ -64,6 +65,14 @@ def load_proposer(config: Config, runtime: "Runtime", downloads: Downloads) -> P
     from cape_model.runtime.loading import cache_first
 
     return cache_first(lambda: _pretrained(config.detector, runtime), downloads)
+
+
+def load_things(config: Config, runtime: "Runtime", downloads: Downloads) -> "TaughtThings":
+    """Open the folder of taught objects."""
+    from cape_model.teaching.folder import Folder
+    from cape_model.teaching.things import TaughtThings
+
+    return TaughtThings(Folder(config.objects), runtime, downloads)
 
 
 def make_ranker(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,14 +22,16 @@ from cape_model.core.utterance import Mention, Utterance
 from cape_model.cues.standard import measured, standard_cues
 from cape_model.gesture.ray import pointing_ray
 from cape_model.language.loading import load_parser
+from cape_model.language.own_names import WithOwnNames
 from cape_model.ranking import verdicts
-from cape_model.ranking.scoring import wording_for
-from cape_model.ranking.shortlist import shortlist
+from cape_model.ranking.scoring import Recognise, by_learnt_name, learnt_name, wording_for
+from cape_model.ranking.shortlist import FOR_AN_OWN_NAME, LENGTH, shortlist
+from cape_model.runtime import heap
 from cape_model.space.locating import locate
 
 USUAL_CAMERA = (1280, 720)
 
-_CROPS_AHEAD = 4
+_CROPS_AHEAD = 5
 
 
 class Resolver:
@@ -56,13 +59,16 @@ class Resolver:
         self.config = config = config or Config()
         self._runtime = runtime = build.make_runtime(config)
         self.device = str(runtime.device)
-        self.parser = parser or load_parser(config, downloads)
         self._pair = build.load_networks(config, downloads)
         load = build.load_proposer if self._pair else build.load_paper
         self._proposer = proposer or load(config, runtime, downloads)
         self._cues = list({cue.name: cue for cue in (*standard_cues(), *cues)}.values())
         self._ranker = ranker
         self.scorer = None if ranker else build.load_scorer(config, runtime, downloads)
+        self.things = things = build.load_things(config, runtime, downloads)
+        self.parser = parser or WithOwnNames(
+            load_parser(config, downloads), lambda: (thing.name for thing in things.folder.things())
+        )
         return_memory()
 
     def warm_up(self, image_size: Size = USUAL_CAMERA) -> None:
@@ -75,6 +81,7 @@ class Resolver:
         image = np.random.default_rng().integers(0, 256, (height, width, 3), np.uint8)
         with self._runtime.fixing_shapes():
             self.resolve_look(self.look(image, gesture), "that red cup")
+        heap.trim()
 
     def resolve(
         self,
@@ -110,6 +117,11 @@ class Resolver:
         return self._resolve(Scene(look.image, look.gesture, depth), sentence, lambda: look.seen)
 
     @property
+    def can_look_early(self) -> bool:
+        """A look with no gesture does most of the work of a later one at the same image."""
+        return getattr(self._proposer, "remembers_images", False)
+
+    @property
     def lacks_scorer(self) -> bool:
         """The configured ensemble needs the scorer, which did not load."""
         return not (self.scorer or self._ranker) and self.config.strategy not in UNSCORED
@@ -124,14 +136,20 @@ class Resolver:
         if scene.depth and scene.gesture:
             scene = replace(scene, ray=pointing_ray(scene.gesture, scene.depth))
 
+        own = self._own_name(mention)
+        asked = replace(mention, noun="", english="", description="") if own else mention
         proposed = Objects.merged([])
         if scene.gesture or mention.noun or mention.colours:
-            proposed = self._proposer.propose(look(), mention)
-        has_a_clue = scene.gesture or proposed.is_named or (mention.colours and not mention.noun)
-        objects = self._measured(scene, proposed if has_a_clue else proposed[:0], mention)
-        belief = self._make_ranker().rank(scene, objects, mention)
+            proposed = self._proposer.propose(look(), asked)
+        is_named = proposed.is_named or bool(own or learnt_name(self.scorer, mention))
+        has_a_clue = scene.gesture or is_named or (mention.colours and not mention.noun)
+        objects = self._measured(scene, proposed if has_a_clue else proposed[:0], asked, own)
+        belief = self._make_ranker().rank(scene, objects, asked)
+        if own and (belief.chances[:1] >= self.config.answer.resolved_confidence).any():
+            labels = [mention.noun, *belief.objects.labels[1:]]
+            belief = replace(belief, objects=replace(belief.objects, labels=labels))
 
-        missing, notes = self._shortcomings(scene, mention, belief, is_named=proposed.is_named)
+        missing, notes = self._shortcomings(scene, asked, belief, is_named=is_named)
         positions = belief.objects.positions
         if positions is not None and np.isnan(positions[:1]).any():
             notes.append("no position: the depth image has no values in the box")
@@ -147,10 +165,24 @@ class Resolver:
         )
         return verdicts.conclude(draft, belief, notes, self.config.answer)
 
-    def _measured(self, scene: Scene, objects: Objects, mention: Mention) -> Objects:
-        objects = shortlist(objects, scene.gesture) if self._pair else objects
+    def _measured(
+        self, scene: Scene, objects: Objects, mention: Mention, own: Recognise | None = None
+    ) -> Objects:
+        anchor = mention.anchor and self._own_name(mention.anchor)
+        length = FOR_AN_OWN_NAME if (own or anchor) and not scene.gesture else LENGTH
+        objects = shortlist(objects, scene.gesture, length) if self._pair else objects
         objects = locate(objects, scene.depth) if scene.depth else objects
-        return measured(self._cues, scene, objects, mention)
+        if anchor:
+            odds = anchor(replace(scene, gesture=None), objects)
+            objects = objects.with_columns(anchor=np.exp(odds - odds.max(initial=0)))
+        objects = measured(self._cues, scene, objects, mention)
+        return objects.with_columns(own_name=own(scene, objects)) if own else objects
+
+    def _own_name(self, mention: Mention) -> Recognise | None:
+        """A name that was taught, or that only a DBNet has learnt, is no word for the detectors."""
+        if mention.noun and (thing := self.things.folder.find(mention.noun)):
+            return partial(self.things.log_odds, thing)
+        return by_learnt_name(self.scorer, mention, getattr(self._proposer, "classes", ()))
 
     def _make_ranker(self) -> Ranker:
         """It is made for each request, as `config` and `scorer` may have been changed."""
@@ -165,10 +197,9 @@ class Resolver:
         """Say what the answer is made without."""
         missing, notes = Missing.NOTHING, []
         wordless = ""
-        if not mention.noun:
-            wordless = "the sentence names no object"
-        elif not is_named:
-            wordless = f"the detector has no word for '{mention.noun}'"
+        if not is_named:
+            unknown = f"the detector has no word for '{mention.noun}'"
+            wordless = unknown if mention.noun else "the sentence names no object"
         if wordless:
             missing |= Missing.WORDS
             is_described = mention.colours or "description" in belief.contributions

@@ -24,6 +24,7 @@ from cape_ros.grasp_outputs import GraspOutputs
 from cape_ros.node import CapeNode, run
 from cape_ros.outputs import StandardOutputs
 from cape_ros.subscriber import MatchingSubscriber
+from cape_ros.teach_service import TeachService
 
 
 class ReferentNode(CapeNode):
@@ -33,8 +34,9 @@ class ReferentNode(CapeNode):
     SETTINGS = (
         "image_topic", "transcript_topic", "depth_topic", "camera_info_topic", "checkpoint",
         "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.", "speed.",
-        "robot_names", "target_frame", "space.", "dialogue.",
+        "robot_names", "objects", "parser_model", "target_frame", "space.", "dialogue.",
     )  # fmt: skip
+    SPARE_MEGABYTES = 64
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,6 +51,7 @@ class ReferentNode(CapeNode):
         self._last: Any = None
         self._is_serving = False
         self.calls.serve(srv.ResolveReferent, topics.RESOLVE_REFERENT, self._on_call)
+        TeachService(self, lambda: self._answerer if self._is_serving else None)
 
     def _new_id(self) -> int:
         self._last_id += 1
@@ -168,7 +171,7 @@ class ReferentNode(CapeNode):
             "device": resolver.device,
             "last latency (s)": f"{last.latency:.3f}" if last else "",
             "waiting": str(self._pipeline.unanswered),
-            "looks ahead": str(self._answerer.looks_ahead),
+            "looks ahead": str(self._answerer.looks.made),
             "looks reused": str(self._answerer.looks_reused),
             "muted": str(self._pipeline.mute.covers(self.now())).lower(),
         }

@@ -16,6 +16,7 @@ REFERENT_TRACK = "referent_track"
 REFERENT_QUESTION = "referent_question"
 FIND_REFERENT = "find_referent"
 RESOLVE_REFERENT = "resolve_referent"
+TEACH_OBJECT = "teach_object"
 MUTE = MUTE_TOPIC
 POINTING = "pointing"
 KEYFRAMES = "referent_keyframes"

@@ -15,8 +15,14 @@ camera_info_topic: ""
 # A training run's folder or hub id. It replaces the shipped pair.
 checkpoint: ""
 
+# The folder of taught objects. If empty, `~/.local/share/cape/objects`.
+objects: ""
+
 # What people call the robot, separated by commas.
 robot_names: ""
+
+# The parser's encoder: a hub id, or a folder, which may hold its own `head.safetensors`.
+parser_model: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # The TF frame for positions. If empty, the camera's.
 target_frame: ""
@@ -87,7 +93,7 @@ scorer:
 
 answer:
   # Below this confidence the status is `NOT_FOUND`.
-  min_confidence: 0.02
+  min_confidence: 0.05
   # Below this confidence the status is `AMBIGUOUS`.
   resolved_confidence: 0.7
   # The answer is `AMBIGUOUS` if another box has this share of its confidence; half of it if nobody
@@ -122,7 +128,7 @@ space:
 speed:
   # `auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU), or `eager` (fp32 PyTorch).
   runtime: "auto"
-  # Whether most of DETR and OWL-ViT run in int8 on an x86 CPU.
+  # Whether most layers of the models run in int8 on an x86 CPU.
   int8: true
   # CPU threads for a look. 0 leaves the pose node one core of three or more.
   threads: 0

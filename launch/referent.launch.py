@@ -15,6 +15,7 @@ SETTINGS = {
     "camera_info_topic": "The colour camera's CameraInfo.",
     "robot_names": "What people call the robot, separated by commas.",
     "target_frame": "The TF frame for positions.",
+    "objects": "The folder of taught objects.",
     "checkpoint": "A training run's folder or hub id.",
     "ensemble": "auto, both_lines, confidence_only, clip_top1, clip_top2, clip_fusion or cape.",
     "device": "auto, cpu, cuda or cuda:N.",

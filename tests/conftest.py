@@ -89,6 +89,7 @@ def _private_feature_cache(tmp_path_factory):
         patch.setenv(
             "CAPE_CACHE", os.environ.get("CAPE_CACHE") or str(tmp_path_factory.mktemp("cache"))
         )
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))  # Taught objects.
         yield
 
 

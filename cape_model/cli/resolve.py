@@ -49,13 +49,16 @@ def resolve(
     mask: Annotated[
         Path | None, typer.Option(help="Save the referent's mask, and measure on it.")
     ] = None,
+    objects: options.Objects = None,
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,
     ensemble: options.Ensemble = None,
     device: options.Device = None,
 ) -> None:
     """Find the object that the person in a photo means."""
-    settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device=device)
+    settings = options.configure(
+        config, checkpoint=checkpoint, ensemble=ensemble, device=device, objects=objects
+    )
     options.check_picture_output(draw, image, depth)
     options.check_picture_output(mask, image, depth, draw)
     if refusal := transcript_refusal(sentence):

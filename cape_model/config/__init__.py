@@ -4,6 +4,7 @@ from cape_model.config.files import dotted, load_config, read_yaml_mapping
 from cape_model.config.gesture import PoseConfig, TimelineConfig
 from cape_model.config.models import (
     DEFAULT_CLIP,
+    DEFAULT_PARSER,
     DEFAULT_SCORER,
     UNSCORED,
     AnswerConfig,
@@ -19,6 +20,7 @@ from cape_model.config.section import AnySection, Section
 
 __all__ = [
     "DEFAULT_CLIP",
+    "DEFAULT_PARSER",
     "DEFAULT_SCORER",
     "UNSCORED",
     "AnswerConfig",

@@ -9,6 +9,7 @@ from cape_model.config.dialogue import DialogueConfig
 from cape_model.config.gesture import PoseConfig, TimelineConfig
 from cape_model.config.language import Names
 from cape_model.config.models import (
+    DEFAULT_PARSER,
     AnswerConfig,
     DetectorConfig,
     ScorerConfig,
@@ -44,8 +45,17 @@ class Config(Section):
         default="",
         description="A training run's folder or hub id. It replaces the shipped pair.",
     )
+    objects: str = Field(
+        default="",
+        description="The folder of taught objects. If empty, `~/.local/share/cape/objects`.",
+    )
     robot_names: Names = Field(
         default="", description="What people call the robot, separated by commas."
+    )
+    parser_model: str = Field(
+        default=DEFAULT_PARSER,
+        description="The parser's encoder: a hub id, or a folder, which may hold its own"
+        " `head.safetensors`.",
     )
     target_frame: str = Field(
         default="", description="The TF frame for positions. If empty, the camera's."

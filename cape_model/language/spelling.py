@@ -9,7 +9,7 @@ from cape_model.core.words import without_sounds
 
 _JAPANESE = "\u3005\u3041-\u30fa\u30fc\u4e00-\u9fff"
 _WORD = re.compile(rf"[{_JAPANESE}]|[^\W_{_JAPANESE}]+|(?<=\w)-(?=\w)|'|[,.;:!?、。]+")
-_IS_JAPANESE = re.compile(f"[{_JAPANESE}]").match
+is_japanese = re.compile(f"[{_JAPANESE}]").match
 PAUSES = (",", "?")
 ROBOT = ("robot", "ロボット")
 
@@ -50,7 +50,7 @@ def joined(forms: Sequence[str]) -> tuple[str, list[int]]:
     text, starts = "", []
     for form in forms:
         is_tight = not text or form in ",?'-" or text[-1] in "'-"
-        if not (is_tight or _IS_JAPANESE(form) or _IS_JAPANESE(text[-1])):
+        if not (is_tight or is_japanese(form) or is_japanese(text[-1])):
             text += " "
         starts.append(len(text))
         text += form
@@ -63,7 +63,7 @@ def with_plain_name(words: list[Word], names: Sequence[Sequence[str]]) -> list[W
     The words keep their place in the text, so "Pepper, pass the pepper" still asks for pepper.
     """
     for name in names:
-        plain = list(ROBOT[1]) if _IS_JAPANESE(name[0]) else [ROBOT[0]]
+        plain = list(ROBOT[1]) if is_japanese(name[0]) else [ROBOT[0]]
         for at in reversed(range(len(words))):
             found = words[at : at + len(name)]
             if [word.form for word in found] == list(name):

@@ -62,6 +62,11 @@ def weighed(terms: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
     return np.sum([weights[name] * values for name, values in terms.items()], axis=0)
 
 
+def even_odds(count: int) -> Array:
+    """Return log-odds for objects that are all as likely, and together as likely as none."""
+    return np.full(count, -np.log(count))
+
+
 def chances(log_odds: Array) -> Array:
     """Return each object's chance. What they lack to 1 is the chance of none, whose logit is 0."""
     return softmax(np.append(log_odds, 0))[:-1]

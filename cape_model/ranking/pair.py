@@ -55,6 +55,9 @@ class PairRanker:
         }
         added = sum(own.values(), np.zeros(len(objects)))
         by_line, log_odds, contributions = self._networks(objects)
+        if "own_name" in own and not contributions:  # They could only say what COCO often boxes.
+            log_odds = fusion.even_odds(len(objects))
+            by_line = np.c_[log_odds, log_odds]
         lists = line_lists(by_line + added[:, None], log_odds + added, config.detector.running)
         if strategy not in UNSCORED and self._scorer:
             objects = scored(self._scorer, scene.image, objects, contenders(lists), mention)

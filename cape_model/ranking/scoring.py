@@ -1,15 +1,22 @@
 """What a region scorer says of the likeliest objects, and the ensemble's constants for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from cape_model.config import ScorerConfig
 from cape_model.config.constants import Constants
+from cape_model.core.geometry import Array
 from cape_model.core.images import Pixels
 from cape_model.core.objects import Objects
 from cape_model.core.protocols import Scorer
+from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
+from cape_model.models.household_names import THINGS
+from cape_model.ranking.fusion import unfitted_evidence
+
+Recognise = Callable[[Scene, Objects], Array]
+"""Gives each object's log-odds of being a thing that has a name of the user's own."""
 
 _NO_NOUN = "thing"
 
@@ -23,6 +30,28 @@ def wording_for(scorer: Scorer | None, mention: Mention) -> str:
     """Return the fullest wording that the scorer knows, or nothing."""
     wordings = mention.wordings or [*filter(None, [mention.noun])]
     return next(filter(scorer.knows, wordings), "") if scorer else ""
+
+
+def learnt_name(scorer: Scorer | None, mention: Mention) -> str:
+    """Return the fullest wording that is on a DBNet's list of names, or nothing."""
+    has_learnt = getattr(scorer, "has_learnt", None)
+    return next(filter(has_learnt, [*mention.wordings, mention.noun]), "") if has_learnt else ""
+
+
+def by_learnt_name(
+    scorer: Scorer | None, mention: Mention, classes: Sequence[str]
+) -> Recognise | None:
+    """Have a DBNet judge every object, unless the name is one of `classes` or a household word."""
+    name, usual = learnt_name(scorer, mention), (*THINGS, *classes)
+    if not (scorer and name) or name.lower().split()[-1] in (n.split()[-1] for n in usual):
+        return None
+
+    def recognise(scene: Scene, objects: Objects) -> Array:
+        if not len(objects):
+            return np.empty(0)
+        return unfitted_evidence(np.array(scorer.score(scene.image, name, objects.boxes)), "dbnet")
+
+    return recognise
 
 
 def scored(

@@ -14,7 +14,7 @@ def test_mediapipes_notes_are_dropped_and_a_crashs_last_words_are_not():
     program = """
 import os, sys
 from cape_model import GestureEstimator
-from cape_model.cli.native_logs import without_native_noise
+from cape_model.runtime.native_logs import without_native_noise
 from cape_model.drawing.drawn_scene import draw_scene
 
 with without_native_noise():

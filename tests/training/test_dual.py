@@ -12,8 +12,8 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 
 from cape_model import CapeError, Config, Resolver, read_image
+from cape_model.config import DEFAULT_PARSER
 from cape_model.datasets.manifest import read_manifest
-from cape_model.language.encoder import MODEL
 from cape_model.models.paper.store import load_networks
 
 WEIGHTS = "h2f/model.safetensors"
@@ -194,7 +194,7 @@ def test_a_damaged_checkpoint_is_named(trained_twins, tmp_path, file, content, c
 
 def test_a_hub_id_needs_no_other_download_than_the_parsers(trained_twins, twins, tmp_path):
     """A hub cache that holds only the checkpoint and the parser stands in for the hub."""
-    encoder = Path(hf_hub_download(MODEL, "config.json")).parents[2]
+    encoder = Path(hf_hub_download(DEFAULT_PARSER, "config.json")).parents[2]
     (tmp_path / encoder.name).symlink_to(encoder)
     repository, commit = tmp_path / "models--lab--twins", "0" * 40
     shutil.copytree(trained_twins, repository / "snapshots" / commit)

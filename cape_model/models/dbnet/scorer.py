@@ -26,6 +26,10 @@ class DBNetScorer:
         phrase, names = plain(sentence), self._run.names
         return is_readable(phrase) and (names is None or phrase in names)
 
+    def has_learnt(self, name: str) -> bool:
+        """Say whether this is on the run's list of names."""
+        return plain(name) in (self._run.names or ())
+
     def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
         """Return the chance that each box is what the sentence names."""
         network = self._run.network

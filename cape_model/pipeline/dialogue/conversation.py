@@ -45,7 +45,11 @@ class Conversation:
 
     def with_id(self, number: int) -> Turn | None:
         """Return an earlier answer, if it is remembered."""
-        return next((turn for turn in self._turns if turn.request.id == number), None)
+        return next((turn for turn in tuple(self._turns) if turn.request.id == number), None)
+
+    def newest_with_a_box(self) -> Turn | None:
+        """Like `with_id`, this may be called from any thread."""
+        return next((turn for turn in tuple(self._turns)[::-1] if turn.answer.referent), None)
 
     def followed_by(self, said: Utterance, time: float, config: DialogueConfig) -> Turn | None:
         """A correction follows any recent answer. "Yes" and "the bowl" need an open question."""

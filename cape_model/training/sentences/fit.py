@@ -10,9 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from cape_model.config import DEFAULT_PARSER
 from cape_model.evaluation.sentences import near_copy_keys, read_sentences, split_commands
 from cape_model.language import tags
-from cape_model.language.encoder import MODEL, Encoder
+from cape_model.language.encoder import Encoder
 from cape_model.language.head import Head, Scores
 from cape_model.training.sentences import corpora
 from cape_model.training.sentences.example import UNASKED, Example
@@ -139,4 +140,4 @@ def about(count: int, epochs: int, seed: int) -> dict[str, str]:
     """Return what a head's file says of itself."""
     options = f"--sentences {count} --epochs {epochs} --seed {seed}"
     command = f"cape fit language DATA --output head.safetensors {options}"
-    return {"fitted_on": CREDIT, "encoder": MODEL, "command": command}
+    return {"fitted_on": CREDIT, "encoder": DEFAULT_PARSER, "command": command}

@@ -9,13 +9,14 @@ import torch
 from PIL import Image
 from safetensors.torch import load_file
 
-from cape_model import Box, Config, Missing, Resolver
+from cape_model import Box, Config, Mention, Missing, Resolver, Utterance
 from cape_model.build import scorer_named
 from cape_model.drawing.drawn_scene import draw_scene
 from cape_model.models.dbnet.text import TextPathway
 from cape_model.models.dbnet.visual import VisualPathway
 from cape_model.runtime.base import Runtime
 from tests.builders import write_rows
+from tests.fakes import FixedProposer
 from tests.models.dbnet.conftest import COLOURS, PLACES
 
 JOINT = ["--set", "network.backbone=test_resnet", "--set", "pretrained=false"]
@@ -140,3 +141,37 @@ def test_a_step_encodes_each_phrase_and_each_image_once(train_on_squares, tmp_pa
     with torch.nn.modules.module.register_module_forward_hook(note):
         train_on_squares(tmp_path, *JOINT, "--max-steps", 1)
     assert batches == {TextPathway: [3], VisualPathway: [4 + 2] * 4}
+
+
+def test_a_name_that_it_has_learnt_is_found_and_is_not_called_unknown(run, twins, tmp_path):
+    class Parser:
+        def parse(self, text):
+            noun = text.removeprefix("red ")
+            return Utterance(text=text, mentions=(Mention(noun=noun, description=text),))
+
+    image = np.array(Image.open(twins))
+    image[8:56, 72:120] = COLOURS["<b>sky</b>"]
+    squares = FixedProposer(*(("square", place) for place in PLACES))
+    resolver = Resolver(Config(scorer={"model": str(run)}), parser=Parser(), proposer=squares)
+    for text, place in (("<b>sky</b>", PLACES[2]), ("red box", PLACES[0])):
+        answer = resolver.resolve(image, text)
+        assert list(answer.referent.box) == place
+        assert not answer.missing & (Missing.WORDS | Missing.SCORER), answer.detail
+
+
+def test_three_photos_are_all_trained_on_for_long_enough_and_with_a_warning(
+    cape, squares, tmp_path, caplog
+):
+    coco = json.loads((squares / "coco.json").read_text())
+    coco |= {"images": coco["images"][:3], "annotations": coco["annotations"][:6]}
+    (squares / "three.json").write_text(json.dumps(coco))
+    given = ["--data", squares / "three.json", "--proposals", squares / "boxes.jsonl"]
+    cape("train", "--recipe", squares / "tiny.yaml", *given, "--output", tmp_path)
+    assert "3 photos for training, 0 for validation" in caplog.text
+    assert "Running 160 epochs" in caplog.text
+    assert "use `cape teach`" in caplog.text
+    scorer = scorer_named(str(tmp_path), Runtime(torch.device("cpu")))
+    for entry in coco["annotations"]:
+        image = np.array(Image.open(squares / f"images/{entry['image_id']}.jpg"))
+        best = np.argmax(scorer.score(image, entry["category_id"], PLACES))
+        assert PLACES[best][:2] == entry["bbox"][:2]

@@ -1,0 +1,69 @@
+"""Lets a parser take any taught name for a noun, however unlike a word it is."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from cape_model.core.limits import transcript_refusal
+from cape_model.core.protocols import Parser
+from cape_model.core.utterance import Mention, Utterance
+from cape_model.core.words import spoken_form
+from cape_model.language import spelling
+
+# Nouns of several languages, which stand in for the names while the sentence is parsed.
+_LATIN = ("radio", "laptop", "sofa", "tablet", "pizza", "piano")
+_KANA = ("ラジオ", "ソファ", "ピザ", "ピアノ")
+
+
+class WithOwnNames:
+    """A mention of one of the `names` has it for its noun, as it was taught, and no `english`."""
+
+    def __init__(self, parser: Parser, names: Callable[[], Iterable[str]]) -> None:
+        self._parser, self._names = parser, names
+
+    def parse(self, text: str) -> Utterance:
+        """Understand a transcript. A name that is no noun in it stays an ordinary word."""
+        names = {spoken_form(name): name for name in self._names()}
+        if not names or transcript_refusal(text):
+            return self._parser.parse(text)
+        plain, meanings = _with_stand_ins(spelling.cleaned(text), names)
+        said = self._parser.parse(plain if meanings else text)
+        if not meanings:
+            return said
+
+        def restored(mention: Mention) -> Mention:
+            mention = replace(
+                mention,
+                anchor=mention.anchor and restored(mention.anchor),
+                excludes=tuple(map(restored, mention.excludes)),
+                sentence=mention.sentence and text,
+            )
+            for stand_in, name in meanings.items():
+                if stand_in in mention.noun.lower():
+                    unused.discard(stand_in)
+                    return replace(mention, kind="object", noun=name, english="", description=name)
+            return mention
+
+        unused = set(meanings)
+        said = replace(said, text=text, mentions=tuple(map(restored, said.mentions)))
+        return self._parser.parse(text) if unused == meanings.keys() else said
+
+
+def _with_stand_ins(text: str, names: dict[str, str]) -> tuple[str, dict[str, str]]:
+    """Return the text with nouns in place of the names, and the name that each stands for."""
+    words, meanings = spelling.split(text), dict[str, str]()
+    nouns = _KANA if any(spelling.is_japanese(word.form) for word in words) else _LATIN
+    free = [noun for noun in nouns if noun not in text.lower()]
+    end, longest = len(words), max(map(len, names))
+    while end and free:  # From the back, so that the words keep their places.
+        run, found = "", None
+        for start in reversed(range(end)):
+            run = spoken_form(words[start].form) + run
+            if len(run) > longest or not spoken_form(words[end - 1].form):
+                break
+            if run in names and spoken_form(words[start].form):
+                found = start, names[run]
+        if found:
+            start, meanings[free[0]] = found
+            text = text[: words[start].start] + free.pop(0) + text[words[end - 1].end :]
+        end = found[0] if found else end - 1
+    return text, meanings

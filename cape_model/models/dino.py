@@ -1,0 +1,47 @@
+"""DINOv2: a vector for each patch of a picture. It can tell one cup from another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel
+
+from cape_model.core.images import Pixels
+from cape_model.runtime.base import Runtime
+from cape_model.runtime.loading import loading, weights_digest
+from cape_model.runtime.tensors import image_tensor
+
+MODEL = "facebook/dinov2-small"
+SIDE = 112
+_BATCH = 8
+
+
+class _Patches(nn.Module):
+    def __init__(self, tower: nn.Module) -> None:
+        super().__init__()
+        self.tower = tower
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        patches = self.tower(pixel_values=pixels).last_hidden_state[:, 1:].unflatten(1, (8, 8))
+        inner = patches[:, 1:-1, 1:-1].flatten(1, 2)  # The outer ring is mostly background.
+        return (functional.normalize(inner.float(), dim=-1),)
+
+
+class Dino:
+    """A DINOv2 from the hub or a folder."""
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        with loading("DINOv2", name):
+            model = AutoModel.from_pretrained(name).eval()
+            network, example = _Patches(model), torch.zeros(2, 3, SIDE, SIDE)
+            short = runtime.short_transformer(network, example, free_axis=0)
+        self._device, self._network = runtime.device, short or runtime.network(network)
+        self.digest = weights_digest(model.layernorm, f"{SIDE}")
+
+    @torch.inference_mode()
+    def embed(self, squares: Sequence[Pixels]) -> np.ndarray:
+        """From pictures of `SIDE` by `SIDE` to (pictures, patches, width) unit vectors."""
+        pixels = torch.stack([image_tensor(one, (SIDE, SIDE), self._device) for one in squares])
+        return torch.cat([self._network(batch)[0].cpu() for batch in pixels.split(_BATCH)]).numpy()

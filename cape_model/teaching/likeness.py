@@ -1,0 +1,81 @@
+"""How like a taught thing each object looks. `cape fit teaching` makes the weights."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image
+from scipy.spatial.distance import cdist
+
+from cape_model.core.geometry import Array, Size, box_areas
+from cape_model.core.images import Pixels
+from cape_model.core.objects import Objects
+from cape_model.models.dino import SIDE, Dino
+
+FITTED = Path(__file__).with_name("likeness.json")
+_ZOOMS = (1, 0.75, 0.55)
+_HUES, _GREYS = 18, 3
+_A_THING = 0.1  # A detector's score up to here picks the box. More says nothing of whose it is.
+_FURNITURE = 0.08  # The share of the image from which a box holds much that a crop's margin shows.
+
+
+class Appearance(NamedTuple):
+    """A row for each of some crops."""
+
+    patches: np.ndarray
+    colours: np.ndarray
+
+    @staticmethod
+    def joined(parts: Sequence["Appearance"]) -> "Appearance":
+        """Put the rows together."""
+        return Appearance(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def appearance_of(dino: Dino, crops: Sequence[Pixels]) -> Appearance:
+    """Embed crops, and count their colours, which DINOv2 was trained to ignore."""
+    squares = [np.asarray(Image.fromarray(crop).resize((SIDE, SIDE))) for crop in crops]
+    return Appearance(dino.embed(squares), np.array(list(map(_colours, squares))))
+
+
+def middles(picture: Pixels) -> list[Pixels]:
+    """Return a picture and closer views of its middle: people leave any margin around a thing."""
+    margins = (np.multiply(picture.shape[:2], (1 - zoom) / 2).astype(int) for zoom in _ZOOMS)
+    return [picture[y : len(picture) - y, x : picture.shape[1] - x] for y, x in margins]
+
+
+def terms(taught: Appearance, seen: Appearance, objects: Objects, size: Size) -> dict[str, Array]:
+    """Measure each object against the view of the thing that it is most like."""
+    areas = box_areas(objects.xyxy) / (size[0] * size[1])
+    cosines = np.tensordot(seen.patches, taught.patches, axes=(2, 2))
+    return {
+        "its_patches_match": cosines.max(axis=3).mean(axis=1).max(axis=1),
+        "taught_patches_match": cosines.max(axis=1).mean(axis=2).max(axis=1),
+        "colours_differ": cdist(seen.colours, taught.colours).min(axis=1),
+        **{
+            name: np.log(objects.best_of(name).clip(max=_A_THING) + 0.02)
+            for name in ("objectness", "open_objectness")
+        },
+        "largeness": np.log(np.maximum(areas / _FURNITURE, 1)),
+        "constant": np.ones(len(objects)),
+    }
+
+
+@cache
+def fitted_weights() -> dict[str, dict[str, float]]:
+    """Return the terms' weights, for requests with a `gesture` and by `words` alone."""
+    return json.loads(FITTED.read_text())["weights"]
+
+
+def _colours(square: Pixels) -> Array:
+    """A unit vector: the roots of the shares of each hue, and of dark, grey and white."""
+    middle = square[SIDE // 8 : -SIDE // 8, SIDE // 8 : -SIDE // 8]
+    hue, saturation, value = cv2.cvtColor(middle, cv2.COLOR_RGB2HSV).reshape(-1, 3).T
+    vividness = np.minimum(saturation / 128, 1) * np.minimum(value / 64, 1)
+    off_hue = (hue[:, None] * (_HUES / 180) - np.arange(_HUES) + _HUES / 2) % _HUES - _HUES / 2
+    off_grey = value[:, None] * ((_GREYS - 1) / 255) - np.arange(_GREYS)
+    by_hue, by_grey = (np.maximum(1 - np.abs(off), 0) for off in (off_hue, off_grey))
+    return np.sqrt(np.r_[vividness @ by_hue, (1 - vividness) @ by_grey] / len(hue))

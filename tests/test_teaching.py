@@ -1,0 +1,174 @@
+"""Taught things, on real photos and the real weights."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from cape_model import Box, CapeError, Gesture, Missing, Status, read_image
+from cape_model.core.images import crop
+from cape_model.datasets.recurring_things import read_things
+from cape_model.evaluation.teaching import find_taught
+from cape_model.teaching import folder as store
+from cape_model.teaching.folder import Folder
+
+PEANUTS = Box(142, 277, 225, 390)  # In test45.jpg.
+PEANUTS_LATER, JAR_LATER = Box(144, 223, 228, 329), Box(130, 132, 214, 237)  # In test49.jpg.
+GREY = np.full((8, 8, 3), 128, np.uint8)
+
+
+@pytest.fixture
+def pupil(resolver, tmp_path, monkeypatch):
+    """The default resolver, with an empty folder of objects."""
+    monkeypatch.setattr(resolver.things, "folder", Folder(tmp_path / "objects"))
+    return resolver
+
+
+@pytest.fixture
+def peanuts(data):
+    return crop(read_image(data / "tabletop/test45.jpg"), PEANUTS)
+
+
+def pointing_at(box):
+    eye, aim = np.array([600, 20]), np.subtract(box.centre, (600, 20))
+    wrist, tip = (tuple(eye + share * aim) for share in (0.45, 0.55))
+    return Gesture(eye=tuple(eye), wrist=wrist, fingertip=tip)
+
+
+def test_a_name_works_with_or_without_a_point_and_not_for_a_like_thing(pupil, data, peanuts):
+    pupil.things.teach("Zorblat", [peanuts])
+    with_it, without = (read_image(data / f"tabletop/{n}.jpg") for n in ("test49", "learn43"))
+    for gesture in (None, pointing_at(PEANUTS_LATER)):
+        answer = pupil.resolve(with_it, "Bring me the zorblat.", gesture)
+        assert (answer.status, answer.referent.label) == (Status.RESOLVED, "Zorblat")
+        assert answer.referent.box.iou(PEANUTS_LATER) > 0.7
+        assert Missing.WORDS not in answer.missing
+    at_the_jar = pupil.resolve(with_it, "the zorblat", pointing_at(JAR_LATER))
+    assert at_the_jar.status != Status.RESOLVED or at_the_jar.referent.box.iou(JAR_LATER) < 0.3
+    absent = pupil.resolve(without, "Bring me the zorblat.")
+    assert absent.status != Status.RESOLVED
+    assert "Zorblat" not in [one.label for one in (absent.referent, *absent.alternatives) if one]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "language"),
+    [
+        ("Mr Bear", "Bring me Mr. Bear, please", "en"),
+        ("R2 D2", "where is r2d2?", "en"),
+        ("the left-overs", "take those leftovers", "en"),
+        ("Grandma's red teapot", "fetch grandma\u2019s red tea pot", "en"),
+        ("thank you card", "give me the thank you card", "en"),
+        ("../../x; rm -rf", "bring me the x rm rf", "en"),
+        ("Wuschel", "Bring mir bitte den Wuschel", "de"),
+        ("ポチ", "ポチを持ってきて", "ja"),
+    ],
+)
+def test_any_name_is_a_noun(pupil, name, text, language):
+    pupil.things.folder.add(name, [GREY])
+    said = pupil.parser.parse(text)
+    assert (said.text, said.language, said.target.noun) == (text, language, name)
+    assert (said.target.colours, said.target.extreme, said.target.plural) == ((), "", False)
+
+
+def test_names_keep_their_roles_and_other_sentences_their_meaning(pupil):
+    for name in ("dax", "wug", "stop"):
+        pupil.things.folder.add(name, [GREY])
+    said = pupil.parser.parse("put the wug on the dax")
+    assert [(m.role, m.noun) for m in said.mentions] == [("target", "wug"), ("destination", "dax")]
+    assert pupil.parser.parse("bring me the radio next to the dax").target.anchor.noun == "dax"
+    assert pupil.parser.parse("bring me the wugger").target.english == "wugger"
+
+
+def test_the_commands_teach_list_and_forget(cape, peanuts, tmp_path):
+    Image.fromarray(peanuts).save(photo := tmp_path / "nuts.jpg")
+    where = ["--objects", tmp_path / "objects"]
+    with pytest.raises(SystemExit, match="no such folder of taught objects"):
+        cape("objects", *where)
+    with pytest.raises(SystemExit, match=r"missing\.jpg"):
+        cape("teach", "../nuts", photo, tmp_path / "missing.jpg", *where)
+    assert not (tmp_path / "objects").exists()
+    assert cape("teach", "../nuts", photo, *where).startswith("../nuts: 1 picture in")
+    assert {path.name for path in tmp_path.iterdir()} == {"nuts.jpg", "objects"}
+    [listed] = json.loads(cape("objects", *where, "--json"))
+    assert (listed["name"], read_image(listed["pictures"][0]).shape) == ("../nuts", peanuts.shape)
+    cape("forget", "NUTS", *where)
+    assert cape("objects", *where).startswith("Nothing has been taught")
+    with pytest.raises(SystemExit, match="nothing called 'nuts'"):
+        cape("forget", "nuts", *where)
+
+
+def test_embeddings_are_made_again_from_the_pictures(pupil, data, peanuts, tmp_path):
+    pupil.things.teach("dax", [peanuts])
+    image = read_image(data / "tabletop/test49.jpg")
+    before = pupil.resolve(image, "the dax").referent
+    pupil.things.folder = Folder(shutil.copytree(tmp_path / "objects", tmp_path / "copy"))
+    [embedding] = (tmp_path / "copy").glob("*/*.safetensors")
+    embedding.write_bytes(b"of another model")
+    assert pupil.resolve(image, "the dax").referent == before
+    assert embedding.stat().st_size > 1000
+
+
+@pytest.mark.parametrize("writes", range(4))
+def test_a_crash_at_any_write_leaves_the_thing_as_it_was(tmp_path, monkeypatch, writes):
+    folder, write, left = Folder(tmp_path), store.write_atomically, iter(range(writes))
+    before = folder.add("dax", [GREY])
+
+    def failing(path, content):
+        if next(left, None) is None:
+            raise OSError("No space left on device")
+        write(path, content)
+
+    monkeypatch.setattr(store, "write_atomically", failing)
+    with pytest.raises(OSError, match="No space"):
+        folder.add("Dax", [GREY + 1, GREY + 2, GREY + 3])
+    assert folder.things() == [before]
+
+
+@given(st.text(max_size=30))
+def test_a_name_is_kept_as_text_or_refused(tmp_path_factory, name):
+    folder = Folder(tmp_path_factory.mktemp("names") / "objects")
+    try:
+        thing = folder.add(name, [GREY])
+    except CapeError:
+        assert not folder.path.exists()
+    else:
+        assert folder.things() == [thing] == [folder.find(name)]
+        assert thing.name.split() == name.split()
+        assert thing.pictures[0].parent.parent == folder.path
+
+
+def test_a_thing_that_is_renamed_in_its_file_answers_to_the_new_name(tmp_path):
+    folder = Folder(tmp_path)
+    listing = folder.add("dax", [GREY]).folder / "thing.json"
+    listing.write_text(listing.read_text().replace("dax", " Mr\u00a0Wug"), encoding="utf-8-sig")
+    assert (folder.find("dax"), folder.find("mr wug").name) == (None, "Mr Wug")
+    folder.add("dax", [GREY + 1])
+    assert [thing.name for thing in folder.things()] == ["Mr Wug", "dax"]
+
+
+def test_limits_and_foreign_folders_are_refused_with_their_cause(tmp_path):
+    folder = Folder(tmp_path)
+    kept = folder.add("dax", [GREY + n for n in range(12)])
+    with pytest.raises(CapeError, match="13 pictures, and the limit is 12"):
+        folder.add("dax", [GREY - 1])
+    assert folder.find("dax") == kept
+    for description, cause in [
+        ({"kind": "objects", "format_version": 2}, "needs a newer release"),
+        ({"kind": "dbnet", "format_version": 1}, "something other than taught objects"),
+    ]:
+        (tmp_path / "cape.json").write_text(json.dumps(description))
+        with pytest.raises(CapeError, match=cause):
+            folder.add("wug", [GREY])
+
+
+def test_most_of_ten_things_are_found_in_two_crowded_photos(pupil, data):
+    things, _ = read_things(data, "tabletop")
+    photos = [data / "tabletop" / name for name in ("test49.jpg", "test60.jpg")]
+    counts = find_taught(pupil, things, photos, iou=0.5)
+    assert counts["present"] == 10
+    assert counts["found"] >= 7
+    assert counts["absent_and_resolved"] == 0
