@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -43,6 +44,7 @@ def run_steps(device: str, folder: Path, *, training_steps: int, bench: bool) ->
     for recipe, own in {"paper": dual, "small": dual, "dbnet": dbnet, "dbnet-small": dbnet}.items():
         command = ["train", "--recipe", recipe, "--output", folder / recipe, *given, *own]
         yield _run(f"Training, {recipe}", folder, "cape_model", *command)
+        shutil.rmtree(folder / recipe, ignore_errors=True)  # The paper's takes 10 GB.
     if bench:
         command = ["bench", "latency", "--random-weights", "--json", "--device", device]
         yield _run("Latency", folder, "cape_model", *command)

@@ -54,7 +54,7 @@ def camera(client, image, qos=None, show=players.show):
         thread.join()
 
 
-def call(client, kind, name, **fields):
+def call(client, kind, name, /, **fields):
     """Call a service, and return its response."""
     service = client.node.create_client(kind, name)
     client.wait(service.service_is_ready, name)

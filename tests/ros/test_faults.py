@@ -26,7 +26,7 @@ def pointing_at(bottle):
 def assert_recovered(client, bottle=1, **options):
     with camera(client, pointing_at(bottle), **options):
         answer = ask(client, "that bottle")
-    assert box_of(answer).iou(scene.BOTTLES[bottle]) > 0.7
+    assert box_of(answer).iou(scene.BOTTLES[bottle]) > 0.7, answer.detail
     return answer
 
 
@@ -120,5 +120,13 @@ def test_the_pose_node_killed_and_restarted(client):
     pose.wait()
     time.sleep(3.1)
     assert ask(client, "that bottle").status == Status.NO_IMAGE
+    health = collect_diagnostics(client)
+
+    def is_starved():
+        return "referent_node" in health and "No recent keyframe" in health["referent_node"].message
+
+    client.wait(is_starved, "the referent node to miss its keyframes")
     client.nodes.start("pose_node")
+    with camera(client, pointing_at(0)):  # DDS may introduce it to the referent node last.
+        client.wait(lambda: not is_starved(), "the keyframes to arrive again", timeout=20)
     assert_recovered(client, 0)
