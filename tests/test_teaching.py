@@ -150,6 +150,16 @@ def test_a_thing_that_is_renamed_in_its_file_answers_to_the_new_name(tmp_path):
     assert [thing.name for thing in folder.things()] == ["Mr Wug", "dax"]
 
 
+@pytest.mark.parametrize("damage", ["", '{"name": "da', '{"name": "dax"}', "[]"])
+def test_a_damaged_thing_is_named_once_and_costs_no_other(tmp_path, caplog, damage):
+    folder = Folder(tmp_path)
+    broken, whole = folder.add("dax", [GREY]), folder.add("wug", [GREY])
+    (broken.folder / "thing.json").write_text(damage)
+    assert folder.things() == [whole] == [folder.find("wug")]
+    assert caplog.text.count(str(broken.folder / "thing.json")) == 1
+    assert broken.pictures[0].exists()
+
+
 def test_limits_and_foreign_folders_are_refused_with_their_cause(tmp_path):
     folder = Folder(tmp_path)
     kept = folder.add("dax", [GREY + n for n in range(12)])

@@ -11,10 +11,12 @@ Each file is written whole or not at all, and `thing.json` after the pictures th
 import hashlib
 import io
 import json
+import logging
 import os
 import shutil
 import uuid
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -27,6 +29,8 @@ from cape_model.core.images import Pixels, shrink
 from cape_model.core.limits import MAX_NAME_CHARACTERS, MAX_PICTURES_OF_A_THING
 from cape_model.core.text_files import read_json
 from cape_model.core.words import spoken_form
+
+_log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 _KIND, _DESCRIPTION, _THING = "objects", "cape.json", "thing.json"
@@ -58,9 +62,15 @@ class Folder:
         self.path = Path(path or Path(data, "cape/objects")).expanduser()
 
     def things(self) -> list[Thing]:
-        """Return them by name. A folder that does not exist yet has none."""
+        """Return them by name. One that is damaged is left out, and the log says so once."""
         self._check()
-        return sorted(_read(path) for path in self.path.glob(f"*/{_THING}"))
+        things = []
+        for path in self.path.glob(f"*/{_THING}"):
+            try:
+                things.append(_read(path))
+            except CapeError as error:
+                _report_damage(str(error))
+        return sorted(things)
 
     def find(self, name: str) -> Thing | None:
         """Look a name up as it sounds: capitals, spaces and marks make no difference."""
@@ -120,6 +130,11 @@ def _read(path: Path) -> Thing:
     except ValidationError as error:
         raise CapeError(f"{path}: damaged: {describe_invalid(error)}") from error
     return Thing(listing.name, tuple(path.with_name(file) for file in listing.pictures))
+
+
+@cache
+def _report_damage(problem: str) -> None:
+    _log.warning("A taught thing is left out. %s", problem)
 
 
 def _encoded(picture: Pixels) -> bytes:
