@@ -21,6 +21,8 @@ class Scene:
     depth: DepthView | None = None
     ray: Ray | None = None
     """The gesture in 3D, where the depth shows it."""
+    stamp: int = 0
+    """The camera's, in nanoseconds. 0 for an image that is not of its stream."""
 
     @property
     def size(self) -> Size:

@@ -113,7 +113,8 @@ class Owl:
 
     def fit(self, regions: Regions, noun: str) -> Array:
         """Score each box for a noun."""
-        return regions.fit(self._embedding(noun))[:, 0]
+        embedding = self._things[[THINGS.index(noun)]] if noun in THINGS else self._embedding(noun)
+        return regions.fit(embedding)[:, 0]
 
     @torch.inference_mode()
     def _embed(self, phrases: Sequence[str]) -> Tensor:

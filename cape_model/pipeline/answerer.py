@@ -171,17 +171,18 @@ class Answerer:
         """Return a request's scene, and why it has no depth although that was asked for."""
         assert request.moment
         image, gesture = request.moment.frame.pixels(), request.moment.gesture
+        scene = Scene(image, gesture, stamp=request.moment.frame.stamp)
         if request.brings_image:
             self._estimator = self._estimator or GestureEstimator(self.resolver.config)
-            gesture = self._estimator.estimate(image)
+            scene = Scene(image, self._estimator.estimate(image))
         try:
             view = request.depth.view(size_of(image)) if request.depth else None
         except CapeError as error:
-            return Scene(image, gesture), f"no position: {error}"
-        return Scene(image, gesture, view), ""
+            return scene, f"no position: {error}"
+        return replace(scene, depth=view), ""
 
     def _resolve(self, scene: Scene, said: Utterance) -> Answer:
-        if look := self.looks.find(scene.image, scene.gesture):
+        if look := self.looks.find(scene):
             self.looks_reused += 1
             return self.resolver.resolve_look(look, said, depth=scene.depth)
         return self.resolver.resolve(scene.image, said, scene.gesture, depth=scene.depth)

@@ -4,11 +4,11 @@ import logging
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from cape_model.core.images import Pixels
 from cape_model.core.keypoints import Gesture
-from cape_model.core.scene import Look
+from cape_model.core.scene import Look, Scene
 from cape_model.pipeline import look_reuse
 from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
@@ -19,14 +19,41 @@ _log = logging.getLogger(__name__)
 
 _LOOKS = 3  # One for each of a sentence's candidate points.
 _STANDS_IN = 6.0  # Seconds for which a look's own frame may answer. TF remembers ten.
+_VERDICTS = 8  # A point is answered from one of its last two frames.
 _EARLY = 3.5  # Seconds for which the boxes of a rising arm's frame serve the point that follows.
 
 Waiting = Callable[[], Request | None]
 
 
-class _Kept(NamedTuple):
-    moment: Moment
-    look: Look[Any]
+class _Kept:
+    """A look. Frames are compared with it as they come, so no sentence waits for that."""
+
+    def __init__(self, moment: Moment, look: Look[Any]) -> None:
+        self.moment, self.look = moment, look
+        self._verdicts: deque[tuple[object, bool]] = deque(maxlen=_VERDICTS)
+
+    def serves(self, stamp: int, gesture: Gesture | None, pixels: Callable[[], Pixels]) -> bool:
+        return self._judged(look_reuse.can_serve, stamp, gesture, pixels)
+
+    def stands_in(self, asked: Moment, age: float) -> bool:
+        return _is_of_the_point(self.moment, asked, age) and self._judged(
+            look_reuse.shows_the_point, asked.frame.stamp, asked.gesture, asked.frame.pixels
+        )
+
+    def _judged(
+        self,
+        judge: Callable[..., bool],
+        stamp: int,
+        gesture: Gesture | None,
+        pixels: Callable[[], Pixels],
+    ) -> bool:
+        question = judge, stamp, gesture
+        for earlier, verdict in self._verdicts:
+            if stamp and earlier == question:
+                return verdict
+        verdict = judge(self.look.image, self.look.gesture, pixels(), gesture)
+        self._verdicts.append((question, verdict))
+        return verdict
 
 
 class Looks:
@@ -63,7 +90,7 @@ class Looks:
 
         def look() -> None:
             if not (self._serving(held) or self._standing_in(held, _STANDS_IN / 2)):
-                self._make(held)
+                self._make(held, self._early_for(held) or held)
 
         def is_needed(asked: Moment) -> bool:
             would_do = _serves(held, asked) or _stands_in(held, asked, _STANDS_IN)
@@ -81,15 +108,15 @@ class Looks:
             return asked
         if earlier := self._standing_in(asked, _STANDS_IN):
             return replace(earlier, held=asked.held)
-        if self._early and _leads_to(self._early, asked):
-            self._make(asked)
+        if early := self._early_for(asked):
+            self._make(asked, early)
         return asked
 
-    def find(self, image: Pixels, gesture: Gesture | None) -> Look[Any] | None:
+    def find(self, scene: Scene) -> Look[Any] | None:
         """Return a look that can answer for this very image."""
-        for _, look in reversed(self._kept):
-            if look_reuse.can_serve(look.image, look.gesture, image, gesture):
-                return replace(look, image=image, gesture=gesture)
+        for kept in reversed(self._kept):
+            if kept.serves(scene.stamp, scene.gesture, lambda: scene.image):
+                return replace(kept.look, image=scene.image, gesture=scene.gesture)
         return None
 
     def clear(self) -> None:
@@ -97,20 +124,23 @@ class Looks:
         self._kept.clear()
         self._early = self.upcoming = None
 
-    def _make(self, held: Moment) -> None:
+    def _early_for(self, held: Moment) -> Moment | None:
+        return self._early if self._early and _leads_to(self._early, held) else None
+
+    def _make(self, held: Moment, source: Moment) -> None:
         """The detectors remember their last image, so after `begin` only the crops are left."""
-        source = self._early if self._early and _leads_to(self._early, held) else held
         look = self._resolver.look(source.frame.pixels(), held.gesture)
         if self._kept and look_reuse.is_same_gesture(self._kept[-1].look.gesture, held.gesture):
             self._kept.pop()
         self._kept.append(_Kept(held, replace(look, image=held.frame.pixels())))
         self._early, self.made = None, self.made + 1
 
-    def _serving(self, asked: Moment) -> Look[Any] | None:
-        return self.find(asked.frame.pixels(), asked.gesture) if self._kept else None
+    def _serving(self, asked: Moment) -> bool:
+        frame, newest_first = asked.frame, reversed(self._kept)
+        return any(kept.serves(frame.stamp, asked.gesture, frame.pixels) for kept in newest_first)
 
     def _standing_in(self, asked: Moment, age: float) -> Moment | None:
-        return next((m for m, _ in reversed(self._kept) if _stands_in(m, asked, age)), None)
+        return next((k.moment for k in reversed(self._kept) if k.stands_in(asked, age)), None)
 
 
 def _unless_in_the_way(
@@ -154,9 +184,12 @@ def _serves(seen: Moment, asked: Moment) -> bool:
     )
 
 
+def _is_of_the_point(seen: Moment, asked: Moment, age: float) -> bool:
+    return (asked.held is None or seen.time >= asked.held[0]) and abs(asked.time - seen.time) <= age
+
+
 def _stands_in(seen: Moment, asked: Moment, age: float) -> bool:
-    is_of_the_point = asked.held is None or seen.time >= asked.held[0]
-    return (is_of_the_point and abs(asked.time - seen.time) <= age) and look_reuse.shows_the_point(
+    return _is_of_the_point(seen, asked, age) and look_reuse.shows_the_point(
         seen.frame.pixels(), seen.gesture, asked.frame.pixels(), asked.gesture
     )
 

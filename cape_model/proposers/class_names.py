@@ -9,8 +9,10 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from cape_model.core.geometry import Array
+from cape_model.models.household_names import THINGS
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.loading import loading
+from cape_model.runtime.kept import kept
+from cape_model.runtime.loading import loading, weights_digest
 
 # Cosines of all-MiniLM-L6-v2. Among the nouns of YouRefIt's training sentences, synonyms lie above
 # the first ("mug" and "cup": 0.71) and mere neighbours below it ("pillow" and "bed": 0.54).
@@ -28,21 +30,30 @@ class Match(NamedTuple):
 
 
 class Vocabulary:
-    """A detector's class names, embedded once."""
+    """A detector's class names and the usual nouns, embedded once."""
 
     def __init__(self, model: str, classes: Sequence[str], runtime: Runtime) -> None:
+        usual = [*classes, *THINGS]
+        usual = list(dict.fromkeys([*usual, *(name.split()[-1] for name in usual)]))
         with loading("embedding", model):
-            self._model = runtime.compact(AutoModel.from_pretrained(model))
+            network = AutoModel.from_pretrained(model)
+            key = weights_digest(network, f"{runtime.way}{usual}", sampled=True)
+            self._model = runtime.compact(network)
             self._tokenizer = AutoTokenizer.from_pretrained(model)
         self._device = runtime.device
-        self._classes = self._embed(classes)
+        embedded = kept("names", key, lambda: {"names": torch.from_numpy(self._embed(usual))})
+        self._usual = dict(zip(usual, embedded["names"].numpy(), strict=True))
+        self._classes = np.array([self._usual[name] for name in classes])
         self.match = lru_cache(1024)(self._match)
 
     def _match(self, noun: str) -> Match | None:
         """None if the noun is none of the classes."""
         if not (words := noun.split()):
             return None
-        by_head, by_compound = self._embed([words[-1], " ".join(words[-2:])]) @ self._classes.T
+        texts = [words[-1], " ".join(words[-2:])]
+        is_usual = self._usual.keys() >= set(texts)
+        embedded = [self._usual[text] for text in texts] if is_usual else self._embed(texts)
+        by_head, by_compound = embedded @ self._classes.T
         # The compound counts only as a class's own name: "hot dog", but not "laptop charger".
         similarity = by_compound if by_compound.max() > _SAME_NAME else by_head
         if similarity.max() < _SYNONYM:

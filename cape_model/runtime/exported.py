@@ -60,7 +60,7 @@ class Exported:
         try:
             self._read(folder)
         except (OSError, ValueError, RuntimeError):  # Not there yet, or damaged.
-            _log.info("Preparing %s for this CPU, which happens once", type(module).__name__)
+            _log.info("Preparing a model for this CPU, which happens once")
             self._model = _export(module, examples, shapes, quantise)
             try:
                 _store(self._model, folder)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cape_model import Gesture, read_image
+from cape_model import Gesture, Scene, read_image
 from cape_model.bench.frames import SIZE, camera_frame
 from cape_model.bench.reuse import reuse_in_video, reuse_rates
 from cape_model.core.geometry import Box
@@ -129,7 +129,7 @@ def test_a_look_answers_from_its_own_frame_while_only_the_rest_of_the_scene_chan
         replace(moment(1, 2, busy=True), held=(1, 2)),
     ):
         assert looks.moment_for(later) is later
-        assert looks.find(later.frame.pixels(), later.gesture) is None
+        assert looks.find(Scene(later.frame.pixels(), later.gesture)) is None
 
 
 @pytest.mark.parametrize(("change", "passes"), [(np.copy, 1), (without_bottle_one, 2)])
@@ -140,7 +140,21 @@ def test_the_detectors_start_as_the_arm_goes_out(moment, change, passes):
     assert looks.moment_for(held) is held
     looks.ahead(held, waiting=lambda: None)
     assert proposer.looks == passes
-    assert looks.find(held.frame.pixels(), held.gesture)
+    assert looks.find(Scene(held.frame.pixels(), held.gesture))
+
+
+def test_a_frame_is_compared_as_it_comes_and_not_again_for_the_sentence(moment, monkeypatch):
+    looks, frames = Looks(fake_resolver(proposer=CountingProposer())), [moment(1, 1), moment(1, 2)]
+    for held in frames:
+        held.frame.ensure_stamp(held.time)
+        looks.ahead(held, waiting=lambda: None)
+    scene = Scene(held.frame.pixels(), held.gesture, stamp=held.frame.stamp)
+    emptied = without_bottle_one(held.frame.pixels())
+    for other in (0, scene.stamp + 1):
+        assert looks.find(replace(scene, image=emptied, stamp=other)) is None
+    monkeypatch.setattr("cape_model.pipeline.look_reuse._cells", pytest.fail)
+    assert looks.moment_for(held) is held
+    assert looks.find(scene)
 
 
 def test_most_head_starts_last_with_a_hand_held_camera(data):
