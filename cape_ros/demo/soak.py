@@ -26,6 +26,7 @@ from cape_ros.msg import ReferentTrack
 _RAISED, _LOWERED, _SPOKEN, _EPISODE = 0.5, 2.5, 3.3, 5.0  # Seconds.
 _REPLY = "The one on the left."
 _MAX_GROWTH = 0.05
+_EPISODES_PER_LINE = 60
 
 
 def main() -> None:
@@ -58,6 +59,9 @@ def _soak(rig: Rig, episodes: int) -> bool:
             rig.bottle = bottle
             megabytes.append(list(rig.megabytes().values()))
         client.say(_REPLY if turn == 3 else OBJECT_SENTENCE)
+        if episode % _EPISODES_PER_LINE == 0:
+            held = ", ".join(f"{name} {size:.0f} MB" for name, size in rig.megabytes().items())
+            print(f"Minute {episode * _EPISODE / 60:.0f}: {held}", file=sys.stderr)
     deadline = time.monotonic() + 120
     while len(client.answers) < episodes and time.monotonic() < deadline:
         time.sleep(0.1)
