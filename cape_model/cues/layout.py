@@ -30,9 +30,15 @@ def layout_cues() -> list[LayoutCue]:
     return [
         LayoutCue("area", lambda objects, size: box_areas(objects.xyxy) / (size[0] * size[1])),
         LayoutCue("aspect", _aspect),
+        LayoutCue("margin", lambda objects, size: margins(objects.xyxy, size)),
         LayoutCue("holds", lambda objects, _: _surest(_contains(objects), objects)),
         LayoutCue("held", lambda objects, _: _surest(_contains(objects).T, objects)),
     ]
+
+
+def margins(xyxy: Array, size: Size) -> Array:
+    """Return each box's distance from the image's border, as a share of the short side."""
+    return np.hstack([xyxy[:, :2], size - xyxy[:, 2:]]).min(axis=1) / min(size)
 
 
 def _aspect(objects: Objects, size: Size) -> Array:

@@ -40,7 +40,7 @@ class PointingCue:
 def pointing_cues() -> list[PointingCue]:
     """Return each line's cues, whose names start with the line's, and those of the whole arm."""
     own: dict[str, Callable[..., Array | float]]
-    own = {"heat": _heat, "angle": _angle, "miss": _miss, "turn": _turn}
+    own = {"heat": _heat, "angle": _angle, "miss": _miss, "turn": _turn, "aside": _aside}
     own |= {"slope": _slope, "length": _length, "room": _room}
     measures: dict[str, Measure] = {
         f"{line.name.lower()}_{name}": partial(measure, line)
@@ -51,6 +51,7 @@ def pointing_cues() -> list[PointingCue]:
         "w2f_forearm": lambda g, xyxy, _: _off(g.elbow, g.fingertip, xyxy) if g.elbow else np.nan,
         "pointing": lambda g, *_: g.confidence,
         "bend": lambda g, *_: angle_between(*np.subtract(g.fingertip, [g.eye, g.wrist])),
+        "elbow_bend": lambda g, *_: abs(_elbow_bend(g)),
         "distance": lambda g, xyxy, _: np.hypot(*(_centres(xyxy) - g.fingertip).T) / g.reach,
         "drop": lambda g, xyxy, _: (_centres(xyxy)[:, 1] - g.fingertip[1]) / g.reach,
         "extent": lambda g, xyxy, _: np.hypot(*(xyxy[:, 2:] - xyxy[:, :2]).T) / g.reach,
@@ -94,6 +95,23 @@ def _angle(line: Line, gesture: Gesture, xyxy: Array, size: Size) -> Array:
 def _turn(line: Line, gesture: Gesture, xyxy: Array, size: Size) -> Array:
     """The same angle, seen from the fingertip."""
     return _off(gesture.origin(line), gesture.fingertip, xyxy, gesture.fingertip)
+
+
+def _aside(line: Line, gesture: Gesture, xyxy: Array, size: Size) -> Array:
+    """`turn`, but positive on the side to which the forearm leaves the line of sight.
+
+    Seen from the front a line runs straight down, and no side of it is below.
+    """
+    side = np.copysign(1, gesture.fingertip[0] - gesture.origin(line)[0])
+    return _turn(line, gesture, xyxy, size) * side * np.sign(_elbow_bend(gesture))
+
+
+def _elbow_bend(gesture: Gesture) -> float:
+    """From the line of sight to the line from the elbow, clockwise. NaN without an elbow."""
+    if not gesture.elbow:
+        return np.nan
+    eye, elbow, tip = (complex(*p) for p in (gesture.eye, gesture.elbow, gesture.fingertip))
+    return float(np.angle((tip - elbow) * (tip - eye).conjugate(), deg=True))
 
 
 def _miss(line: Line, gesture: Gesture, xyxy: Array, size: Size) -> Array:

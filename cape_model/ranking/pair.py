@@ -21,6 +21,7 @@ from cape_model.models.pair.network import Pair
 from cape_model.models.pair.store import FittedPair
 from cape_model.ranking import fusion
 from cape_model.ranking.ensemble import Confidences, choose, listed
+from cape_model.ranking.outlines import gathered
 from cape_model.ranking.scoring import constants_for, kind_of, scored, wording_for
 
 # A crop takes the scorer as long as all the rest of the ranking, so it sees only the contenders.
@@ -67,7 +68,6 @@ class PairRanker:
                 if terms
                 else fusion.unfitted_evidence(objects.columns["score"], kind_of(self._scorer))
             )
-        chances = fusion.chances(log_odds + sum(own.values()))
 
         # Another scorer keeps its own scale, and is trusted alone as little as the fitted one is.
         fitted = self._pair.fit.ensemble
@@ -78,6 +78,7 @@ class PairRanker:
             strategy, lists, relative, lambda rows: scores[list(rows)].tolist(), constants
         )
         assert pick
+        chances = gathered(objects, fusion.chances(log_odds + sum(own.values())), pick.row)
         rest = np.argsort(-chances, kind="stable")[: max((chances > _NEGLIGIBLE).sum(), 1)]
         order = [pick.row, *rest[rest != pick.row]]
         return Belief(

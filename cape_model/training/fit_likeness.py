@@ -62,7 +62,7 @@ def trials(
     taught = [store.teach(f"{room} {n}", thing.pictures) for n, thing in enumerate(things)]
     for photo in photos:
         image = read_image(photo)
-        proposed = proposer.propose(cached_look(proposer, config.detector, photo), Mention())
+        proposed = proposer.propose(cached_look(proposer, config.detector, image), Mention())
         for thing, known in zip(things, taught, strict=True):
             if photo not in thing.boxes:
                 continue

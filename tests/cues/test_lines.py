@@ -15,7 +15,7 @@ def columns(keypoints=KEYPOINTS, boxes=BOXES, side=800):
     eye, elbow, wrist, tip = map(tuple, keypoints)
     gesture = Gesture(eye=eye, elbow=elbow, wrist=wrist, fingertip=tip)
     scene = Scene(np.empty((side, side, 0)), gesture)
-    return measured(pointing_cues(), scene, Objects(boxes, "abc"), Mention()).columns
+    return measured(pointing_cues(), scene, Objects(boxes, "abc"[: len(boxes)]), Mention()).columns
 
 
 def test_each_line_is_hot_on_its_own_box():
@@ -51,3 +51,11 @@ def test_with_no_gesture_nothing_is_measured():
     scene = Scene(np.empty((9, 9, 0)))
     found = measured(pointing_cues(), scene, Objects(BOXES, "abc"), Mention())
     assert np.isnan(list(found.columns.values())).all()
+
+
+def test_aside_is_positive_toward_the_forearm_also_for_a_point_straight_down():
+    boxes = np.array([[330.0, 580, 370, 620], [430, 580, 470, 620]])
+    for elbow_x, signs in ((340, [-1, 1]), (460, [1, -1])):
+        found = columns([[400, 100], [elbow_x, 250], [395, 330], [400.5, 360]], boxes)
+        assert np.sign(found["h2f_aside"]).tolist() == signs
+        assert found["elbow_bend"] == pytest.approx(28.6, abs=0.5)

@@ -38,6 +38,7 @@ _OWN: dict[str, Encode] = {
     "angle": _angle,
     "miss": _log(1, 2),
     "turn": _angle,
+    "aside": lambda x: [np.arcsinh(x / 5) / 2, x / 30, np.ones_like(x)],
     "slope": lambda x: [x / 45],
     "length": _log(0.05, -1),
     "room": _log(0.1),
@@ -48,9 +49,10 @@ _SHARED: dict[str, Encode] = {
     **dict.fromkeys(["colour", "relation", "extreme"], _share),
     "area": _log(1e-5, -5),
     "aspect": _log(0.01),
+    "margin": lambda x: [np.exp(-np.abs(x) / 0.01)],
     **dict.fromkeys(["holds", "held"], _log(0.02, -2)),
     "pointing": lambda x: [4 * (x - 0.8), np.ones_like(x)],
-    "bend": lambda x: [np.log(x + 5) - 3],
+    **dict.fromkeys(["bend", "elbow_bend"], lambda x: [np.log(x + 5) - 3]),
     "drop": lambda x: [np.arcsinh(x)],
     "distance": _log(0.05),
     "extent": _log(0.02, -1),
@@ -66,7 +68,7 @@ _READS[Line.W2F]["w2f_forearm"] = lambda x: [*_angle(x), np.ones_like(x)]
 COLUMNS = frozenset(name for reads in _READS.values() for name in reads)
 """All that the networks are trained with."""
 
-_OF_THE_ARM = {"pointing", "bend", "drop", "distance", "extent", "angle_3d"}
+_OF_THE_ARM = {"pointing", "bend", "elbow_bend", "drop", "distance", "extent", "angle_3d"}
 CLUES = {
     "pointing": frozenset(
         name

@@ -12,6 +12,7 @@ from cape_model.core.keypoints import Gesture
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
+from cape_model.cues.layout import margins
 from cape_model.cues.standard import measured, standard_cues
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
 from cape_model.ranking.fusion import case_of
@@ -31,6 +32,9 @@ _UNKNOWN_TO_DETR = 0.4  # Most of what people ask for is none of COCO's classes.
 _ONE_DETECTOR = 0.06
 _UNSEEN_KEPT = 0.12  # COCO also boxes what is nearly hidden, which few would point at.
 _CAREFUL = 0.8
+# The border cuts a quarter as many of YouRefIt's referents as of COCO's objects. Those people set
+# up their own cameras, so for a robot's it is taken as half.
+_CUT, _AT_THE_BORDER = 0.5, 0.006
 _EMPTY_ROOM = 0.015
 _WITH_DEPTH = 0.25
 _NEAR_NAMES = 6
@@ -89,7 +93,10 @@ class Examples:
         for photo in photos:
             counts = Counter(thing.name for thing in photo.referents)
             pairs += [(photo, thing) for thing in photo.referents]
-            weights += [counts[t.name] ** -0.5 * t.weight for t in photo.referents]
+            boxes = np.array([thing.box for thing in photo.referents])
+            is_cut = margins(boxes, size_of(photo.image)) < _AT_THE_BORDER
+            for thing, share in zip(photo.referents, np.where(is_cut, _CUT, 1), strict=True):
+                weights.append(counts[thing.name] ** -0.5 * thing.weight * share)
         while True:
             for index in self._random.choice(len(pairs), 256, p=np.divide(weights, sum(weights))):
                 photo, thing = pairs[index]
@@ -125,12 +132,8 @@ class Examples:
                     )
                 continue
             gesture = self._point(photo, thing, pointing)
-            if (
-                gesture
-                and pointing == "at it"
-                and not mention.noun
-                and _misleads(gesture, thing, proposed)
-            ):
+            is_wordless = pointing == "at it" and not mention.noun
+            if gesture and is_wordless and _misleads(gesture, thing, proposed):
                 # Most people see that, and would step aside or say more.
                 gesture = (
                     gesture if random.random() > _CAREFUL else self._point(photo, thing, pointing)

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from tqdm import tqdm
 
-from cape_model.config import DetectorConfig
+from cape_model.config import Config
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Box, box_areas, one_box_an_object, pairwise_iou, shared_areas
 from cape_model.core.images import Pixels, read_image
@@ -17,7 +16,8 @@ from cape_model.core.text_files import read_json
 from cape_model.cues.colours import COLOURS
 from cape_model.datasets.coco import BoxedImage, coco_images
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer, Opinions
-from cape_model.training.pair.looks import cached_look
+from cape_model.training.pair.looks import cached_looks
+from cape_model.training.pair.views import robot_view
 
 MATERIALS = ("wooden", "metal", "glass", "plastic", "leather", "striped", "chocolate", "paper")
 
@@ -74,7 +74,7 @@ class Photo:
 
 
 def read_photos(
-    annotations: Path, proposer: DetrAndOwlProposer, config: DetectorConfig, limit: int
+    annotations: Path, proposer: DetrAndOwlProposer, config: Config, limit: int
 ) -> list[Photo]:
     """Read a COCO file, without the photos that DETR was trained on: it is too sure of those."""
     parsed = read_json(annotations)
@@ -86,9 +86,9 @@ def read_photos(
     ]
     if not unseen:
         raise CapeError(f"{annotations}: lists no photo of val2017")
-    photos = []
-    for boxed, entry in tqdm(unseen[:limit], "Looking", mininterval=5):
-        image, seen = read_image(boxed.path), cached_look(proposer, config, boxed.path)
+    photos, images = [], [read_image(boxed.path) for boxed, _ in unseen[:limit]]
+    looks = cached_looks(proposer, config, images)
+    for (boxed, entry), image, seen in zip(unseen[:limit], images, looks, strict=True):
         things = [
             *_labelled(boxed, entry.get("captions", [])),
             *_beyond_coco(boxed, seen, proposer.detr.classes),
@@ -96,6 +96,19 @@ def read_photos(
         low, high = np.multiply(_AREAS, image.shape[0] * image.shape[1])
         photos.append(Photo(image, seen, things, [t for t in things if low <= t.box.area <= high]))
     return [photo for photo in photos if photo.referents]
+
+
+def from_a_robot(photos: list[Photo], proposer: DetrAndOwlProposer, config: Config) -> list[Photo]:
+    """Look again, at worse pictures. The labels stay those of the good ones."""
+    worse, views = [], [robot_view(photo.image) for photo in photos]
+    looks = cached_looks(proposer, config, [view.image for view in views])
+    for photo, view, seen in zip(photos, views, looks, strict=True):
+        things, referents = (
+            [thing._replace(box=view.placed(thing.box)) for thing in some]
+            for some in (photo.things, photo.referents)
+        )
+        worse.append(Photo(view.image, seen, things, referents))
+    return worse
 
 
 def _labelled(boxed: BoxedImage, captions: list[str]) -> list[Thing]:

@@ -11,6 +11,7 @@ from cape_model.core.keypoints import LINES
 from cape_model.evaluation.metrics import calibration_error
 from cape_model.models.pair.store import Fit
 from cape_model.ranking import fusion
+from cape_model.ranking.outlines import gathered
 from cape_model.training.pair.fitting import Weighed, accuracy
 
 
@@ -28,8 +29,8 @@ def measure(cases: Sequence[Weighed], fit: Fit) -> dict[str, Any]:
     kinds, outcomes = defaultdict(list), []
     for case in cases:
         pick = case.pick("cape", constants)
-        chance = fusion.chances(fusion.weighed(case.terms, fit.belief))[pick]
-        outcomes.append((chance, case.example.is_right[pick]))
+        chances = fusion.chances(fusion.weighed(case.terms, fit.belief))
+        outcomes.append((gathered(case.objects, chances, pick)[pick], case.example.is_right[pick]))
         kinds[case.example.kind].append(outcomes[-1])
 
     def summary(own: list[Any]) -> dict[str, float]:

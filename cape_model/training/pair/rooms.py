@@ -13,6 +13,8 @@ _FAINT, _SPARSE = 0.18, 0.6
 _SHORT_LIST = 0.4  # A proposer of the user's own may give only the boxes that it is sure of.
 _BY_DETR, _BY_OWL = ("objectness", "noun"), ("open_objectness", "open_noun")
 _FEW = 12
+# Glasses, a shirt, its print, trousers and shoes: arms below the eye, and half their side.
+_WORN, _WORN_IS_SEEN = ((0, 0.12), (0.6, 0.4), (0.6, 0.12), (1.5, 0.35), (2.1, 0.1)), 0.35
 _STRAY = 0.015  # What either detector usually gives a box on a bare wall.
 _NOISE = 0.25  # Of the log of OWL-ViT's scores. Without it, its own labels would always top them.
 
@@ -56,7 +58,7 @@ def _scaled(objects: Objects, names: tuple[str, ...], factors: Array) -> Objects
 
 
 def with_the_pointer(objects: Objects, gesture: Gesture, random: np.random.Generator) -> Objects:
-    """Add what detectors see on a person: a "remote" on the hand, a shirt, glasses."""
+    """Add what detectors see on a person: a "remote" on the hand, a shirt, shoes."""
     eye, wrist, tip = np.array([gesture.eye, gesture.wrist, gesture.fingertip])
     body = gesture.reach * random.lognormal(0.2, 0.4)  # The arm may be foreshortened.
     hand = max(float(np.linalg.norm(tip - wrist)), 0.15 * body)
@@ -65,9 +67,10 @@ def with_the_pointer(objects: Objects, gesture: Gesture, random: np.random.Gener
         for _ in range(random.integers(5))
     ]
     places += [
-        (np.add(eye, (0, 0.6 * body)), 0.4 * body),
-        (eye, 0.12 * body),
-    ][: random.integers(3)]
+        (np.add(eye, np.multiply((random.normal(0, 0.1), below), body)), half * body)
+        for below, half in _WORN
+        if random.random() < _WORN_IS_SEEN
+    ]
     places = places[: random.integers(3)] if len(objects) < _FEW else places
     if not (places and len(objects)):
         return objects

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from cape_model.config import DEFAULT_SCORER, DetectorConfig
+from cape_model.config import DEFAULT_SCORER, Config
 from cape_model.core.errors import CapeError
 from cape_model.core.utterance import Mention
 from cape_model.datasets.gestures import real_shapes
 from cape_model.models.pair.network import Pair
 from cape_model.models.pair.store import Fit, FittedPair
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
+from cape_model.runtime import heap
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.loading import cache_first
 from cape_model.training.pair import fitting, report
@@ -23,7 +24,7 @@ from cape_model.training.pair.aims import Aims, captured_shapes
 from cape_model.training.pair.crops import CachingScorer
 from cape_model.training.pair.examples import Example, Examples
 from cape_model.training.pair.learning import Fused, batch_of, learn
-from cape_model.training.pair.photos import Photo, read_photos
+from cape_model.training.pair.photos import Photo, from_a_robot, read_photos
 from cape_model.training.pair.recipe import PairRecipe
 from cape_model.training.pair.sentences import Speaker, described, named
 
@@ -32,11 +33,12 @@ _log = logging.getLogger(__name__)
 _PHOTOS = "coco_indoor/annotations.json"
 _GESTURES = "yourefit/references.jsonl"
 _MOVEMENTS = "motion_capture/movements.csv"
+_SPARE_MEGABYTES = 512  # More than a step frees, or each would fetch its pages anew.
 _CREDIT = (
     "photos of COCO's val2017 with their boxes and captions (Lin et al. 2014), and things in them"
-    " that OWL-ViT labelled. Onto these were moved the gestures of YouRefIt's training split (Chen"
-    " et al. 2021; keypoints by Li et al. 2023) and the motion-captured points of"
-    " TorSalve/modelling-human-pointing. Sentences and depth are made up."
+    " that OWL-ViT labelled, each also shrunk, blurred and badly exposed. Onto these were moved the"
+    " gestures of YouRefIt's training split (Chen et al. 2021; keypoints by Li et al. 2023) and the"
+    " motion-captured points of TorSalve/modelling-human-pointing. Sentences and depth are made up."
 )
 
 
@@ -47,21 +49,22 @@ def make_pair(
     for name in (_PHOTOS, _GESTURES, _MOVEMENTS):
         if not (data / name).is_file():
             raise CapeError(f"{data}: no {name}. To go on from the shipped pair, give a manifest")
-    random, config, amounts = (
-        np.random.default_rng(recipe.schedule.seed),
-        DetectorConfig(),
-        recipe.data,
-    )
+    random, amounts = np.random.default_rng(recipe.schedule.seed), recipe.data
+    config = Config(device=str(runtime.device), speed=runtime.speed)
     torch.manual_seed(recipe.schedule.seed)
-    proposer = cache_first(lambda: DetrAndOwlProposer(config, runtime), "if_missing")
+    heap.keep_large_blocks(_SPARE_MEGABYTES)
+    proposer = cache_first(lambda: DetrAndOwlProposer(config.detector, runtime), "if_missing")
     photos = read_photos(data / _PHOTOS, proposer, config, amounts.photos)
     validation, test, training = split(photos, recipe)
     if not training:
         raise CapeError(f"{data / _PHOTOS}: too few photos with things to point at")
     maker = example_maker(recipe, data, proposer, [*validation, *training], random)
+    to_train, to_fit = (
+        [*some, *from_a_robot(some, proposer, config)] for some in (training, validation)
+    )
 
     _log.info("Making %d requests about %d photos", amounts.examples, len(training))
-    examples = batch_of(islice(maker.drawn(training), amounts.examples))
+    examples = batch_of(islice(maker.drawn(to_train), amounts.examples))
     model, schedule = Fused(Pair(recipe.width, recipe.layers)), recipe.schedule
     steps = schedule.max_steps or schedule.steps
     learn(
@@ -74,7 +77,7 @@ def make_pair(
 
     scorer = cache_first(lambda: CachingScorer(DEFAULT_SCORER, runtime), "if_missing")
     held_out = chain(
-        islice(maker.drawn(validation, by_captions=True), amounts.validation_examples),
+        islice(maker.drawn(to_fit, by_captions=True), amounts.validation_examples),
         captioned(maker, [*validation, *training]),
     )
     cases = fitting.weigh(model, list(held_out), scorer)

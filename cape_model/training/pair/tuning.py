@@ -95,7 +95,8 @@ def _examples(
     parser, aims = load_parser(config), Aims(fitted_shapes(random), random)
     with closing(GestureEstimator(config)) as estimator:
         for row in tqdm(references, "Looking", mininterval=5):
-            image, seen = read_image(row.image), cached_look(proposer, config.detector, row.image)
+            image = read_image(row.image)
+            seen = cached_look(proposer, config.detector, image)
             scene, anything = (
                 Scene(image, row.gesture or estimator.estimate(image)),
                 proposer.propose(seen, Mention()),
