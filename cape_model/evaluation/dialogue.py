@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from cape_model.core.answer import Answer, Status
+from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Box
 from cape_model.core.images import read_image
 from cape_model.datasets.manifest import Reference
@@ -32,7 +33,10 @@ def converse(
 
         def say(text: str, moment: Moment) -> Answer:
             request = Request(counts["requests"], Transcript(text, 0), moment, is_spoken=True)
-            return answerer.answer(answerer.understand(request))[1]
+            _, answer = answerer.answer(answerer.understand(request))
+            if answer.status == Status.ERROR:  # A fault must not be counted as a wrong box.
+                raise CapeError(f"could not answer {text!r}: {answer.detail}")
+            return answer
 
         for row in references:
             if not (truth := row.true_box):

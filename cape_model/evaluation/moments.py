@@ -80,7 +80,8 @@ def _lingering(path: Path) -> Iterator[tuple[float, Pixels]]:
 
 
 def frame_of(pixels: Pixels) -> Frame:
-    """Wrap pixels as a camera's frame."""
+    """Wrap pixels as the frame of a camera that does not stamp them."""
     height, width = pixels.shape[:2]
     layout = {"width": width, "height": height, "step": 3 * width, "is_bigendian": False}
-    return Frame(SimpleNamespace(**layout, encoding="rgb8", data=pixels.tobytes()))
+    header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0), frame_id="camera")
+    return Frame(SimpleNamespace(**layout, header=header, encoding="rgb8", data=pixels.tobytes()))
