@@ -135,10 +135,23 @@ class _RosLog(logging.Handler):
             self.ros_logger.info(self.format(record))
 
 
+def _on_signals(handler: Callable[..., None] | signal.Handlers) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+
+
 def _interrupt(*_: object) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):  # A second Ctrl-C must not break the clean-up.
-        signal.signal(number, signal.SIG_IGN)
+    _on_signals(signal.SIG_IGN)  # A second Ctrl-C must not break the clean-up.
     raise KeyboardInterrupt
+
+
+def _spin(executor: SingleThreadedExecutor) -> None:
+    """Stop between callbacks: an interrupt would cut one short, or fail rclpy's C code."""
+    signals: list[int] = []
+    _on_signals(lambda number, _: signals.append(number))
+    while rclpy.ok() and not signals:
+        executor.spin_once(timeout_sec=0.5)  # Python sees a signal only between waits.
+    _on_signals(signal.SIG_IGN)
 
 
 def run(node_class: type[CapeNode]) -> None:
@@ -146,8 +159,7 @@ def run(node_class: type[CapeNode]) -> None:
     heap.keep_large_blocks(node_class.SPARE_MEGABYTES)
     # The signals are ours, so that the context outlives them and the last answers still go out.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _interrupt)
+    _on_signals(_interrupt)  # Loading may take minutes, and must not be waited for.
     log = _RosLog(rclpy.logging.get_logger(node_class.NAME))
     for package in ("cape_model", "cape_ros"):
         logging.getLogger(package).addHandler(log)
@@ -162,8 +174,7 @@ def run(node_class: type[CapeNode]) -> None:
             if transition() != TransitionCallbackReturn.SUCCESS:
                 sys.exit(1)
         executor.add_node(node)
-        while rclpy.ok():
-            executor.spin_once(timeout_sec=0.5)  # Python sees a signal only between waits.
+        _spin(executor)
     except CapeError as error:
         _log.error("%s", error)
         sys.exit(1)

@@ -1,6 +1,8 @@
 """Nodes that end. This file sorts last, so that no other has to start the shared ones again."""
 
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -13,6 +15,30 @@ from cape_ros.demo.processes import NodeProcesses
 from tests.released import weights
 from tests.released.interface import DATA
 from tests.ros.driving import all_answers, camera, set_parameter
+
+SIGNALS_ITSELF = """
+import signal, sys
+from cape_ros.node import CapeNode, run
+
+class Node(CapeNode):
+    NAME, SETTINGS = "signalled", ()
+
+    def start(self):
+        self.every(0.1, self.work)
+
+    def work(self):
+        signal.raise_signal(int(sys.argv[1]))
+        print("finished")
+
+run(Node)
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_lets_the_running_callback_finish(number):
+    command = [sys.executable, "-c", SIGNALS_ITSELF, str(int(number))]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, ended.stdout) == (0, "finished\n"), ended.stderr
 
 
 def test_ctrl_c_answers_what_waits_and_exits_cleanly(client):
