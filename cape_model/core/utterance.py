@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Act = Literal["request", "question", "correction", "confirm", "cancel", "none"]
+Act = Literal[
+    "none", "request", "question", "correction", "confirm", "cancel",
+    "remark", "prohibition", "teach",
+]  # fmt: skip
+"""In the order of the constants of `cape_ros/Referents`."""
 Role = Literal["target", "destination"]
 Kind = Literal["object", "place"]
 Extreme = Literal[
@@ -35,15 +39,28 @@ class Mention:
 
     `near` and `far` are from the robot.
     """
+    more_extremes: tuple[Extreme, ...] = ()
+    """The others that are said: "the big cup on the left" has two in all."""
     speakers_side: bool = False
     """Left and right are the speaker's, as in "on my left", and not the camera's."""
     ordinal: int = 0
-    """2 for "the second one" and "number two"."""
+    """2 for "the second one" and "number two", and -1 for "the last one"."""
     relation: Relation = ""
     anchor: "Mention | None" = None
     """What it stands in `relation` to. It has no noun in "to the right of it"."""
+    more_relations: tuple[tuple[Relation, "Mention"], ...] = ()
+    """The others that are said, each with its anchor: "on the desk, next to the lamp"."""
     excludes: tuple["Mention", ...] = ()
-    """What it is not: the cup of "not the cup, the bowl"."""
+    """What it is not: the cup of "not the cup, the bowl" and of "anything but the cup"."""
+    possessor: str = ""
+    """The spoken words that say whose it is: "Peter's", "my". Empty in a taught name."""
+    clauses: tuple[str, ...] = ()
+    """Each run of spoken words that narrows it down and that no other field holds.
+
+    Such as "I used yesterday", or "that is not on the counter".
+    """
+    is_it: bool = False
+    """It is "it" or "them": a thing that was settled earlier, and is not pointed at."""
     sentence: str = ""
     """The whole transcript, for a detector that reads sentences."""
 
@@ -63,12 +80,20 @@ class Utterance:
     language: str = "en"
     """An ISO 639-1 code."""
     act: Act = "request"
+    doubt: float = 0.0
+    """The chance that `act` is wrong about whether the speaker asks for the thing."""
+    verb: str = ""
+    """The spoken words that say what to do: "bring", "pick up"."""
+    name: str = ""
+    """What a `teach` calls the thing, as it was spoken: "my mug", "Bob"."""
     mentions: tuple[Mention, ...] = ()
     """In the order in which they were spoken."""
     is_fragment: bool = False
     """It names a thing and says nothing to do, as a reply would: "the big one"."""
     rejects_all: bool = False
     """It is "neither", and not just "no"."""
+    wants_repeat: bool = False
+    """It is "what?" or "say that again"."""
     refusal: str = ""
     """Why the transcript asks for nothing, if it does not."""
 
