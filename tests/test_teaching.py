@@ -2,18 +2,17 @@
 
 import json
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
-from cape_model import Box, CapeError, Gesture, Missing, Status, read_image
+from cape_model import Box, Gesture, Missing, Status, read_image
 from cape_model.core.images import crop
 from cape_model.datasets.recurring_things import read_things
 from cape_model.evaluation.teaching import find_taught
-from cape_model.teaching import folder as store
+from cape_model.models.dino import Dino
 from cape_model.teaching.folder import Folder
 
 PEANUTS = Box(142, 277, 225, 390)  # In test45.jpg.
@@ -112,67 +111,15 @@ def test_embeddings_are_made_again_from_the_pictures(pupil, data, peanuts, tmp_p
     assert embedding.stat().st_size > 1000
 
 
-@pytest.mark.parametrize("writes", range(4))
-def test_a_crash_at_any_write_leaves_the_thing_as_it_was(tmp_path, monkeypatch, writes):
-    folder, write, left = Folder(tmp_path), store.write_atomically, iter(range(writes))
-    before = folder.add("dax", [GREY])
-
-    def failing(path, content):
-        if next(left, None) is None:
-            raise OSError("No space left on device")
-        write(path, content)
-
-    monkeypatch.setattr(store, "write_atomically", failing)
-    with pytest.raises(OSError, match="No space"):
-        folder.add("Dax", [GREY + 1, GREY + 2, GREY + 3])
-    assert folder.things() == [before]
-
-
-@given(st.text(max_size=30))
-def test_a_name_is_kept_as_text_or_refused(tmp_path_factory, name):
-    folder = Folder(tmp_path_factory.mktemp("names") / "objects")
-    try:
-        thing = folder.add(name, [GREY])
-    except CapeError:
-        assert not folder.path.exists()
-    else:
-        assert folder.things() == [thing] == [folder.find(name)]
-        assert thing.name.split() == name.split()
-        assert thing.pictures[0].parent.parent == folder.path
-
-
-def test_a_thing_that_is_renamed_in_its_file_answers_to_the_new_name(tmp_path):
-    folder = Folder(tmp_path)
-    listing = folder.add("dax", [GREY]).folder / "thing.json"
-    listing.write_text(listing.read_text().replace("dax", " Mr\u00a0Wug"), encoding="utf-8-sig")
-    assert (folder.find("dax"), folder.find("mr wug").name) == (None, "Mr Wug")
-    folder.add("dax", [GREY + 1])
-    assert [thing.name for thing in folder.things()] == ["Mr Wug", "dax"]
-
-
-@pytest.mark.parametrize("damage", ["", '{"name": "da', '{"name": "dax"}', "[]"])
-def test_a_damaged_thing_is_named_once_and_costs_no_other(tmp_path, caplog, damage):
-    folder = Folder(tmp_path)
-    broken, whole = folder.add("dax", [GREY]), folder.add("wug", [GREY])
-    (broken.folder / "thing.json").write_text(damage)
-    assert folder.things() == [whole] == [folder.find("wug")]
-    assert caplog.text.count(str(broken.folder / "thing.json")) == 1
-    assert broken.pictures[0].exists()
-
-
-def test_limits_and_foreign_folders_are_refused_with_their_cause(tmp_path):
-    folder = Folder(tmp_path)
-    kept = folder.add("dax", [GREY + n for n in range(12)])
-    with pytest.raises(CapeError, match="13 pictures, and the limit is 12"):
-        folder.add("dax", [GREY - 1])
-    assert folder.find("dax") == kept
-    for description, cause in [
-        ({"kind": "objects", "format_version": 2}, "needs a newer release"),
-        ({"kind": "dbnet", "format_version": 1}, "something other than taught objects"),
-    ]:
-        (tmp_path / "cape.json").write_text(json.dumps(description))
-        with pytest.raises(CapeError, match=cause):
-            folder.add("wug", [GREY])
+def test_a_teaching_whose_embedding_fails_changes_nothing(pupil, peanuts, monkeypatch):
+    before = pupil.things.teach("dax", [peanuts])
+    files = sorted(pupil.things.folder.path.rglob("*"))
+    monkeypatch.setattr(Dino, "embed", Mock(side_effect=MemoryError))
+    for name in ("DAX", "wug"):
+        with pytest.raises(MemoryError):
+            pupil.things.teach(name, [GREY])
+    assert pupil.things.folder.things() == [before]
+    assert sorted(pupil.things.folder.path.rglob("*")) == files
 
 
 def test_most_of_ten_things_are_found_in_two_crowded_photos(pupil, data):

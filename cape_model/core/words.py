@@ -1,23 +1,38 @@
 """Splits a text into words."""
 
-import re
 import unicodedata
 
-_SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*|<[^>]*>|【[^】]*】")
-_WORD = re.compile(r"[^\W_]+")
+import regex
+
+SOUND = regex.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]*\*|<[^>]*>|【[^】]*】")
+SIGN = r"[\p{S}#%&@]"
+"""A character that is no letter but is read aloud, as in "C++"."""
+
+# Vowel signs, tone marks and accents belong to their letter. A variation selector only styles it.
+_LETTERS = r"[\p{L}\p{N}](?:[\p{L}\p{N}]|(?!\p{Variation_Selector})\p{M})*"
+_WORD = regex.compile(_LETTERS)
+_MINUS = r"(?<!\S)-(?=\d)|(?<=.)-$"
+_BETWEEN_DIGITS = r"(?<=\d)(?:[.,:/-]|\W+)(?=\d)"  # "1.5 l" is not "15 l".
+_TELLING = regex.compile("|".join([_LETTERS, _BETWEEN_DIGITS, _MINUS, f"(?![<>]){SIGN}"]))
+# A capital A may be a letter, as in "A team".
+_ARTICLE = regex.compile(r"^\W*(?:(?i:the)\s+(?=\W*\w)|an?\s+(?=\W*\p{L}))")
 
 
 def without_sounds(text: str) -> str:
     """Drop what a recogniser writes for sounds and silence: "[BLANK_AUDIO]", "(coughs)"."""
-    return _SOUND.sub(" ", text)
+    return SOUND.sub(" ", text)
 
 
 def words_of(text: str) -> list[str]:
-    """Return the words, without case, marks or sounds."""
+    """Return the words, without case, punctuation or sounds."""
     return _WORD.findall(without_sounds(unicodedata.normalize("NFKC", text).casefold()))
 
 
 def spoken_form(name: str) -> str:
-    """Return what two spellings of one name share: "the Tea-Pot" and "teapot" give the same."""
-    words = words_of(name)
-    return "".join(words[1:] if words[1:] and words[0] in ("the", "a", "an") else words)
+    """Return what makes a name that name: "the Tea-Pot" and "teapot" give the same."""
+    return run_together(_ARTICLE.sub("", unicodedata.normalize("NFKC", name)))
+
+
+def run_together(text: str) -> str:
+    """Drop capitals, spaces and the punctuation that nobody says."""
+    return "".join(_TELLING.findall(unicodedata.normalize("NFKC", text).lower()))

@@ -37,13 +37,10 @@ class TaughtThings:
             self._dino()
 
     def teach(self, name: str, pictures: Sequence[Pixels]) -> Thing:
-        """Add pictures that mainly show a thing. If the model does not load, nothing is kept."""
+        """Add pictures that mainly show a thing. If anything fails, the thing stays as it was."""
         with self._lock:
             self._dino()
-            thing = self.folder.add(name, pictures)
-            for path in thing.pictures:
-                self._taught(path)
-            return thing
+            return self.folder.add(name, pictures, prepare=self._taught)
 
     def log_odds(self, thing: Thing, scene: Scene, objects: Objects) -> Array:
         """Say how much likelier its looks make each object to be the thing."""
@@ -76,6 +73,6 @@ class TaughtThings:
         with suppress(CapeError, TypeError):  # Not there, damaged, or of another release.
             return Appearance(**{n: t.numpy() for n, t in checkpoint.read_tensors(path).items()})
         found = likeness.appearance_of(self._dino(), likeness.middles(read_image(picture)))
-        with suppress(OSError):  # The folder may be read-only.
+        with suppress(OSError, CapeError):  # The folder may be read-only.
             checkpoint.write_tensors(path, {n: torch.tensor(v) for n, v in found._asdict().items()})
         return found
