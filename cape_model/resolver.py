@@ -20,14 +20,14 @@ from cape_model.core.protocols import Cue, Parser, Proposer, Ranker
 from cape_model.core.scene import Look, Scene
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.cues.standard import measured, standard_cues
-from cape_model.gesture.ray import pointing_ray
 from cape_model.language.loading import load_parser
 from cape_model.language.own_names import WithOwnNames
 from cape_model.ranking import verdicts
 from cape_model.ranking.scoring import Recognise, by_learnt_name, learnt_name, wording_for
 from cape_model.ranking.shortlist import FOR_AN_OWN_NAME, LENGTH, shortlist
 from cape_model.runtime import heap
-from cape_model.space.locating import locate
+from cape_model.space.checks import checked_scene
+from cape_model.space.locating import NO_DEPTH_ON_IT, locate
 
 USUAL_CAMERA = (1280, 720)
 
@@ -133,14 +133,13 @@ class Resolver:
         if (mention := said.target) is None:
             detail = "the sentence refers to no object"
             return Answer(status=Status.NOT_FOUND, sentence=said.text, detail=detail)
-        if scene.depth and scene.gesture:
-            scene = replace(scene, ray=pointing_ray(scene.gesture, scene.depth))
 
         own = self._own_name(mention)
         asked = replace(mention, noun="", english="", description="") if own else mention
         proposed = Objects.merged([])
         if scene.gesture or mention.noun or mention.colours:
             proposed = self._proposer.propose(look(), asked)
+        scene, depth_lack = checked_scene(scene, self.config.space, proposed)
         is_named = proposed.is_named or bool(own or learnt_name(self.scorer, mention))
         has_a_clue = scene.gesture or is_named or (mention.colours and not mention.noun)
         objects = self._measured(scene, proposed if has_a_clue else proposed[:0], asked, own)
@@ -152,11 +151,13 @@ class Resolver:
         missing, notes = self._shortcomings(scene, asked, belief, is_named=is_named)
         positions = belief.objects.positions
         if positions is not None and np.isnan(positions[:1]).any():
-            notes.append("no position: the depth image has no values in the box")
+            depth_lack = NO_DEPTH_ON_IT
+        notes += filter(None, [depth_lack])
         draft = Answer(
             status=Status.NOT_FOUND,
             sentence=said.text,
             missing=missing,
+            depth_lack=depth_lack,
             gesture=scene.gesture,
             ray=scene.ray,
             image_size=scene.size,

@@ -11,6 +11,7 @@ import cape_ros.msg as msg
 from cape_model.core.answer import Answer
 from cape_model.core.geometry import Ray
 from cape_model.core.keypoints import Gesture
+from cape_model.core.turns import Turn
 from cape_model.gesture.tracker import Pointing
 from cape_model.pipeline import messages
 from cape_model.pipeline.keyframes import Keyframe
@@ -19,6 +20,7 @@ from cape_model.recording.camera import Frame, is_compressed, nanoseconds
 from cape_ros.subscriber import item_class
 
 _FURTHER_ARM = "arm"  # The key, in a keyframe's `extra`, of each further arm as JSON.
+_QUARTERS = "quarter_turns"  # And of the anticlockwise turns that bring its image upright.
 
 
 def fill(message: Any, fields: messages.Fields) -> Any:
@@ -44,7 +46,9 @@ def to_seconds(stamp: Time) -> float:
 
 
 def keyframe_message(keyframe: Keyframe, header: Any, ray: Ray | None = None) -> Any:
-    """Make a `Keyframe`."""
+    """Make a `Keyframe`, whose keypoints and ray are those of the camera's own image."""
+    quarters, ray = keyframe.quarters, Turn(-keyframe.quarters, keyframe.image_size).ray(ray)
+    keyframe = keyframe.turned(0)
     held_from = keyframe.pointing.held_from
     held = None if held_from is None else (held_from, keyframe.time)
     pointing = messages.pointing_fields(
@@ -55,6 +59,8 @@ def keyframe_message(keyframe: Keyframe, header: Any, ray: Ray | None = None) ->
     message.extra = [
         KeyValue(key=_FURTHER_ARM, value=json.dumps(asdict(arm))) for arm in keyframe.others
     ]
+    if quarters:
+        message.extra.append(KeyValue(key=_QUARTERS, value=str(quarters)))
     if keyframe.frame:
         image = keyframe.frame.message
         setattr(message, "compressed_image" if is_compressed(image) else "image", [image])
@@ -62,17 +68,18 @@ def keyframe_message(keyframe: Keyframe, header: Any, ray: Ray | None = None) ->
 
 
 def keyframe_from(message: Any) -> Keyframe:
-    """Read a `Keyframe`."""
+    """Read a `Keyframe`, and turn it upright."""
     is_held = nanoseconds(message.pointing.held_until) > 0
     held_from = to_seconds(message.pointing.held_from) if is_held else None
     images = [*message.image, *message.compressed_image]
+    quarters = next((int(pair.value) for pair in message.extra if pair.key == _QUARTERS), 0)
     return Keyframe(
         to_seconds(message.time),
         Pointing(messages.gesture_from(message.pointing), held_from),
         Frame(images[0]) if images else None,
         (message.image_width, message.image_height),
         tuple(_arm_from(pair.value) for pair in message.extra if pair.key == _FURTHER_ARM),
-    )
+    ).turned(quarters)
 
 
 def _arm_from(text: str) -> Pointing:

@@ -53,7 +53,7 @@ class OverlayNode(CapeNode):
         self.listen(msg.ReferentBox, topics.REFERENT_BOX, self._on_answer, topics.SENTENCE_QOS)
 
     def _on_keyframe(self, message: Any) -> None:
-        keyframe = conversion.keyframe_from(message)
+        keyframe = conversion.keyframe_from(message).turned(0)
         if keyframe.frame:
             self._frames.add(keyframe.time, self._compressed(keyframe.frame))
             self._views.put(keyframe)

@@ -1,6 +1,7 @@
 """Reads the camera, and publishes who points where."""
 
 import time
+from dataclasses import replace
 from typing import Any
 
 import cape_ros.msg as msg
@@ -10,11 +11,13 @@ from cape_model.gesture.ray import pointing_ray
 from cape_model.pipeline.depth_stream import DepthStream
 from cape_model.pipeline.frame_gate import FrameGate
 from cape_model.pipeline.keyframes import Keyframe, Keyframer
+from cape_model.pipeline.placer import Placer
+from cape_model.pipeline.upright import Uprighter
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import IMAGE_TYPES, Frame
-from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 from cape_model.runtime.native_logs import without_native_noise
-from cape_ros import conversion, topics
+from cape_ros import conversion, topics, transforms
+from cape_ros.depth_inputs import subscribe_to_depth
 from cape_ros.diagnostics import Diagnostics
 from cape_ros.node import CapeNode, run
 from cape_ros.subscriber import MatchingSubscriber
@@ -32,7 +35,9 @@ class PoseNode(CapeNode):
         "camera_info_topic",
         "pose.",
         "space.image",
-        "space.depth_is_aligned",
+        "space.depth_",
+        "space.fixed_frame",
+        "target_frame",
     )
 
     def __init__(self) -> None:
@@ -40,6 +45,7 @@ class PoseNode(CapeNode):
         self._keyframes = self.create_publisher(msg.Keyframe, topics.KEYFRAMES, topics.KEYFRAME_QOS)
         self._pointing = self.create_publisher(msg.Pointing, topics.POINTING, topics.VIEW_QOS)
         self._problem, self._seconds = "", 0.0
+        self._placer: Placer | None = None
 
     def load(self) -> None:
         self._gate = FrameGate(self.config.pose)
@@ -48,9 +54,15 @@ class PoseNode(CapeNode):
 
     def apply_config(self) -> None:
         self._gate.config = self._keyframer.config = self.config.pose
+        if self._placer:
+            self._placer.config = self.config
 
     def start(self) -> None:
-        inputs = self._subscribe_to_depth()
+        self._placer = Placer(self.config, transforms.listen(self), live=True)
+        self._keyframer.uprighter = Uprighter(self._placer)
+        timing = self.config.timeline.model_copy(update={"buffer_megabytes": _DEPTH_MEGABYTES})
+        self._depth = DepthStream(timing, self._placer) if self.config.depth_topic else None
+        inputs = subscribe_to_depth(self, self._depth)
         self._worker = Worker(self._analyse, capacity=1)
         self.while_active.callback(self._worker.stop)
         topic = self.config.image_topic
@@ -61,29 +73,15 @@ class PoseNode(CapeNode):
 
         Diagnostics(self, {"image": camera, **inputs}, self._health)
 
-    def _subscribe_to_depth(self) -> dict[str, MatchingSubscriber]:
-        timing = self.config.timeline.model_copy(update={"buffer_megabytes": _DEPTH_MEGABYTES})
-        self._depth = DepthStream(timing, settings=self.config)
-        if not (topic := self.config.depth_topic):
-            return {}
-        info = self.config.camera_info_topic or camera_info_topic_of(self.config.image_topic)
-        names, on_info = [topic, f"{topic}/compressedDepth"], self._depth.add_camera_info
-        return {
-            "depth": MatchingSubscriber(self, names, IMAGE_TYPES, self._on_depth, depth=2),
-            "camera info": MatchingSubscriber(self, [info], CAMERA_INFO_TYPES, on_info, depth=1),
-        }
-
-    def _on_depth(self, image: Any) -> None:
-        self._depth.add(Frame(image), self.now())
-
     def _ray(self, keyframe: Keyframe, frame: Frame) -> Ray | None:
         """Depth is decoded only while an arm is out and somebody listens."""
         gesture = keyframe.pointing.gesture
-        if not (gesture and self.config.depth_topic and self._pointing.get_subscription_count()):
+        if not (gesture and self._depth and self._pointing.get_subscription_count()):
             return None
+        frame = replace(frame, quarters=keyframe.quarters)
         depth = self._depth.choose(frame, None)
         try:
-            return pointing_ray(gesture, depth.view(keyframe.image_size))
+            return pointing_ray(gesture, depth.view(frame.pixels(), gesture))
         except CapeError as error:
             self._problem = f"No pointing ray: {error}"
             return None
@@ -105,7 +103,8 @@ class PoseNode(CapeNode):
             self.get_logger().warning(self._problem, throttle_duration_sec=5)
             return
         self._problem, self._seconds = "", time.monotonic() - started
-        ray = self._ray(keyframe, job[0])
+        assert self._placer
+        ray = self._ray(self._placer.see(keyframe), job[0])
         message = conversion.keyframe_message(keyframe, job[0].message.header, ray)
         self._keyframes.publish(message)
         self._pointing.publish(message.pointing)

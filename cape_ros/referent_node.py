@@ -13,11 +13,11 @@ from cape_model.core.answer import Status
 from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.pipeline import Answered, Pipeline
 from cape_model.pipeline.requests import Request
-from cape_model.recording.camera import IMAGE_TYPES, Frame
-from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
+from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import TRANSCRIPT_TYPES, Transcript, TranscriptReader
 from cape_model.resolver import USUAL_CAMERA, Resolver
 from cape_ros import conversion, topics, transforms
+from cape_ros.depth_inputs import subscribe_to_depth
 from cape_ros.diagnostics import Diagnostics
 from cape_ros.find_action import FindAction
 from cape_ros.grasp_outputs import GraspOutputs
@@ -89,7 +89,7 @@ class ReferentNode(CapeNode):
         self.while_active.callback(self._stop_serving)
         self.listen(msg.Keyframe, topics.KEYFRAMES, self._on_keyframe, topics.KEYFRAME_QOS)
         self.listen(Bool, topics.MUTE, self._on_mute, topics.VIEW_QOS)
-        inputs = self._subscribe_to_depth()
+        inputs = subscribe_to_depth(self, self._pipeline.depth)
         self._reader = TranscriptReader()
         inputs["transcript"] = MatchingSubscriber(
             self,
@@ -103,22 +103,6 @@ class ReferentNode(CapeNode):
         self.every(0.1, lambda: self._pipeline.tick(self.now()))
         Diagnostics(self, inputs, self._health)
         self.get_logger().info(f"Ready on {self._answerer.resolver.device}")
-
-    def _subscribe_to_depth(self) -> dict[str, MatchingSubscriber]:
-        if not self.config.depth_topic:
-            return {}
-        names = [self.config.depth_topic, f"{self.config.depth_topic}/compressedDepth"]
-        info = self.config.camera_info_topic or camera_info_topic_of(self.config.image_topic)
-
-        def on_depth(image: Any) -> None:
-            self._pipeline.add_depth(Frame(image), self.now())
-
-        return {
-            "depth": MatchingSubscriber(self, names, IMAGE_TYPES, on_depth, depth=2),
-            "camera info": MatchingSubscriber(
-                self, [info], CAMERA_INFO_TYPES, self._pipeline.add_camera_info, depth=1
-            ),
-        }
 
     def _on_keyframe(self, message: Any) -> None:
         self._pipeline.see(conversion.keyframe_from(message), self.now())

@@ -6,7 +6,7 @@ image_topic: "camera/color/image_raw"
 # What was said: `std_msgs/String`, or a recogniser's own type.
 transcript_topic: "speech/transcript"
 
-# Depth aligned to the colour image: raw or `compressedDepth`. Empty for none.
+# Depth, raw or `compressedDepth`. Empty for none.
 depth_topic: ""
 
 # The colour camera's `CameraInfo`. If empty, `camera_info` beside the image.
@@ -118,8 +118,12 @@ space:
   # `raw` uses `K` and the distortion, `rectified` uses `P`. `auto` is `rectified` if the image
   # topic's name has `rect` in it.
   image: "auto"
-  # Whether to use depth whose `frame_id` says that it is not aligned.
+  # Whether to take the depth as aligned, whatever its calibration and the picture say.
   depth_is_aligned: false
+  # Metres in one count of integer depth: 0.00025 for a raw RealSense L515.
+  depth_unit: 0.001
+  # The side of the camera's image that is up in the room. `auto` asks TF.
+  image_up: "auto"
   # The TF frame in which things stay put, such as `odom`. If empty, `target_frame`.
   fixed_frame: ""
   # Seconds after an image for which an answer waits for its transform.

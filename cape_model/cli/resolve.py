@@ -16,14 +16,18 @@ from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image, size_of
 from cape_model.core.limits import transcript_refusal
 from cape_model.core.scene import Scene
+from cape_model.core.turns import SIDES, Turn
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.pipeline.mentions import answer_photo
 from cape_model.ranking.explain import explain, explanation
 from cape_model.recording.depth_files import read_depth_view
 from cape_model.resolver import Resolver
+from cape_model.space.checks import checked_scene
 from cape_model.space.masks import load_segmenter
+from cape_model.space.referents import with_depth_lack
 from cape_model.space.refining import refine
+from cape_model.space.turning import turn_answer, turn_shape, turn_view
 
 
 @commands.app.command("resolve")
@@ -41,7 +45,7 @@ def resolve(
     ] = None,
     camera: Annotated[
         Path | None,
-        typer.Option(help="JSON or YAML: fx, fy, cx and cy; a CameraInfo; or a calibration file."),
+        typer.Option(help="fx, fy, cx and cy; a CameraInfo; or a calibration by ROS or OpenCV."),
     ] = None,
     rectified: Annotated[
         bool, typer.Option("--rectified", help="The photo is rectified: use the camera's P.")
@@ -66,18 +70,24 @@ def resolve(
     if (depth is None) != (camera is None):
         raise CapeError("a position needs both --depth and --camera")
     pixels, view, space = read_image(image), None, settings.space
+    quarters = 0 if space.image_up == "auto" else SIDES.index(space.image_up)
+    upright = Turn(quarters, size_of(pixels)).image(pixels)
     if depth and camera:
         rectified |= space.image == "rectified"
-        view = read_depth_view(depth, camera, size_of(pixels), rectified=rectified)
+        size, unit = size_of(pixels), space.depth_unit
+        view = read_depth_view(depth, camera, size, rectified=rectified, unit=unit)
+        view = turn_view(view, quarters)
 
     resolver = Resolver(settings)
     said = resolver.parser.parse(sentence)
     with closing(GestureEstimator(settings)) as estimator:
-        scene = Scene(pixels, estimator.estimate(pixels), view)
-    answer, shape = answer_photo(resolver, scene, said), None
+        scene, lack = checked_scene(Scene(upright, estimator.estimate(upright), view), space)
+    answer, shape = with_depth_lack(answer_photo(resolver, scene, said), lack), None
     if answer.referent and (mask or space.outline or space.always_mask):
-        mask_of = partial(load_segmenter(settings).mask, pixels)
+        mask_of = partial(load_segmenter(settings).mask, upright)
+        view = None if answer.depth_lack else scene.depth
         answer, shape = refine(answer, mask_of, view, outline=bool(mask or space.outline))
+    answer, shape = turn_answer(answer, -quarters), turn_shape(shape, -quarters)
     if as_json:
         print(json.dumps(answer.to_json() | ({"explanation": explanation(answer)} if why else {})))
     else:

@@ -35,7 +35,7 @@ class Config(Section):
     )
     depth_topic: str = Field(
         default="",
-        description="Depth aligned to the colour image: raw or `compressedDepth`. Empty for none.",
+        description="Depth, raw or `compressedDepth`. Empty for none.",
     )
     camera_info_topic: str = Field(
         default="",

@@ -30,7 +30,18 @@ class SpaceConfig(Section):
     )
     depth_is_aligned: bool = Field(
         default=False,
-        description="Whether to use depth whose `frame_id` says that it is not aligned.",
+        description="Whether to take the depth as aligned, whatever its calibration and the picture"
+        " say.",
+    )
+    depth_unit: float = Field(
+        default=0.001,
+        ge=1e-6,
+        le=1,
+        description="Metres in one count of integer depth: 0.00025 for a raw RealSense L515.",
+    )
+    image_up: Literal["auto", "top", "right", "bottom", "left"] = Field(
+        default="auto",
+        description="The side of the camera's image that is up in the room. `auto` asks TF.",
     )
     fixed_frame: str = Field(
         default="",

@@ -81,6 +81,8 @@ class Answer:
     referent: Candidate | None = None
     alternatives: tuple[Candidate, ...] = ()
     missing: Missing = Missing.NOTHING
+    depth_lack: str = ""
+    """Why depth that was given, or asked for, led to no position. `detail` has it too."""
     gesture: Gesture | None = None
     ray: Ray | None = None
     image_size: Size | None = None

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cape_model.core.errors import CapeError
-from cape_model.core.geometry import Array, Box, Point, Size
+from cape_model.core.geometry import Array, Box, Point, Size, Triple
 from cape_model.core.images import crop
 
 MIN_DEPTH, MAX_DEPTH = 0.05, 100.0
@@ -32,6 +32,8 @@ class Intrinsics:
     is_fisheye: bool = False
     size: Size | None = field(default=None, compare=False)
     """Of the image that the calibration describes, where that is known."""
+    is_window: bool = field(default=False, compare=False)
+    """The calibration says that the image is cut from a larger one."""
 
     @staticmethod
     def of(camera_info: Any, *, rectified: bool = False) -> "Intrinsics | None":
@@ -70,6 +72,7 @@ class Intrinsics:
             focal=_pair(camera.focal * (whole / extent)),
             centre=_pair(camera.centre * (whole / extent) - corner / extent),
             size=(width, height),
+            is_window=bool((extent != whole).any()),
         )
 
     def unproject(self, pixel: ArrayLike, depth: ArrayLike, image_size: ArrayLike) -> Array:
@@ -129,6 +132,10 @@ class DepthView:
     intrinsics: Intrinsics
     image_size: Size
     """Of the colour image, whose pixels all boxes and keypoints are in."""
+    up: Triple | None = None
+    """A unit vector in the optical frame, where TF gives one."""
+    is_checked: bool = False
+    """It has been held against its picture, by `space.checks`."""
 
     def checked(self) -> "DepthView":
         """Raise `CapeError` if the depth or the calibration is of another view than the image."""

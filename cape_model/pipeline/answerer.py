@@ -6,7 +6,6 @@ from dataclasses import replace
 from cape_model.core.answer import Answer, Status
 from cape_model.core.errors import CapeError, first_line
 from cape_model.core.geometry import Size
-from cape_model.core.images import size_of
 from cape_model.core.referent import Referent
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention, Utterance
@@ -21,7 +20,7 @@ from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.pipeline.timeline import CandidatePoint
 from cape_model.resolver import Resolver
-from cape_model.space.referents import noted, with_referent
+from cape_model.space.referents import with_depth_lack, with_referent
 
 _log = logging.getLogger(__name__)
 
@@ -131,7 +130,7 @@ class Answerer:
             point.use()
         frames = {n: requests[one.scene].moment for n, one in enumerate(found) if one.scene != at}
         request = replace(requests[at], other_moments=frames)
-        answer = replace(answer, detail=noted(answer.detail, lacks[at]))
+        answer = with_depth_lack(answer, lacks[at])
         return Turn(request, answer, said.target or Mention(), said.language)
 
     def _reply(self, request: Request, earlier: Turn) -> Turn:
@@ -176,7 +175,7 @@ class Answerer:
             self._estimator = self._estimator or GestureEstimator(self.resolver.config)
             scene = Scene(image, self._estimator.estimate(image))
         try:
-            view = request.depth.view(size_of(image)) if request.depth else None
+            view = request.depth.view(image, scene.gesture) if request.depth else None
         except CapeError as error:
             return scene, f"no position: {error}"
         return replace(scene, depth=view), ""
@@ -190,7 +189,7 @@ class Answerer:
     def _run(self, request: Request, said: Utterance) -> Answer:
         scene, lack = self._scene(request)
         answer = self._resolve(scene, said)
-        return replace(answer, detail=noted(answer.detail, lack))
+        return with_depth_lack(answer, lack)
 
 
 def _at(request: Request, point: CandidatePoint) -> Request:

@@ -1,7 +1,5 @@
 """Recent depth frames, kept undecoded until a sentence needs one."""
 
-import logging
-import re
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -14,19 +12,21 @@ import numpy as np
 from cape_model.config import Config, TimelineConfig
 from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.errors import CapeError
-from cape_model.core.geometry import Array, Size
+from cape_model.core.geometry import Array
+from cape_model.core.images import Pixels, size_of
+from cape_model.core.keypoints import Gesture
+from cape_model.core.turns import Turn
 from cape_model.pipeline.frame_buffer import FrameBuffer
 from cape_model.pipeline.placer import Placer
-from cape_model.recording.camera import Frame
+from cape_model.recording.camera import JUMP, Frame
 from cape_model.recording.depth import decode_depth, is_rectified
+from cape_model.space.checks import checked
 from cape_model.space.frames import reproject
-
-_log = logging.getLogger(__name__)
+from cape_model.space.turning import turn_view
 
 _MIN_INTERVAL = 0.09  # Seconds; the frames that are analysed come no closer either.
 _SAME_INSTANT = 10_000_000  # Nanoseconds.
 _UNTHINNED = 12  # Frames: as many as come while the pose node works on one.
-_ALIGNED_NAME = re.compile("aligned|registered|colou?r|rgb")
 
 
 @dataclass(frozen=True)
@@ -34,44 +34,42 @@ class DepthChoice:
     """The depth for one moment, or the reason why there is none."""
 
     frame: Frame | None = None
-    intrinsics: Intrinsics | None = None
     lack: str = ""
-    motion: Callable[[], Array | None] = lambda: None
-    """Gives how the camera moved from the depth image to the colour image, if that is known."""
+    read: Callable[[Pixels, Gesture | None], DepthView] | None = None
 
-    def view(self, image_size: Size) -> DepthView:
-        """Decode, or raise `CapeError` with the reason."""
-        if self.frame is None or self.intrinsics is None:
+    def view(self, image: Pixels, gesture: Gesture | None) -> DepthView:
+        """Decode it, and hold it against the picture. Raises `CapeError` with the reason."""
+        if self.read is None:
             raise CapeError(self.lack)
-        view = DepthView(decode_depth(self.frame.message), self.intrinsics, image_size).checked()
-        motion = self.motion()
-        return view if motion is None else reproject(view, motion)
+        return self.read(image, gesture)
 
 
 class DepthStream:
     """Pairs colour frames with depth frames by their stamps. Any thread may call it."""
 
-    def __init__(
-        self, config: TimelineConfig, placer: Placer | None = None, settings: Config | None = None
-    ) -> None:
-        """`settings` describe the camera where there is no placer to ask."""
-        self.config, self._placer, self._own_settings = config, placer, settings or Config()
+    def __init__(self, config: TimelineConfig, placer: Placer) -> None:
+        self.config, self._placer = config, placer
         self._frames = FrameBuffer(config.buffer_megabytes)
         self._thinned_out: deque[tuple[float, Frame]] = deque(maxlen=_UNTHINNED)
         self._wanted: deque[int] = deque(maxlen=_UNTHINNED)
         self._lock = threading.Lock()
         self._last_stamp = -float("inf")
-        self._has_warned = False
         self._camera_info: Any = None
+        self._depth_info: Any = None
 
     def add_camera_info(self, message: Any) -> None:
         """Take the colour camera's `CameraInfo`."""
         self._camera_info = message
 
+    def add_depth_info(self, message: Any) -> None:
+        """Take the depth camera's own `CameraInfo`."""
+        self._depth_info = message
+
     def add(self, frame: Frame, arrival: float) -> None:
         """Take a depth frame."""
         frame.ensure_stamp(arrival)
         with self._lock:
+            self._forget_if_after(frame.stamp)
             is_wanted = any(abs(frame.stamp - stamp) <= _SAME_INSTANT for stamp in self._wanted)
             if is_wanted or abs(frame.stamp / 1e9 - self._last_stamp) >= _MIN_INTERVAL:
                 self._last_stamp = frame.stamp / 1e9
@@ -83,6 +81,8 @@ class DepthStream:
     def keep_for(self, colour: Frame) -> None:
         """Spare the depth frame of the same instant from thinning, whenever it arrives."""
         with self._lock:
+            if self._wanted and colour.stamp < self._wanted[-1] - JUMP:
+                self._forget_if_after(colour.stamp)
             self._wanted.append(colour.stamp)
             for arrival, frame in self._thinned_out:
                 is_twin = abs(frame.stamp - colour.stamp) <= _SAME_INSTANT
@@ -93,7 +93,7 @@ class DepthStream:
         """Return the colour camera's model, or raise `CapeError`."""
         if self._camera_info is None:
             raise CapeError("no camera info has arrived")
-        return camera_model(self._camera_info, self._settings)
+        return camera_model(self._camera_info, self._placer.config)
 
     def choose(self, colour: Frame, held: tuple[float, float] | None) -> DepthChoice:
         """Return the nearest depth frame, preferring one in which the arm was still out.
@@ -119,33 +119,37 @@ class DepthStream:
         _, best = min(
             close, key=lambda pair: (not start - 0.02 <= pair[0] <= end + 0.02, abs(pair[0]))
         )
-        if lack := self._misalignment(best, colour):
-            return DepthChoice(lack=lack)
-        return DepthChoice(best, intrinsics, motion=partial(self._motion, best, colour))
+        return DepthChoice(best, read=partial(self._view, best, colour, intrinsics))
 
-    @property
-    def _settings(self) -> Config:
-        return self._placer.config if self._placer else self._own_settings
+    def _forget_if_after(self, stamp: int) -> None:
+        """After the clock has jumped back, old frames would pass for new ones of their stamps."""
+        if self._last_stamp * 1e9 > stamp + JUMP:
+            self._frames.clear()
+            self._thinned_out.clear()
+            self._last_stamp = -float("inf")
 
-    def _misalignment(self, depth: Frame, colour: Frame) -> str:
+    def _view(
+        self,
+        depth: Frame,
+        colour: Frame,
+        camera: Intrinsics,
+        image: Pixels,
+        gesture: Gesture | None,
+    ) -> DepthView:
+        space = self._placer.config.space
         own, other = (frame.message.header.frame_id.lstrip("/") for frame in (depth, colour))
-        is_vouched_for = self._settings.space.depth_is_aligned or _ALIGNED_NAME.search(own)
-        if own == other or not (own and other) or is_vouched_for:
-            return ""
-        lack = (
-            f"depth is in {own} and colour in {other}: give aligned depth, or set"
-            " space.depth_is_aligned if it is"
-        )
-        if not self._has_warned:
-            self._has_warned = True
-            _log.warning("No positions, as %s", lack)
-        return lack
+        if own and other and own != other and not (space.depth_is_aligned or "aligned" in own):
+            raise CapeError(f"depth is in {own} and colour in {other}: give aligned depth")
+        metres = decode_depth(depth.message, space.depth_unit)
+        own_size = Turn(-colour.quarters, size_of(image)).new_size
+        view = DepthView(metres, camera, own_size, self._placer.up_in(colour)).checked()
+        view = reproject(view, self._motion(depth, colour), camera)
+        return checked(turn_view(view, colour.quarters), image, gesture)
 
-    def _motion(self, depth: Frame, colour: Frame) -> Array | None:
-        if not self._placer or depth.stamp == colour.stamp:
-            return None
+    def _motion(self, depth: Frame, colour: Frame) -> Array:
+        """Return how the colour camera moved since the depth image, as far as that is known."""
         then, now = self._placer.to_fixed(colour, depth.stamp), self._placer.to_fixed(colour)
-        return None if then is None or now is None else np.linalg.inv(now) @ then
+        return np.eye(4) if then is None or now is None else np.linalg.inv(now) @ then
 
 
 def camera_model(camera_info: Any, config: Config) -> Intrinsics:

@@ -12,13 +12,12 @@ from cape_model.pipeline.frame_buffer import FrameBuffer
 from cape_model.pipeline.placer import Placer
 from cape_model.pipeline.requests import Request
 from cape_model.pipeline.track import Track, TrackUpdate
-from cape_model.recording.camera import Frame
+from cape_model.recording.camera import JUMP, Frame
 
 # Nanoseconds.
 _PERIOD = 100_000_000
 _JITTER = 15_000_000
 _CURRENT = 250_000_000  # Behind the newest frame, beyond which a frame is only caught up through.
-_JUMP = 1_000_000_000
 
 _CATCH_UP, _BACKLOG = 50, 5  # The most frames that one step takes: for a new track, and later.
 
@@ -41,7 +40,7 @@ class Follower:
         """Take a camera frame. They are thinned to 10 Hz, and kept undecoded."""
         frame.ensure_stamp(arrival)
         with self._lock:
-            if frame.stamp < self._newest - _JUMP:  # A bag has looped.
+            if frame.stamp < self._newest - JUMP:  # A bag has looped.
                 self._frames.clear()
                 self._due, self._next = 0, "the camera's clock has jumped back"
             self._newest = frame.stamp

@@ -1,16 +1,22 @@
 """Turns camera frames into keyframes."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from cape_model.config import PoseConfig
 from cape_model.core.geometry import Size
 from cape_model.core.images import size_of
+from cape_model.core.turns import Turn
 from cape_model.gesture.arms import find_arms
 from cape_model.gesture.classifier import Classifier, shipped
+from cape_model.gesture.landmarks import Landmarker
 from cape_model.gesture.mediapipe_models import Models
 from cape_model.gesture.tracker import HoldTracker, Pointing
 from cape_model.gesture.video import VideoLandmarker
-from cape_model.recording.camera import Frame
+from cape_model.recording.camera import JUMP, Frame
+
+if TYPE_CHECKING:  # The overlay node does without what this imports.
+    from cape_model.pipeline.upright import Uprighter
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,19 @@ class Keyframe:
     image_size: Size = (0, 0)
     others: tuple[Pointing, ...] = ()
     """Further arms that are out."""
+    quarters: int = 0
+    """The turn from the camera's own image to the one that all this is in."""
+
+    def turned(self, quarters: int) -> "Keyframe":
+        """Return it as in another turn of the camera's image. 0 is the camera's own."""
+        if quarters == self.quarters:
+            return self
+        turn = Turn(quarters - self.quarters, self.image_size)
+        pointing, *others = (
+            replace(arm, gesture=turn.gesture(arm.gesture)) for arm in (self.pointing, *self.others)
+        )
+        frame = self.frame and replace(self.frame, quarters=quarters)
+        return Keyframe(self.time, pointing, frame, turn.new_size, tuple(others), quarters)
 
     @property
     def arms(self) -> tuple[Pointing, ...]:
@@ -35,22 +54,31 @@ class Keyframer:
     """Analyses the frames that a `FrameGate` admits."""
 
     def __init__(
-        self, config: PoseConfig, classifier: Classifier | None = None, models: Models | None = None
+        self,
+        config: PoseConfig,
+        classifier: Classifier | None = None,
+        models: Models | None = None,
+        uprighter: "Uprighter | None" = None,
     ) -> None:
-        self.config, self._classifier = config, classifier or shipped()
-        self._landmarker = VideoLandmarker(models)
+        self.config, self._classifier, self.uprighter = config, classifier or shipped(), uprighter
+        self._models = models or Models()
+        self._landmarker = VideoLandmarker(self._models)
         self._tracker = HoldTracker(config)
         self._last_sent: Keyframe | None = None
+        self._last_stamp = 0
 
     def process(self, frame: Frame, time: float) -> Keyframe:
         """Find the gesture in a frame. Raises `CapeError` if the frame cannot be decoded."""
+        if self.uprighter:
+            frame = self.uprighter.turned(frame, time, Landmarker(self._models))
         pixels = frame.pixels()
         self._tracker.config = self.config
         self._landmarker.advance(time)
         arms = find_arms(self._landmarker, self._classifier, pixels, self.config)
         pointing, *others = self._tracker.update(time, arms) or [Pointing()]
-        keyframe = Keyframe(time, pointing, None, size_of(pixels), tuple(others))
-        if self._image_is_due(keyframe):
+        keyframe = Keyframe(time, pointing, None, size_of(pixels), tuple(others), frame.quarters)
+        has_jumped, self._last_stamp = frame.stamp < self._last_stamp - JUMP, frame.stamp
+        if has_jumped or self._image_is_due(keyframe):
             keyframe = self._last_sent = replace(keyframe, frame=frame)
         return keyframe
 

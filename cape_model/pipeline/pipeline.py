@@ -18,13 +18,13 @@ from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.depth_stream import DepthStream
 from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.mute import Mute
-from cape_model.pipeline.placer import ByMasks, Placer
+from cape_model.pipeline.placer import ByMasks, Placer, as_recorded
 from cape_model.pipeline.requests import Request, RequestQueue
 from cape_model.pipeline.timeline import Moment
 from cape_model.pipeline.worker import Inline, Worker
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
-from cape_model.recording.transforms import Lookup, TransformTree
+from cape_model.recording.transforms import Transforms, TransformTree
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,14 @@ class Pipeline:
         live: bool,
         with_depth: bool = False,
         ids: Iterator[int] | None = None,
-        lookup: Lookup | None = None,
+        lookup: Transforms | None = None,
     ) -> None:
         self._answerer, self._deliver, self._is_live = answerer, deliver, live
         answerer.forget()
         self._ids = ids or itertools.count(1)
         timing = answerer.resolver.config.timeline
         self._transforms = TransformTree()
-        self.placer = Placer(answerer.resolver.config, lookup or self._transforms.lookup, live=live)
+        self.placer = Placer(answerer.resolver.config, lookup or self._transforms, live=live)
         self.depth = DepthStream(timing, self.placer) if with_depth else None
         self._awaiting_transform: deque[Request] = deque()
         self.mute = Mute(timing)
@@ -83,6 +83,7 @@ class Pipeline:
     def see(self, keyframe: Keyframe, now: float) -> None:
         """Take a keyframe. When live, an arm that is out starts a look."""
         with self._lock:
+            keyframe = self.placer.see(keyframe)
             self._queue.timeline.add(keyframe)
             if self.depth and keyframe.frame:
                 self.depth.keep_for(keyframe.frame)
@@ -194,4 +195,6 @@ class Pipeline:
         answer, by_masks = self.placer.place(request, answer)
         with self._lock:
             self.unanswered -= 1
-        self._deliver(Answered(request, answer, time.perf_counter() - started, by_masks))
+        self._deliver(
+            Answered(as_recorded(request), answer, time.perf_counter() - started, by_masks)
+        )

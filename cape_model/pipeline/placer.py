@@ -1,7 +1,6 @@
 """Puts an answer where a robot needs it: on the object's own pixels, and in `target_frame`."""
 
 import logging
-import re
 import threading
 import time
 from collections.abc import Callable
@@ -15,15 +14,17 @@ import numpy as np
 from cape_model.config import Config
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError, first_line
-from cape_model.core.geometry import Array
-from cape_model.core.images import Pixels, size_of
+from cape_model.core.geometry import Array, Triple, triple
+from cape_model.core.images import Pixels
 from cape_model.core.referent import Referent
-from cape_model.recording.camera import Frame
-from cape_model.recording.transforms import Lookup
+from cape_model.pipeline.keyframes import Keyframe
+from cape_model.recording.camera import JUMP, Frame
+from cape_model.recording.transforms import Transforms
 from cape_model.space.frames import move_referent
 from cape_model.space.masks import Segmenter, load_segmenter
 from cape_model.space.referents import noted, with_referents
 from cape_model.space.refining import Shape, refine
+from cape_model.space.turning import turn_answer, turn_shape
 
 if TYPE_CHECKING:
     from cape_model.pipeline.requests import Request
@@ -33,14 +34,16 @@ _log = logging.getLogger(__name__)
 ByMasks = Callable[[], tuple[Answer, Shape | None]]
 """Gives an answer as measured on masks, and its referent's shape. The first call is slow."""
 
+_ROBOT = "base_link"  # Its z is up, by REP 105.
 _RETRY_SECONDS = 60.0  # With no network, each try at loading the mask model waits for a time-out.
 
 
 class Placer:
     """Never costs an answer: what fails is left out, and `detail` says why."""
 
-    def __init__(self, config: Config, lookup: Lookup, *, live: bool) -> None:
-        self.config, self._lookup, self._is_live = config, lookup, live
+    def __init__(self, config: Config, transforms: Transforms, *, live: bool) -> None:
+        self.config, self.transforms, self._is_live = config, transforms, live
+        self._run = self._newest_stamp = 0
         self._lock = threading.RLock()
         self._segmenter: tuple[str, float, Segmenter | CapeError] | None = None
         self._problems: dict[str, str] = {}
@@ -49,6 +52,29 @@ class Placer:
     def problems(self) -> list[str]:
         """What the last answer that needed it had to do without."""
         return list(filter(None, self._problems.copy().values()))
+
+    def see(self, keyframe: Keyframe) -> Keyframe:
+        """Watch the camera's clock, which jumps back with a looped bag or a restarted simulator.
+
+        Returns the keyframe with the `run` of its image.
+        """
+        if (frame := keyframe.frame) is None:
+            return keyframe
+        if frame.stamp < self._newest_stamp - JUMP:
+            self._run += 1
+            self.transforms.start_over(frame.stamp)
+        self._newest_stamp = frame.stamp
+        return replace(keyframe, frame=replace(frame, run=self._run))
+
+    def up_in(self, image: Frame, *, latest: bool = False) -> Triple | None:
+        """Return which way TF says is up, in the frame that the image names."""
+        own = image.message.header.frame_id.lstrip("/")
+        for name in (self.config.space.fixed_frame, _ROBOT, self.config.target_frame):
+            if name and name.lstrip("/") != own:
+                with suppress(CapeError):
+                    stamp = 0 if latest else image.stamp
+                    return triple(self.transforms.lookup(name.lstrip("/"), own, stamp)[2, :3])
+        return None
 
     def frame_for(self, image: Frame) -> str:
         """Name the frame that positions in this image are given in."""
@@ -82,11 +108,13 @@ class Placer:
         return True
 
     def place(self, request: "Request", answer: Answer) -> tuple[Answer, ByMasks]:
-        """List the referents, in `target_frame`. That takes masks only if a setting says so."""
+        """List the referents in `target_frame`, with boxes in the camera's own pixels.
+
+        That takes masks only if a setting says so.
+        """
         answer, space = with_referents(answer, request.utterance), self.config.space
         if request.depth and answer.referent:
-            lack = re.search("no position: [^;]*", answer.detail)
-            self._report("depth", lack[0] if lack else "")
+            self._report("depth", answer.depth_lack)
         by_masks = cache(partial(self._by_masks, request, answer))
         if space.outline or (space.always_mask and not self._is_live):
             return by_masks()[0], by_masks
@@ -111,6 +139,7 @@ class Placer:
         if request.moment and any(referent.candidate for referent in answer.referents):
             try:
                 answer, shape = self._refine(request, request.moment.frame.pixels(), answer)
+                shape = turn_shape(shape, -request.moment.frame.quarters)
                 self._report("mask", "")
             except Exception as error:  # PyTorch's too, such as for a full GPU.
                 note = self._report("mask", f"no mask: {first_line(error)}")
@@ -124,7 +153,8 @@ class Placer:
     ) -> tuple[Answer, Shape | None]:
         view = None
         with suppress(CapeError):  # The answer says already why there is no depth.
-            view = request.depth.view(size_of(image)) if request.depth else None
+            if request.depth and not answer.depth_lack:
+                view = request.depth.view(image, answer.gesture)
         with self._lock:
             if isinstance(segmenter := self.load_masks(), CapeError):
                 raise CapeError(str(segmenter))
@@ -138,7 +168,9 @@ class Placer:
         if not source:
             raise CapeError(f"no position in {target}: the camera's images have no frame_id")
         try:
-            return self._lookup(target, source, stamp or image.stamp)
+            if image.run not in (None, self._run):
+                raise CapeError("the clock has jumped back since the image")
+            return self.transforms.lookup(target, source, stamp or image.stamp)
         except CapeError as error:
             raise CapeError(f"no transform from {source} to {target}: {error}") from error
 
@@ -146,6 +178,7 @@ class Placer:
         """A referent that names its `frame` is there already."""
         if not request.moment:
             return answer
+        answer = turn_answer(answer, -request.moment.frame.quarters)
         referents, detail = [], answer.detail
         for referent in answer.referents:
             if not referent.frame:
@@ -179,3 +212,11 @@ class Placer:
             _log.warning("Answering with %s", problem)
         self._problems[kind] = problem
         return problem
+
+
+def as_recorded(request: "Request") -> "Request":
+    """Return a request whose image is the camera's own again, as its placed answer's boxes are."""
+    if not (request.moment and request.moment.frame.quarters):
+        return request
+    frame = replace(request.moment.frame, quarters=0)
+    return replace(request, moment=replace(request.moment, frame=frame, gesture=None))

@@ -64,7 +64,9 @@ class Timeline:
     def add(self, keyframe: Keyframe) -> None:
         """Take a keyframe. One from long ago means that a bag has looped."""
         time = keyframe.time
-        if self._newest and time < self._newest.time - _LOOP:
+        last = self._newest_image and self._newest_image.frame
+        is_new_run = last and keyframe.frame and last.run != keyframe.frame.run
+        if is_new_run or (self._newest and time < self._newest.time - _LOOP):
             self.points, self._rising, self._newest, self._newest_image = [], {}, None, None
         for arm in keyframe.arms:
             if arm.gesture and arm.held_from is not None:

@@ -16,7 +16,7 @@ from cape_model.pipeline.depth_stream import DepthStream
 from cape_model.pipeline.placer import Placer
 from cape_model.recording.camera import Frame
 from cape_model.space.anchor import Anchor
-from cape_model.space.locating import locate
+from cape_model.space.locating import NO_DEPTH_ON_IT, locate
 from cape_model.space.referents import noted
 from cape_model.space.tracker import Odometry, Sighting, State, Tracker
 
@@ -77,7 +77,7 @@ class Track:
         box, anchor = found.box and _scaled(found.box, self._shrink), None
         if box and found.state == State.SEEN:
             self._seen_at = image.stamp
-            self._place(box, is_clear=found.is_clear)
+            self._place(box, pixels, is_clear=found.is_clear)
             anchor = self._anchor
         elif found.state == State.PREDICTED and self._anchor:
             is_in_view = box and box.clipped(self._size) == box
@@ -105,7 +105,7 @@ class Track:
             turn = shrink @ resting.turn_between(before, resting.pose) @ np.linalg.inv(shrink)
         return Odometry(turn, knows_place=True, box=box and _scaled(box, 1 / self._shrink))
 
-    def _place(self, box: Box, *, is_clear: bool) -> None:
+    def _place(self, box: Box, pixels: Pixels, *, is_clear: bool) -> None:
         """A hand in front of it, or the picture's edge through it, would give another depth."""
         is_whole = min(*box[:2], *np.subtract(self._size, box[2:])) > 0
         if self._anchor and not is_whole and (resting := self._anchor.seen_from(self._pose)):
@@ -118,13 +118,13 @@ class Track:
         if self._depth and is_clear and is_due:
             self._measured_at = self.image.stamp
             try:
-                view = self._depth.choose(self.image, None).view(self._size)
+                view = self._depth.choose(self.image, None).view(pixels, None)
             except CapeError as error:
                 self._lack, self._anchor = f"no position: {error}", None
                 return
             found = locate(Objects(np.array([box]), [""]), view)
             assert found.positions is not None and found.position_stddevs is not None
-            self._lack = "no position: the depth image has no values in the box"
+            self._lack = NO_DEPTH_ON_IT
             if np.isfinite(position := found.positions[0]).all():
                 spread = found.position_stddevs[0]
                 self._anchor = Anchor.of(

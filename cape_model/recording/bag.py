@@ -186,6 +186,8 @@ class Bag:
             for topic in found
             if topic.removesuffix("/compressed") not in set(found) - {topic}
         ]
+        # image_transport's zstd copies, of depth too, cannot be read and do not say what they hold.
+        found = [topic for topic in found if not topic.endswith("/zstd")] or found
         if topic := self.choose("camera", "image_topic", IMAGE_TYPES, found, named):
             return topic
         raise CapeError(f"{self.path}: no colour camera; {self.describe_topics()}")

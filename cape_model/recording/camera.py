@@ -12,6 +12,8 @@ from cape_model.core.images import Pixels, decode_image, to_eight_bits
 from cape_model.core.limits import check_image_size
 
 IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+JUMP = 10**9
+"""Nanoseconds. A stamp that is further behind the one before it is of a clock that jumped back."""
 
 # Publishers that let cv_bridge pass an OpenCV image through send these.
 _OPENCV_NAMES = {
@@ -77,6 +79,10 @@ class Frame:
     """A camera's message, kept as it came until its pixels are needed."""
 
     message: Any
+    quarters: int = 0
+    """The anticlockwise quarter turns that `pixels` makes, to bring the image upright."""
+    run: int | None = None
+    """How often the camera's clock had jumped back when it came, where that is counted."""
 
     @property
     def stamp(self) -> int:
@@ -95,6 +101,9 @@ class Frame:
 
     def pixels(self) -> Pixels:
         """Decode to RGB, or raise `CapeError`."""
+        return np.ascontiguousarray(np.rot90(self._decoded(), self.quarters))
+
+    def _decoded(self) -> Pixels:
         message = self.message
         if is_depth(message):
             raise CapeError("this is a depth image, not a colour image")

@@ -15,6 +15,7 @@ from cape_model.core.limits import check_image_size
 from cape_model.recording.camera import is_compressed, unpack
 
 CAMERA_INFO_TYPES = ("sensor_msgs/msg/CameraInfo",)
+MILLIMETRE = 0.001
 
 _NO_RETURN = 65535  # Drivers write this, or the largest float, for what is out of range.
 _PNG = b"\x89PNG\r\n\x1a\n"
@@ -23,7 +24,7 @@ _HEADER = struct.Struct("<iff")  # compressedDepth's: the format, and two quanti
 
 def camera_info_topic_of(image_topic: str) -> str:
     """Return where ROS cameras publish their `CameraInfo`: beside the image."""
-    namespace, slash, _ = image_topic.removesuffix("/compressed").rpartition("/")
+    namespace, slash, _ = re.sub("/compressed(Depth)?$", "", image_topic).rpartition("/")
     return f"{namespace}{slash}camera_info"
 
 
@@ -32,27 +33,30 @@ def is_rectified(image_topic: str) -> bool:
     return bool(re.search(r"(?<![a-z])(rect|rectified|undistorted)(?![a-z])", image_topic))
 
 
-def decode_depth(message: Any) -> Array:
+def decode_depth(message: Any, unit: float = MILLIMETRE) -> Array:
     """Return metres, with NaN where the camera measured nothing, or raise `CapeError`."""
     if is_compressed(message):
-        return to_metres(_decompress(message))
+        return to_metres(_decompress(message), unit)
     if message.encoding not in ("16UC1", "mono16", "32FC1"):
         raise CapeError(f"encoding '{message.encoding}' is not a depth encoding: 16UC1 or 32FC1")
-    return to_metres(unpack(message))
+    return to_metres(unpack(message), unit)
 
 
-def to_metres(samples: NDArray[Any]) -> Array:
-    """Read integers as millimetres and floats as metres. Raises `CapeError` if they cannot be."""
+def to_metres(samples: NDArray[Any], unit: float = MILLIMETRE) -> Array:
+    """Read integers in `unit`, and floats as metres. Raises `CapeError` if they cannot be."""
     is_float = samples.dtype.kind == "f"
     measured = (samples > 0) & (samples < _NO_RETURN)
-    metres = np.where(measured, samples, np.float32("nan")) / np.float32(1 if is_float else 1000)
+    metres = np.where(measured, samples, np.float32("nan")) / np.float32(
+        1 if is_float else 1 / unit
+    )
     some = metres[measured][:: max(np.count_nonzero(measured) // 2000, 1)]
     if not len(some):
         raise CapeError("the depth image holds no measurement")
     typical = float(np.median(some))
     if not MIN_DEPTH <= typical <= MAX_DEPTH:
-        unit = "floats must be metres" if is_float else "integers must be millimetres"
-        raise CapeError(f"the depth image puts the scene {typical:.4g} m away: {unit}")
+        integers = "integers must be millimetres, or in space.depth_unit"
+        rule = "floats must be metres" if is_float else integers
+        raise CapeError(f"the depth image puts the scene {typical:.4g} m away: {rule}")
     metres[metres > MAX_DEPTH] = np.nan
     return metres
 

@@ -1,25 +1,33 @@
 """`/tf` and `/tf_static` with no ROS."""
 
 import bisect
-from collections.abc import Callable, Mapping
-from functools import cached_property
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array
-from cape_model.recording.camera import nanoseconds
-
-Lookup = Callable[[str, str, int], Array]
-"""Takes a target frame, a source frame and a stamp in nanoseconds. Returns the 4 by 4 matrix that
-takes points from the source to the target, or raises `CapeError` with the reason."""
+from cape_model.recording.camera import JUMP, nanoseconds
 
 HISTORY_SECONDS = 60
 """How long transforms are kept. A follow-up goes back to the image of an earlier answer."""
 
 _TYPES = ("tf2_msgs/msg/TFMessage", "tf/msg/tfMessage")
+
+
+class Transforms(Protocol):
+    """Where frames are, over time. Stamps are in nanoseconds."""
+
+    def lookup(self, target: str, source: str, stamp: int) -> Array:
+        """Return the 4 by 4 matrix that takes points from the source to the target.
+
+        At stamp 0 it is the latest. Raises `CapeError` with the reason if there is none.
+        """
+
+    def start_over(self, stamp: int) -> None:
+        """Forget what moved before the clock jumped back to this stamp."""
 
 
 def transform_topics(
@@ -53,19 +61,20 @@ def _matrix(translation: Array, rotation: Rotation) -> Array:
 
 
 class _Link:
-    """One frame's poses in its parent, as a pytransform3d `TimeVaryingTransform`.
-
-    The library's own moves along a screw between two poses. tf2 moves along a line, as this does.
-    """
+    """One frame's poses in its parent. Between two it moves along a line, as in tf2."""
 
     def __init__(self, child: str, parent: str, is_static: bool) -> None:
         self.child, self.parent, self.is_static = child, parent, is_static
         self._stamps: list[int] = []
         self._poses: list[Array] = []
 
+    @property
+    def newest(self) -> int:
+        return self._stamps[-1]
+
     def add(self, stamp: int, pose: Array) -> None:
         history = HISTORY_SECONDS * 10**9
-        if self.is_static or (self._stamps and stamp < self._stamps[-1] - history):
+        if self.is_static or (self._stamps and stamp < self.newest - JUMP):
             self._stamps, self._poses = [], []
         index = bisect.bisect_right(self._stamps, stamp)
         self._stamps.insert(index, stamp)
@@ -74,7 +83,7 @@ class _Link:
         del self._stamps[:old], self._poses[:old]
 
     def as_matrix(self, stamp: int) -> Array:
-        stamps = self._stamps
+        stamps, stamp = self._stamps, stamp or self.newest
         if not (self.is_static or stamps[0] <= stamp <= stamps[-1]):
             which, gap = "latest", f"{(stamp - stamps[-1]) / 1e9:.2f} s older"
             if stamp < stamps[0]:
@@ -91,21 +100,12 @@ class _Link:
         turn = Slerp([0, 1], Rotation.from_quat([start[3:], end[3:]]))(share)
         return _matrix(start[:3] + share * (end[:3] - start[:3]), turn)
 
-    def check_transforms(self) -> "_Link":
-        return self
-
 
 class TransformTree:
     """Answers as a `tf2_ros.Buffer` does: it interpolates, and never extrapolates."""
 
     def __init__(self) -> None:
         self._links: dict[str, _Link] = {}
-
-    @cached_property
-    def _graph(self) -> Any:
-        from pytransform3d.transform_manager import TemporalTransformManager  # Takes a second.
-
-        return TemporalTransformManager(check=False)
 
     def add(self, message: Any, *, is_static: bool) -> None:
         """Take a `TFMessage`. What tf2 would ignore is ignored."""
@@ -117,21 +117,45 @@ class TransformTree:
                 continue
             link = self._links.get(child)
             if link is None or (link.parent, link.is_static) != (parent, is_static):
-                if link:
-                    self._graph.remove_transform(child, link.parent)
                 link = self._links[child] = _Link(child, parent, is_static)
-                self._graph.add_transform(child, parent, link)
             link.add(nanoseconds(stamped.header.stamp), pose)
 
     def lookup(self, target: str, source: str, stamp: int) -> Array:
-        """A `Lookup`."""
+        """See `Transforms`."""
         if not self._links:
             raise CapeError("nothing has arrived on /tf or /tf_static")
-        for frame in (target, source):
-            if not self._graph.has_frame(frame):
-                known = ", ".join(sorted(self._graph.nodes)[:12])
+        above_source, above_target = self._ancestry(source), self._ancestry(target)
+        if above_source[-1] != above_target[-1]:
+            raise CapeError("TF does not connect the two")
+        shared = set(above_source) & set(above_target)
+
+        def to_shared(frames: list[str]) -> Array:
+            matrix = np.eye(4)
+            for frame in frames:
+                if frame not in shared:
+                    matrix = self._links[frame].as_matrix(stamp) @ matrix
+            return matrix
+
+        return np.linalg.inv(to_shared(above_target)) @ to_shared(above_source)
+
+    def start_over(self, stamp: int) -> None:
+        """See `Transforms`. A link that has itself jumped back has started over already."""
+        self._links = {
+            child: link
+            for child, link in self._links.items()
+            if link.is_static or link.newest <= stamp + JUMP
+        }
+
+    def _ancestry(self, frame: str) -> list[str]:
+        """List a frame, its parent, and so on to the root."""
+        if frame not in self._links:
+            roots = {link.parent for link in self._links.values()}
+            if frame not in roots:
+                known = ", ".join(sorted(roots | set(self._links))[:12])
                 raise CapeError(f"TF has no frame '{frame}'; it has {known}")
-        try:
-            return self._graph.get_transform_at_time(source, target, stamp)
-        except KeyError as error:
-            raise CapeError("TF does not connect the two") from error
+        frames = [frame]
+        while link := self._links.get(frames[-1]):
+            if len(frames) > len(self._links):
+                raise CapeError(f"TF has a loop above '{frame}'")
+            frames.append(link.parent)
+        return frames

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 
-from cape_model.config import PoseConfig
+from cape_model.config import Config
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.keypoints import Gesture
@@ -17,9 +17,12 @@ from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.frame_gate import FrameGate
 from cape_model.pipeline.keyframes import Keyframer
 from cape_model.pipeline.pipeline import Answered, Pipeline
+from cape_model.pipeline.placer import Placer
 from cape_model.pipeline.requests import Request
+from cape_model.pipeline.upright import Uprighter
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import TranscriptReader
+from cape_model.recording.transforms import TransformTree
 from cape_model.replay.point_log import PointLog
 from cape_model.replay.recordings import Event
 from cape_model.resolver import Resolver
@@ -74,32 +77,37 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
             at, held = (moment.time, moment.held) if moment else (None, None)
             yield Replayed(request, done.answer, wait, done.work, others, at, held, seen)
 
-    with closing(_ahead(_analysed(events, config.pose))) as analysed:
-        for now, role, message in analysed:
+    with closing(_ahead(analysed(events, config))) as keyframed:
+        for now, role, message in keyframed:
             yield from due(now)
             if role == "transcript" and (transcript := reader.read(message, now)):
                 pipeline.hear(transcript)
             elif role == "image" and message:
                 pipeline.see(message, now)
-                points.add(message)
+                points.add(message.turned(0))
             elif role == "mute":
                 pipeline.mute.switch(now, on=message.data)
             elif role == "depth":
                 pipeline.add_depth(Frame(message), now)
             elif role == "camera_info":
                 pipeline.add_camera_info(message)
+            elif role == "depth_info" and pipeline.depth:
+                pipeline.depth.add_depth_info(message)
             elif role in ("tf", "tf_static"):
                 pipeline.add_transforms(message, is_static=role == "tf_static")
             yield from due(now)
     yield from due(math.inf)
 
 
-def _analysed(events: Iterable[Event], config: PoseConfig) -> Generator[Event, None, None]:
+def analysed(events: Iterable[Event], config: Config) -> Generator[Event, None, None]:
     """Put each image's keyframe in its place, or None if the pose node would pass it over."""
-    gate, faults = FrameGate(config), []
-    with closing(Keyframer(config)) as keyframer:
+    gate, faults, transforms = FrameGate(config.pose), [], TransformTree()
+    uprighter = Uprighter(Placer(config, transforms, live=False))
+    with closing(Keyframer(config.pose, uprighter=uprighter)) as keyframer:
         for event in events:
-            if event.role == "image":
+            if event.role in ("tf", "tf_static"):
+                transforms.add(event.message, is_static=event.role == "tf_static")
+            elif event.role == "image":
                 frame, keyframe = Frame(event.message), None
                 if (time := gate.admit(frame, event.time)) is not None:
                     try:

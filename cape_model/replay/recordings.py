@@ -1,6 +1,7 @@
 """Bags and videos as one stream of events."""
 
 import logging
+import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +20,9 @@ _log = logging.getLogger(__name__)
 
 _FASTEST_CAMERA = 2000  # Frames a second.
 
-Role = Literal["image", "depth", "camera_info", "transcript", "mute", "tf", "tf_static"]
+Role = Literal[
+    "image", "depth", "camera_info", "depth_info", "transcript", "mute", "tf", "tf_static"
+]
 
 
 class Event(NamedTuple):
@@ -53,8 +56,8 @@ class BagRecording:
         }
         found |= _depth_topics(bag, camera, named)
         found["mute"] = _mute_topic(bag, found["transcript"] or "")
-        if with_tf:  # Only on demand: it is most of a bag's messages.
-            for name, topic in transform_topics(bag.topics, camera).items():
+        for name, topic in transform_topics(bag.topics, camera).items():
+            if with_tf or name == "tf_static":  # The other is most of a bag's messages.
                 found[name] = topic
         _check_rate(bag, camera)
         self.bag, self.camera = bag, camera
@@ -103,11 +106,19 @@ def _depth_topics(bag: Bag, camera: str, named: dict[str, str]) -> dict[Role, st
             text = "%s is mono16, and is left out; if it is depth, name it with --depth-topic"
             _log.warning(text, unclear[0])
         return {}
-    infos = bag.of_types(CAMERA_INFO_TYPES)
-    own = camera_info_topic_of(camera)
-    infos, setting = [own] if own in infos else infos, "camera_info_topic"
-    info = bag.choose("camera info", setting, CAMERA_INFO_TYPES, infos, named.get(setting))
-    return {"depth": depth, "camera_info": info}
+    infos, setting = bag.of_types(CAMERA_INFO_TYPES), "camera_info_topic"
+    beside_camera, beside_depth = _nearest(infos, camera), _nearest(infos, depth)
+    info = bag.choose("camera info", setting, CAMERA_INFO_TYPES, beside_camera, named.get(setting))
+    has_own = len(beside_depth) == 1 and beside_depth != [info]
+    return {"depth": depth, "camera_info": info, "depth_info": beside_depth[0] if has_own else None}
+
+
+def _nearest(infos: list[str], image: str) -> list[str]:
+    """List the `CameraInfo` topics that share the most namespaces with an image's."""
+    if (beside := camera_info_topic_of(image)) in infos:
+        return [beside]
+    shared = {t: len(posixpath.commonpath([f"./{t}", f"./{image}"])) for t in infos}
+    return [topic for topic in infos if shared[topic] == max(shared.values())]
 
 
 class _VideoImage:

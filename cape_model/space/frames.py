@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from cape_model.core.depth import DepthView
+from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.geometry import Array, Ray, triple
 from cape_model.core.referent import Referent
 
@@ -39,15 +39,20 @@ def move_referent(referent: Referent, matrix: Array) -> Referent:
     )
 
 
-def reproject(view: DepthView, motion: Array) -> DepthView:
-    """Return the depth as the camera sees it after `motion`, which takes old points to new."""
-    camera, (height, width) = view.intrinsics, view.metres.shape
-    probes = camera.unproject([[0.2, 0.2], [0.8, 0.8]], 0.5, (1, 1))
-    if np.abs(move_points(probes, motion) - probes).max() < 0.001:
-        return view
-    step = -(-width // (_REPROJECTED_WIDTH // (4 if camera.distortion else 2)))
-    size = width // step, height // step
-    shares = (np.stack(np.meshgrid(*map(np.arange, size)), axis=-1).reshape(-1, 2) + 0.5) / size
+def reproject(view: DepthView, motion: Array, camera: Intrinsics) -> DepthView:
+    """Return the depth as `camera` sees it. `motion` takes the view's points to that camera's."""
+    corners, (height, width) = [[0.2, 0.2], [0.8, 0.8]], view.metres.shape
+    moved = move_points(view.intrinsics.unproject(corners, 0.5, (1, 1)), motion)
+    if np.abs(moved - camera.unproject(corners, 0.5, (1, 1))).max() < 0.001:
+        return replace(view, intrinsics=camera)
+    has_lens = camera.distortion or view.intrinsics.distortion
+    step = -(-width // (_REPROJECTED_WIDTH // (4 if has_lens else 2)))
+    # A narrower camera spreads the samples out, so it gets fewer cells and they stay filled.
+    zoom = np.divide(camera.focal, view.intrinsics.focal)
+    samples = np.minimum(np.divide((width, height), step) * np.maximum(zoom, 1), (width, height))
+    size = tuple(np.maximum(samples / np.maximum(zoom, 1), 1).round().astype(int).tolist())
+    axes = [(np.arange(count) + 0.5) / count for count in samples.round()]
+    shares = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
     points = move_points(view.points_at(shares * view.image_size), motion)
     points = points[points[:, 2] > 0.01]
     x, y = np.floor(camera.project(points, size)).clip(-1, size).astype(int).T
@@ -57,4 +62,4 @@ def reproject(view: DepthView, motion: Array) -> DepthView:
     metres[y[inside], x[inside]] = points[inside, 2]
     cracks = cv2.morphologyEx(metres, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     metres = np.where(np.isinf(metres), cracks, metres)
-    return replace(view, metres=np.where(metres < 1e30, metres, np.nan))
+    return replace(view, metres=np.where(metres < 1e30, metres, np.nan), intrinsics=camera)

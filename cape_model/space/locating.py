@@ -16,6 +16,8 @@ from cape_model.core.geometry import Array
 from cape_model.core.objects import Objects
 from cape_model.space.planes import depth_noise
 
+NO_DEPTH_ON_IT = "no position: the depth image has no values on the object"
+
 _GRID, _MARGIN = 18, 3  # Samples across a box, and beyond each of its edges.
 _MIN_SAMPLES = 4
 # These two were chosen on every second scene of the `tabletop` set.

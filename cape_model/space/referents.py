@@ -47,6 +47,11 @@ def with_box(referent: Referent, candidate: Candidate) -> Referent:
     )
 
 
+def with_depth_lack(answer: Answer, lack: str) -> Answer:
+    """Say why an answer's depth gave no position, if there is a reason."""
+    return replace(answer, detail=noted(answer.detail, lack), depth_lack=lack or answer.depth_lack)
+
+
 def noted(detail: str, note: str) -> str:
     """Add a note to a `detail`, unless it is there."""
     return detail if note in detail else "; ".join(filter(None, [detail, note]))

@@ -83,8 +83,8 @@ def robot(start_nodes, data):
 
                 broadcast = TransformBroadcaster(client.node).sendTransform
             else:
-                client.open("stand_in_tf", TransformStamped)
-                broadcast = partial(client.send, "stand_in_tf")
+                client.open("tf", TransformStamped)  # In the nodes' namespace.
+                broadcast = partial(client.send, "tf")
             head = Head(client, turning.TurningHead(data), broadcast)
             yield SimpleNamespace(client=client, head=head)
 

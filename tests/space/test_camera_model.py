@@ -11,6 +11,7 @@ from cape_model.config import TimelineConfig, override
 from cape_model.pipeline.depth_stream import DepthStream, camera_model
 from cape_model.pipeline.placer import Placer
 from cape_model.recording.camera import Frame
+from cape_model.recording.transforms import TransformTree
 from tests.builders import raw_image
 
 K = np.array([[600.0, 0, 650], [0, 590, 470], [0, 0, 1]])
@@ -73,14 +74,14 @@ def test_a_window_is_rectified_with_its_image():
 
 
 def view_of(samples, frame_id="camera", camera=None, **settings):
-    stream = DepthStream(TimelineConfig(), Placer(override(Config(), settings), None, live=False))
+    placer = Placer(override(Config(), settings), TransformTree(), live=False)
+    stream = DepthStream(TimelineConfig(), placer)
     depth = raw_image(samples, "32FC1" if samples.dtype == np.float32 else "16UC1")
     depth.header.frame_id = frame_id
     stream.add(Frame(depth), 1.0)
     stream.add_camera_info(camera or info())
-    return stream.choose(Frame(raw_image(np.zeros((1, 1, 3), np.uint8), "rgb8")), None).view(
-        (64, 48)
-    )
+    colour = Frame(raw_image(np.zeros((48, 64, 3), np.uint8), "rgb8"))
+    return stream.choose(colour, None).view(colour.pixels(), None)
 
 
 def flat(value, dtype=np.float32, shape=(48, 64)):

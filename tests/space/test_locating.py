@@ -5,11 +5,13 @@ import cv2
 import numpy as np
 import pytest
 
-from cape_model import CapeError, DepthView, Intrinsics, Objects
+from cape_model import CapeError, Config, DepthView, Intrinsics, Objects
 from cape_model.config import TimelineConfig
 from cape_model.pipeline.depth_stream import DepthStream
+from cape_model.pipeline.placer import Placer
 from cape_model.recording.camera import Frame
 from cape_model.recording.depth import decode_depth
+from cape_model.recording.transforms import TransformTree
 from cape_model.space.locating import locate
 from tests.builders import raw_image
 
@@ -67,7 +69,7 @@ def test_the_depth_frame_is_the_nearest_or_the_lack_is_named():
     def at(seconds):
         return Frame(raw_image(MILLIMETRES, "16UC1", stamp=seconds))
 
-    stream = DepthStream(TimelineConfig())
+    stream = DepthStream(TimelineConfig(), Placer(Config(), TransformTree(), live=False))
     assert stream.choose(at(10), None).lack == "no depth image has arrived"
     for seconds in (9.5, 10):
         stream.add(at(seconds), seconds)
@@ -78,4 +80,4 @@ def test_the_depth_frame_is_the_nearest_or_the_lack_is_named():
     assert stream.choose(at(9.9), None).frame.stamp == 10e9
     assert stream.choose(at(9.9), (-1, 0)).frame.stamp == 9.5e9  # By 10 the arm had dropped.
     with pytest.raises(CapeError, match=r"2\.0 s from the colour image"):
-        stream.choose(at(12), None).view((640, 480))
+        stream.choose(at(12), None).view(np.zeros((480, 640, 3), np.uint8), None)

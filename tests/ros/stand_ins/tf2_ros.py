@@ -1,6 +1,6 @@
 """Stands in for `tf2_ros` where that is not installed, with replay's tree behind its interface.
 
-With no `tf2_msgs` either, it listens for single transforms on a topic of its own.
+With no `tf2_msgs` either, it listens for single transforms on `/tf`.
 """
 
 from types import SimpleNamespace
@@ -11,8 +11,6 @@ from scipy.spatial.transform import Rotation
 from cape_model import CapeError
 from cape_model.recording.transforms import TransformTree
 
-TOPIC = "stand_in_tf"
-
 
 class TransformException(Exception):
     pass
@@ -20,6 +18,9 @@ class TransformException(Exception):
 
 class Buffer:
     def __init__(self, cache_time=None):
+        self.tree = TransformTree()
+
+    def clear(self):
         self.tree = TransformTree()
 
     def lookup_transform(self, target_frame, source_frame, time):
@@ -38,5 +39,5 @@ class TransformListener:
         def add(transform):
             buffer.tree.add(SimpleNamespace(transforms=[transform]), is_static=False)
 
-        subscription = node.create_subscription(TransformStamped, TOPIC, add, 100)
+        subscription = node.create_subscription(TransformStamped, "/tf", add, 100)
         self.unregister = lambda: node.destroy_subscription(subscription)
