@@ -1,6 +1,6 @@
 """From an image, a gesture and a sentence to an answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,25 +9,31 @@ import numpy as np
 
 from cape_model import build
 from cape_model.config import UNSCORED, Config, Downloads
-from cape_model.core.answer import Answer, Missing, Status
+from cape_model.core.answer import Answer, Status
 from cape_model.core.belief import Belief
 from cape_model.core.depth import DepthView
-from cape_model.core.geometry import Size
+from cape_model.core.finding import Finding, Rival, Weigh
+from cape_model.core.geometry import Box, Size
 from cape_model.core.images import Pixels, check_pixels
 from cape_model.core.keypoints import Gesture
 from cape_model.core.objects import Objects
 from cape_model.core.protocols import Cue, Parser, Proposer, Ranker
+from cape_model.core.reasons import Cause, Reason
 from cape_model.core.scene import Look, Scene
 from cape_model.core.utterance import Mention, Utterance
+from cape_model.cues.qualifiers import unscored_looks, with_qualifiers
 from cape_model.cues.standard import measured, standard_cues
+from cape_model.dialogue.concluding import conclude
 from cape_model.language.loading import load_parser
 from cape_model.language.own_names import WithOwnNames
-from cape_model.ranking import verdicts
-from cape_model.ranking.scoring import Recognise, by_learnt_name, learnt_name, wording_for
+from cape_model.ranking.fusion import unfitted_evidence
+from cape_model.ranking.mentions import weigh_mentions
+from cape_model.ranking.scoring import Recognise, by_learnt_name, kind_of, learnt_name, wording_for
 from cape_model.ranking.shortlist import FOR_AN_OWN_NAME, LENGTH, shortlist
 from cape_model.runtime import heap
 from cape_model.space.checks import checked_scene
-from cape_model.space.locating import NO_DEPTH_ON_IT, locate
+from cape_model.space.locating import locate
+from cape_model.space.places import find_place
 
 USUAL_CAMERA = (1280, 720)
 
@@ -93,8 +99,7 @@ class Resolver:
     ) -> Answer:
         """Find the referent in an RGB image. With no gesture, the words alone decide."""
         check_pixels(image)
-        scene = Scene(image, gesture, depth)
-        return self._resolve(scene, sentence, lambda: self._proposer.look(scene))
+        return self._answer(Scene(image, gesture, depth), sentence, self.weigh)
 
     def look(self, image: Pixels, gesture: Gesture | None = None) -> Look[Any]:
         """Do the part of `resolve` that needs no words, which is most of its time."""
@@ -112,9 +117,46 @@ class Resolver:
         self, look: Look[Any], sentence: str | Utterance, *, depth: DepthView | None = None
     ) -> Answer:
         """Do the rest of `resolve`. One look serves any number of sentences."""
-        if look.crops and (recall := getattr(self.scorer, "recall", None)):
-            recall(look.image, look.crops)
-        return self._resolve(Scene(look.image, look.gesture, depth), sentence, lambda: look.seen)
+        scene = Scene(look.image, look.gesture, depth)
+        return self._answer(scene, sentence, partial(self.weigh, look=look))
+
+    def weigh(self, scene: Scene, mention: Mention, look: Look[Any] | None = None) -> Finding:
+        """Gather the evidence about one mention in one scene, and the belief that it gives."""
+        if mention.kind == "place":
+            return find_place(self._with_checked_depth(scene, None), mention)
+        own_name = self._own_name(mention)
+        asked = replace(mention, noun="", english="", description="") if own_name else mention
+        proposed = Objects.merged([])
+        if scene.gesture or mention.noun or mention.colours:
+            look = self._usable(look, scene)
+            proposed = self._proposer.propose(look.seen, asked)
+        scene = self._with_checked_depth(scene, proposed)
+        is_named = proposed.is_named or bool(own_name or learnt_name(self.scorer, mention))
+        has_a_clue = scene.gesture or is_named or (mention.colours and not mention.noun)
+
+        objects = self._measured(scene, proposed if has_a_clue else proposed[:0], asked, own_name)
+        by_words = partial(self.weigh, replace(scene.without_the_point(), depth=None), look=look)
+        objects, qualifiers = with_qualifiers(scene, objects, mention, by_words)
+        belief = self._make_ranker().rank(scene, objects, asked)
+        if own_name and (belief.chances[:1] >= self.config.answer.resolved_confidence).any():
+            labels = [mention.noun, *belief.objects.labels[1:]]
+            belief = replace(belief, objects=replace(belief.objects, labels=labels))
+        return Finding(
+            mention=mention,
+            scene=scene,
+            belief=belief,
+            qualifiers=(*qualifiers, *unscored_looks(asked, belief)),
+            notes=tuple(self._shortcomings(scene, asked, belief, is_named=is_named)),
+            considered=tuple(proposed.boxes),
+            detector=self._proposer.name,
+        )
+
+    def describe(self, scene: Scene, boxes: Sequence[Box], words: str) -> list[float] | None:
+        """Say in log-odds which of some boxes fits the words, if the scorer can."""
+        if not (self.scorer and self.scorer.knows(words)):
+            return None
+        scores = np.array(self.scorer.score(scene.image, words, boxes))
+        return unfitted_evidence(scores, kind_of(self.scorer)).tolist()
 
     @property
     def can_look_early(self) -> bool:
@@ -126,45 +168,27 @@ class Resolver:
         """The configured ensemble needs the scorer, which did not load."""
         return not (self.scorer or self._ranker) and self.config.strategy not in UNSCORED
 
-    def _resolve(self, scene: Scene, sentence: str | Utterance, look: Callable[[], Any]) -> Answer:
+    def _answer(self, scene: Scene, sentence: str | Utterance, weigh: Weigh) -> Answer:
+        """A photo takes the way of a stream that has one frame, and no earlier sentence."""
         said = self.parser.parse(sentence) if isinstance(sentence, str) else sentence
-        if said.refusal:
-            return Answer(status=Status.REJECTED, sentence=said.text, detail=said.refusal)
-        if (mention := said.target) is None:
-            detail = "the sentence refers to no object"
-            return Answer(status=Status.NOT_FOUND, sentence=said.text, detail=detail)
+        if said.refusal or not said.mentions:
+            status = Status.REJECTED if said.refusal else Status.NOT_FOUND
+            detail = said.refusal or "the sentence refers to no object"
+            return Answer(status=status, sentence=said.text, act=said.act, detail=detail)
+        findings = weigh_mentions(said.mentions, [Rival(1.0, lambda: scene)], weigh)
+        return conclude(said, findings, self.config.answer)
 
-        own = self._own_name(mention)
-        asked = replace(mention, noun="", english="", description="") if own else mention
-        proposed = Objects.merged([])
-        if scene.gesture or mention.noun or mention.colours:
-            proposed = self._proposer.propose(look(), asked)
-        scene, depth_lack = checked_scene(scene, self.config.space, proposed)
-        is_named = proposed.is_named or bool(own or learnt_name(self.scorer, mention))
-        has_a_clue = scene.gesture or is_named or (mention.colours and not mention.noun)
-        objects = self._measured(scene, proposed if has_a_clue else proposed[:0], asked, own)
-        belief = self._make_ranker().rank(scene, objects, asked)
-        if own and (belief.chances[:1] >= self.config.answer.resolved_confidence).any():
-            labels = [mention.noun, *belief.objects.labels[1:]]
-            belief = replace(belief, objects=replace(belief.objects, labels=labels))
+    def _with_checked_depth(self, scene: Scene, objects: Objects | None) -> Scene:
+        scene, lack = checked_scene(scene, self.config.space, objects)
+        return replace(scene, depth_lack=lack.removeprefix("no position: ") or scene.depth_lack)
 
-        missing, notes = self._shortcomings(scene, asked, belief, is_named=is_named)
-        positions = belief.objects.positions
-        if positions is not None and np.isnan(positions[:1]).any():
-            depth_lack = NO_DEPTH_ON_IT
-        notes += filter(None, [depth_lack])
-        draft = Answer(
-            status=Status.NOT_FOUND,
-            sentence=said.text,
-            missing=missing,
-            depth_lack=depth_lack,
-            gesture=scene.gesture,
-            ray=scene.ray,
-            image_size=scene.size,
-            detector=self._proposer.name,
-            considered=tuple(proposed.boxes),
-        )
-        return verdicts.conclude(draft, belief, notes, self.config.answer)
+    def _usable(self, look: Look[Any] | None, scene: Scene) -> Look[Any]:
+        """Return `look`, or a new one. The paper's networks see the gesture as they look."""
+        if look is None or not (self._pair or look.gesture == scene.gesture):
+            return Look(scene.image, scene.gesture, self._proposer.look(scene))
+        if look.crops and (recall := getattr(self.scorer, "recall", None)):
+            recall(look.image, look.crops)
+        return look
 
     def _measured(
         self, scene: Scene, objects: Objects, mention: Mention, own: Recognise | None = None
@@ -194,27 +218,21 @@ class Resolver:
 
     def _shortcomings(
         self, scene: Scene, mention: Mention, belief: Belief, *, is_named: bool
-    ) -> tuple[Missing, list[str]]:
-        """Say what the answer is made without."""
-        missing, notes = Missing.NOTHING, []
-        wordless = ""
+    ) -> Iterator[Reason]:
+        """Say what the belief is made without."""
         if not is_named:
-            unknown = f"the detector has no word for '{mention.noun}'"
-            wordless = unknown if mention.noun else "the sentence names no object"
-        if wordless:
-            missing |= Missing.WORDS
-            is_described = mention.colours or "description" in belief.contributions
-            alone = scene.gesture and not is_described
-            notes.append(wordless + (", so the gesture decided" if alone else ""))
+            yield Cause.UNKNOWN_NOUN.of(mention.noun) if mention.noun else Cause.NO_NOUN.of()
+            if scene.gesture and not (mention.colours or "description" in belief.contributions):
+                yield Cause.GESTURE_DECIDED.of()
         if not scene.gesture:
-            missing |= Missing.POINTING
-            notes.append("nobody points" + ("" if wordless else ", so the words alone decided"))
+            yield Cause.NO_POINT.of()
+            if is_named:
+                yield Cause.WORDS_DECIDED.of()
         if self.lacks_scorer:
-            missing |= Missing.SCORER
-            notes.append("the scorer did not load, so the two networks decided alone")
+            yield Cause.NO_SCORER.of()
         elif self.scorer and mention.noun and not wording_for(self.scorer, mention):
-            missing |= Missing.SCORER
-            notes.append(f"the scorer was not trained on '{mention.noun}'")
+            yield Cause.UNTRAINED_SCORER.of(mention.noun)
         if not belief.is_calibrated:
-            notes.append("the confidence was not fitted to this detector")
-        return missing, notes
+            yield Cause.NOT_FITTED.of()
+        if scene.depth_lack:
+            yield Cause.NO_POSITION.of(scene.depth_lack)

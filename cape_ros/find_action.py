@@ -12,7 +12,7 @@ from rclpy.task import Future
 from std_msgs.msg import String
 
 import cape_ros.action as action
-from cape_model.pipeline.dialogue.errand import Errand, Outcome
+from cape_model.dialogue.errand import Errand, Outcome
 from cape_model.pipeline.pipeline import Answered, Pipeline
 from cape_model.pipeline.referent_messages import referents_fields
 from cape_model.recording.transcripts import Transcript
@@ -60,9 +60,16 @@ class FindAction:
         request, answer = done.request, done.answer
         with self._lock:
             goal = self._goal
-            if goal and goal.errand.concerns(request, answer):
+            if (
+                goal
+                and request.is_spoken
+                and (
+                    request.caller is goal.errand
+                    or goal.errand.concerns(request.id, request.follows, answer)
+                )
+            ):
                 goal.last = done
-                if (outcome := goal.errand.take(request, answer)) is not None:
+                if (outcome := goal.errand.take(request.id, answer)) is not None:
                     self._end(outcome)
                     return
                 self._tell(goal, _Feedback.ASKING, answer.question)

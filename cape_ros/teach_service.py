@@ -7,8 +7,8 @@ from typing import Any
 
 import cape_ros.srv as srv
 from cape_model.core.errors import CapeError, first_line
+from cape_model.dialogue.naming import name_referent
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.dialogue.naming import name_referent
 from cape_ros import topics
 from cape_ros.node import CapeNode
 
@@ -32,7 +32,7 @@ class TeachService:
         try:
             if (answerer := self._answerer()) is None:
                 raise CapeError("the node is not active")
-            thing, response.detail = name_referent(
+            thing = name_referent(
                 answerer.conversation, answerer.resolver.things, call.name, call.id
             )
             response.success, response.pictures = True, len(thing.pictures)

@@ -2,6 +2,8 @@
 
 uint8 ROLE_TARGET=0
 uint8 ROLE_DESTINATION=1
+# Of a question, remark, prohibition or naming. Nobody has asked for it, whatever its status.
+uint8 ROLE_MENTIONED=2
 
 uint8 KIND_OBJECT=0
 uint8 KIND_PLACE=1

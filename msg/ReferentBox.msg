@@ -2,9 +2,9 @@
 
 # Nothing in the image fits.
 uint8 NOT_FOUND=0
-# `referent` is the object meant.
+# The speaker asked for `referent`, and all that they said of it was checked.
 uint8 RESOLVED=1
-# `referent` is the best guess, and the first alternative fits about as well.
+# `referent` is the best guess. Ask before acting on it.
 uint8 AMBIGUOUS=2
 # There is no recent camera frame.
 uint8 NO_IMAGE=3
@@ -46,4 +46,5 @@ string detector
 string ensemble
 # Seconds from the transcript's arrival to this message.
 float32 latency
+# Holds `act`, and may hold `follows`, `question` and `options`.
 diagnostic_msgs/KeyValue[] extra

@@ -7,6 +7,9 @@ uint8 ACT_QUESTION=2
 uint8 ACT_CORRECTION=3
 uint8 ACT_CONFIRM=4
 uint8 ACT_CANCEL=5
+uint8 ACT_REMARK=6
+uint8 ACT_PROHIBITION=7
+uint8 ACT_TEACH=8
 
 # The stamp of the ReferentBox's image, and `target_frame`, or the camera's if that is not set.
 std_msgs/Header header
@@ -33,4 +36,5 @@ uint32 image_height
 # In the order in which they were spoken of.
 Referent[] referents
 
+# May hold `verb`: the spoken words that say what to do.
 diagnostic_msgs/KeyValue[] extra

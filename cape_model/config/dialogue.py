@@ -14,6 +14,12 @@ class DialogueConfig(Section):
         le=600,
         description="Seconds from a request to the reply to its question.",
     )
+    it_time: float = Field(
+        default=60.0,
+        ge=0,
+        le=3600,
+        description='Seconds for which "it" means the thing that was last spoken of.',
+    )
     correction_time: float = Field(
         default=10.0,
         ge=0,

@@ -1,13 +1,14 @@
 """The result of one sentence."""
 
 import enum
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from cape_model.core.belief import Belief
 from cape_model.core.geometry import Box, Point, Ray, Size, Triple
 from cape_model.core.keypoints import Gesture, Line
-from cape_model.core.utterance import Mention
+from cape_model.core.reasons import Cause, Reason
+from cape_model.core.utterance import Act, Mention
 
 if TYPE_CHECKING:
     from cape_model.core.referent import Referent
@@ -77,19 +78,21 @@ class Answer:
 
     status: Status
     sentence: str
+    act: Act = "none"
+    """What the sentence does. Only a request, or a reply to one, has a `referent`."""
     detail: str = ""
+    reasons: tuple[Reason, ...] = field(default=(), repr=False)
+    """What `detail` says, for programs. An answer that is read from a message has none."""
     referent: Candidate | None = None
     alternatives: tuple[Candidate, ...] = ()
     missing: Missing = Missing.NOTHING
-    depth_lack: str = ""
-    """Why depth that was given, or asked for, led to no position. `detail` has it too."""
     gesture: Gesture | None = None
     ray: Ray | None = None
     image_size: Size | None = None
     detector: str = ""
     ensemble: str = ""
     question: str = ""
-    """What to ask, where the pipeline or a command gives an `AMBIGUOUS` answer."""
+    """What the robot might ask: which thing is meant, or whether to get or remember it."""
     options: tuple[Mention, ...] = field(default=(), repr=False)
     """What the question calls the referent and the first alternatives, one each."""
     referents: tuple["Referent", ...] = ()
@@ -99,12 +102,43 @@ class Answer:
     belief: Belief | None = field(default=None, repr=False, compare=False)
     """What the answer was drawn from. An answer that is read from a message has none."""
 
+    @property
+    def is_unclear(self) -> bool:
+        """Whether the sentence may or may not be a request."""
+        return Cause.UNCLEAR_ACT.of() in self.reasons
+
+    @property
+    def awaits_consent(self) -> bool:
+        """Whether its question is "Shall I remember it?"."""
+        return any(reason.cause == Cause.AWAITS_CONSENT for reason in self.reasons)
+
+    @property
+    def depth_lack(self) -> str:
+        """Why it has no position, although there was to be depth."""
+        return next((str(r) for r in self.reasons if r.cause == Cause.NO_POSITION), "")
+
+    @property
+    def found(self) -> Candidate | None:
+        """The box of the sentence's thing, whether that was asked for or only mentioned."""
+        return self.of_its_thing().referent
+
+    def of_its_thing(self) -> "Answer":
+        """Return the answer as if a mentioned thing had been asked for, to draw or score that."""
+        things = [r for r in self.referents if r.role == "mentioned" and r.kind == "object"]
+        if not things:
+            return self
+        thing = things[0]
+        return replace(
+            self, status=thing.status, referent=thing.candidate, alternatives=thing.alternatives
+        )
+
     def to_json(self) -> dict[str, Any]:
         """Return plain values for `json.dumps`, as `cape resolve --json` prints them."""
         nothing = {"box": None, "label": None, "confidence": 0.0, "position": None}
         return {
             "status": self.status.name.lower(),
             "sentence": self.sentence,
+            "act": self.act,
             **(self.referent.to_json() if self.referent else nothing),
             "pointing": self.gesture.to_json() if self.gesture else None,
             "ray": self.ray

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -21,8 +22,12 @@ class Belief:
     ensemble: str = ""
     is_calibrated: bool = True
     """Whether a chance is how often such a box is right. If not, a low one is still offered."""
-    can_doubt: bool = True
-    """Whether the chances allow for "none", so that a low one is a cause to ask."""
+
+    def __getitem__(self, rows: Any) -> "Belief":
+        """Select objects, or put them in another order."""
+        contributions = {name: values[rows] for name, values in self.contributions.items()}
+        objects, chances = self.objects[rows], self.chances[rows]
+        return replace(self, objects=objects, chances=chances, contributions=contributions)
 
     @property
     def none(self) -> float:
@@ -38,7 +43,6 @@ class Belief:
         chances = weights[:-1] / max(weights.sum(), 1e-300)
         order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
         added = self.contributions.get(name, 0) + log_likelihoods - of_none
-        contributions = {k: v[order] for k, v in {**self.contributions, name: added}.items()}
-        return replace(
-            self, objects=self.objects[order], chances=chances[order], contributions=contributions
-        )
+        return replace(self, chances=chances, contributions={**self.contributions, name: added})[
+            order
+        ]

@@ -21,6 +21,15 @@ class Ray(NamedTuple):
     direction: Triple
 
 
+class Spot(NamedTuple):
+    """Where a ray meets a surface, in the camera's optical frame."""
+
+    position: Array
+    covariance: Array
+    is_seen: bool
+    """False where the floor is taken to go on, out of the picture or behind something."""
+
+
 class Box(NamedTuple):
     """An upright rectangle."""
 

@@ -94,6 +94,11 @@ class Objects:
         return not self.columns.keys().isdisjoint(("noun", "open_noun"))
 
     @property
+    def misses(self) -> Array:
+        """The degrees by which the nearer pointing line passes each box. NaN with no point."""
+        return np.fmin(self.column("h2f_miss"), self.column("w2f_miss"))
+
+    @property
     def sureness(self) -> Array:
         """An order of merit by the proposer's scores, in which fitting a noun comes first."""
         named = self.best_of("noun", "open_noun", "anchor", "open_anchor")

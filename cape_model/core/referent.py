@@ -1,7 +1,7 @@
 """Each thing or place that a sentence refers to, and where it is for the robot."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from cape_model.core.geometry import Ray, Triple
 from cape_model.core.utterance import Kind, Role
@@ -28,7 +28,8 @@ class Referent:
     """One member of what a mention refers to. All that is in metres is in `frame`."""
 
     status: "Status"
-    role: Role = "target"
+    role: Role | Literal["mentioned"] = "target"
+    """`mentioned` in a sentence that asks for nothing."""
     kind: Kind = "object"
     mention: int = 0
     """Its mention's index in the utterance. The members of a set share one."""

@@ -1,8 +1,8 @@
 """One moment in front of the camera."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
 
 from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Array, Box, Ray, Size
@@ -23,6 +23,14 @@ class Scene:
     """The gesture in 3D, where the depth shows it."""
     stamp: int = 0
     """The camera's, in nanoseconds. 0 for an image that is not of its stream."""
+    depth_lack: str = ""
+    """Why there is no `depth`, although there was to be."""
+    source: Any = None
+    """What it was decoded from, for whoever made it."""
+
+    def without_the_point(self) -> "Scene":
+        """Return the scene as the words alone have it."""
+        return replace(self, gesture=None, ray=None)
 
     @property
     def size(self) -> Size:

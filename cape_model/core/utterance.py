@@ -17,6 +17,7 @@ Extreme = Literal[
 Relation = Literal[
     "", "on", "in", "under", "above", "next to", "left of", "right of", "behind", "in front of"
 ]
+_ORDINALS = {1: "first", 2: "second", 3: "third", -1: "last"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +66,27 @@ class Mention:
     """The whole transcript, for a detector that reads sentences."""
 
     @property
+    def relations(self) -> list[tuple[Relation, "Mention"]]:
+        """Each relation that is said, with its anchor."""
+        first = [(self.relation, self.anchor)] if self.anchor else []
+        return [*first, *self.more_relations]
+
+    @property
+    def untestable(self) -> list[str]:
+        """The words that narrow it down, and that no picture can confirm."""
+        place_in_a_row = _ORDINALS.get(self.ordinal, "")
+        return list(filter(None, [self.possessor, place_in_a_row, *self.clauses]))
+
+    @property
+    def words(self) -> str:
+        """All that singles it out, for a message. It is the noun if nothing else is said."""
+        looks = self.description or " ".join([*self.colours, self.noun])
+        parts = [*self.untestable, self.extreme, *self.more_extremes, looks.strip()]
+        parts += [f"{relation} {anchor.words or 'it'}" for relation, anchor in self.relations]
+        parts += [f"not {other.words}" for other in self.excludes]
+        return " ".join(dict.fromkeys(filter(None, parts)))
+
+    @property
     def wordings(self) -> list[str]:
         """The ways to name it, from the fullest to the bare noun. Empty for "that one"."""
         words = [*self.colours, *self.english.split()] if self.english else []
@@ -92,10 +114,17 @@ class Utterance:
     """It names a thing and says nothing to do, as a reply would: "the big one"."""
     rejects_all: bool = False
     """It is "neither", and not just "no"."""
+    says_no: bool = True
+    """Of a correction: it is "no, the cup", and not "I mean the cup"."""
     wants_repeat: bool = False
     """It is "what?" or "say that again"."""
     refusal: str = ""
     """Why the transcript asks for nothing, if it does not."""
+
+    @property
+    def asks_for_a_thing(self) -> bool:
+        """Whether the speaker wants something done with what is mentioned."""
+        return self.act in ("request", "correction")
 
     @property
     def target(self) -> Mention | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cape_model.core.geometry import Array, box_areas, pairwise_iou
+from cape_model.core.geometry import Array, Box, box_areas, pairwise_iou
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
@@ -22,8 +22,7 @@ class Extreme:
         is_named = objects.is_named
         presence = _presence(objects, "noun" if is_named else "objectness")
         if scene.gesture and not is_named:
-            misses = np.fmin(objects.column("h2f_miss"), objects.column("w2f_miss"))
-            presence = presence * (misses < _ON_THE_POINT)
+            presence = presence * (objects.misses < _ON_THE_POINT)
         for said in ("colour", "relation"):
             presence = presence * np.sqrt(np.nan_to_num(objects.column(said), nan=1))
         extreme = seen_by_the_camera(mention.extreme, mention)
@@ -40,7 +39,7 @@ class Relation:
         if not objects.columns.keys() & {"anchor", "open_anchor"}:
             return np.full(len(objects), np.nan)
         relation = seen_by_the_camera(mention.relation, mention)
-        return relation_fits(objects.xyxy, _presence(objects, "anchor"), relation)
+        return relation_fits(objects.xyxy, objects.xyxy, _presence(objects, "anchor"), relation)
 
 
 class NotTheSpeaker:
@@ -93,13 +92,21 @@ def extreme_fits(scene: Scene, objects: Objects, presence: Array, extreme: str) 
     return 1 - (beaten_by * presence).max(axis=1, initial=0)
 
 
-def relation_fits(xyxy: Array, anchor_presence: Array, relation: str) -> Array:
-    """`anchor_presence` is how surely each box is the anchor. NaN for an unknown word."""
-    box, anchor = xyxy.T[:, :, None], xyxy.T[:, None, :]
+def neighbour_fits(objects: Objects, box: Box, relation: str) -> Array:
+    """Say how surely each object is the next one that stands in a relation to a box."""
+    fits = relation_fits(objects.xyxy, np.array([box]), np.ones(1), relation)
+    is_nearer = (fits > fits[:, None]) & (pairwise_iou(objects.xyxy, objects.xyxy) < 0.3)
+    presence = _presence(objects, "objectness")
+    return fits * presence * (1 - (is_nearer * presence).max(axis=1, initial=0))
+
+
+def relation_fits(xyxy: Array, anchors: Array, anchor_presence: Array, relation: str) -> Array:
+    """`anchor_presence` is how surely each of `anchors` is the anchor. NaN for an unknown word."""
+    box, anchor = xyxy.T[:, :, None], anchors.T[:, None, :]
     x, y = (box[:2] + box[2:]) / 2
     anchor_x, anchor_y = (anchor[:2] + anchor[2:]) / 2
     gaps = np.maximum(np.maximum(box[:2] - anchor[2:], anchor[:2] - box[2:]), 0)
-    scale = np.sqrt(np.maximum(box_areas(xyxy)[:, None], box_areas(xyxy))) + 1e-9
+    scale = np.sqrt(np.maximum(box_areas(xyxy)[:, None], box_areas(anchors))) + 1e-9
     near = np.exp(-np.hypot(*gaps) / scale)
     in_column = (anchor[0] <= x) & (x <= anchor[2])
     is_low = box[3] >= anchor[3] - 0.2 * (anchor[3] - anchor[1])
@@ -116,5 +123,5 @@ def relation_fits(xyxy: Array, anchor_presence: Array, relation: str) -> Array:
     }.get(relation)
     if holds is None:
         return np.full(len(xyxy), np.nan)
-    is_another = pairwise_iou(xyxy, xyxy) < 0.7
+    is_another = pairwise_iou(xyxy, anchors) < 0.7
     return (holds * is_another * anchor_presence).max(axis=1, initial=0)

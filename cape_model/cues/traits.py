@@ -14,15 +14,19 @@ _CLEARLY_BIGGER = 2.0
 _SIDES = {2: ("left", "right"), 3: ("left", "middle", "right")}
 
 
+def is_plainly_seen(objects: Objects) -> np.ndarray:
+    """Say of each object whether its label is sure enough to be spoken."""
+    is_plain = np.any([objects.column(name) > least for name, least in _PLAIN.items()], axis=0)
+    return is_plain | (objects.best_of("noun") > _PLAIN["objectness"])
+
+
 def ways_to_tell_apart(scene: Scene, options: Objects) -> list[list[Mention]]:
     """Return ways to refer to each of up to three objects, the most natural first.
 
     For two or three, the last way is by place, which always works.
     """
     ways, count = [], len(options)
-    is_plain = np.any([options.column(name) > least for name, least in _PLAIN.items()], axis=0)
-    is_plain |= options.best_of("noun") > _PLAIN["objectness"]
-    if is_plain.all() and len(set(options.labels)) == count:
+    if is_plainly_seen(options).all() and len(set(options.labels)) == count:
         ways.append([Mention(noun=label, english=label) for label in options.labels])
     shares = colour_shares(scene.image, options.xyxy, list(COLOURS))
     own = shares[:, shares.argmax(axis=1)]  # Each object's share of each one's main colour.

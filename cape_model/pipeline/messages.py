@@ -63,6 +63,7 @@ def answer_fields(request: Request, answer: Answer, latency: float) -> Fields:
     header = header_fields(moment.frame.message.header) if moment else {}
     width, height = answer.image_size or (0, 0)
     extra = {
+        "act": answer.act,
         "follows": request.follows,
         "question": answer.question,
         "options": len(answer.options),
@@ -120,6 +121,7 @@ def answer_from(message: Any) -> Answer:
     return Answer(
         status=Status(message.status),
         sentence=message.transcript,
+        act=extra.get("act", "request" if has_box else "none"),
         detail=message.detail,
         referent=_candidate_from(message.referent) if has_box else None,
         alternatives=tuple(map(_candidate_from, message.alternatives)),

@@ -14,7 +14,7 @@ from typing import Any
 from cape_model.config import Config
 from cape_model.core.answer import Answer, Status
 from cape_model.core.limits import MAX_WAITING_TRANSCRIPTS
-from cape_model.pipeline.answerer import Answerer
+from cape_model.pipeline.answerer import Answerer, failed
 from cape_model.pipeline.depth_stream import DepthStream
 from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.mute import Mute
@@ -191,8 +191,15 @@ class Pipeline:
 
     def _answer(self, request: Request) -> None:
         started = time.perf_counter()
-        request, answer = self._answerer.answer(self._from_looks(request))
-        answer, by_masks = self.placer.place(request, answer)
+        if request.is_withdrawn:
+            request = request.settle(Status.ERROR, "its goal has ended")
+        try:
+            request, answer = self._answerer.answer(self._from_looks(request))
+            answer, by_masks = self.placer.place(request, answer)
+        except Exception as error:
+            request = failed(request, error)
+            assert request.settled
+            answer, by_masks = request.settled, None
         with self._lock:
             self.unanswered -= 1
         self._deliver(

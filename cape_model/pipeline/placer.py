@@ -22,7 +22,7 @@ from cape_model.recording.camera import JUMP, Frame
 from cape_model.recording.transforms import Transforms
 from cape_model.space.frames import move_referent
 from cape_model.space.masks import Segmenter, load_segmenter
-from cape_model.space.referents import noted, with_referents
+from cape_model.space.referents import noted
 from cape_model.space.refining import Shape, refine
 from cape_model.space.turning import turn_answer, turn_shape
 
@@ -112,7 +112,7 @@ class Placer:
 
         That takes masks only if a setting says so.
         """
-        answer, space = with_referents(answer, request.utterance), self.config.space
+        space = self.config.space
         if request.depth and answer.referent:
             self._report("depth", answer.depth_lack)
         by_masks = cache(partial(self._by_masks, request, answer))
@@ -182,11 +182,13 @@ class Placer:
         referents, detail = [], answer.detail
         for referent in answer.referents:
             if not referent.frame:
-                own = request.other_moments.get(referent.mention) or request.moment
+                other = request.other_points.get(referent.mention)
+                own = other.moment if other else request.moment
                 referent, lack = self.moved(referent, own.frame)
                 detail = noted(detail, lack)
                 if referent.candidate and referent.candidate == answer.referent:
-                    referent = replace(referent, track_id=request.id * (request.caller is None))
+                    is_followed = request.caller is None and not answer.is_unclear
+                    referent = replace(referent, track_id=request.id * is_followed)
             referents.append(referent)
         return replace(answer, detail=detail, referents=tuple(referents))
 

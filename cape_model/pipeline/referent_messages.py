@@ -1,7 +1,10 @@
 """`Referents` and `ReferentTrack` as plain nested values, for rclpy and for bag files alike."""
 
+from typing import get_args
+
 from cape_model.core.answer import Answer
 from cape_model.core.referent import Referent
+from cape_model.core.utterance import Act
 from cape_model.pipeline.messages import Fields, candidate_fields, time_fields, xyz_fields
 from cape_model.pipeline.requests import Request
 from cape_model.pipeline.track import TrackUpdate
@@ -9,8 +12,8 @@ from cape_model.pipeline.track import TrackUpdate
 REFERENTS_TYPE = "cape_ros/msg/Referents"
 
 # In the order of the messages' constants.
-_ACTS = ("none", "request", "question", "correction", "confirm", "cancel")
-_ROLES = ("target", "destination")
+_ACTS = get_args(Act)
+_ROLES = ("target", "destination", "mentioned")
 _KINDS = ("object", "place")
 
 
@@ -42,6 +45,7 @@ def referents_fields(request: Request, answer: Answer) -> Fields:
         "image_width": width,
         "image_height": height,
         "referents": [_referent_fields(referent) for referent in answer.referents],
+        "extra": [{"key": "verb", "value": said.verb}] if said and said.verb else [],
     }
 
 

@@ -11,6 +11,7 @@ from cape_model.config import TimelineConfig
 from cape_model.core.answer import Answer, Status
 from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS
 from cape_model.core.utterance import Utterance
+from cape_model.dialogue.errand import Errand
 from cape_model.pipeline.points import Moment
 from cape_model.pipeline.timeline import CandidatePoint, Timeline
 from cape_model.recording.transcripts import Transcript
@@ -41,7 +42,7 @@ class Request:
     """The points that it may mean, in the order of time."""
     caller: Any = None
     """Whoever awaits the answer, if it is not for the topic."""
-    other_moments: Mapping[int, Moment | None] = field(default_factory=dict)
+    other_points: Mapping[int, CandidatePoint] = field(default_factory=dict)
     """By mention, for those that were answered from another moment."""
     is_spoken: bool = False
     """It is part of the conversation on the transcript topic: it may be a reply, or get one."""
@@ -52,10 +53,30 @@ class Request:
     def needs_moment(self) -> bool:
         return not (self.settled or self.moment or self.follows)
 
+    @property
+    def open_points(self) -> list[CandidatePoint]:
+        """The candidates that no earlier sentence has taken while this one waited."""
+        return [point for point in self.candidates if point.is_open]
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """It is the sentence of a goal that has ended."""
+        return isinstance(self.caller, Errand) and self.caller.is_over
+
+    def without_a_point(self) -> CandidatePoint:
+        """Return the frame to answer from if there is no open point."""
+        if not self.candidates:
+            assert self.moment
+            return CandidatePoint(moment=self.moment, depth=self.depth)
+        last = self.candidates[-1]
+        return CandidatePoint(moment=Moment(last.moment.frame, last.moment.time), depth=last.depth)
+
     def settle(self, status: Status, detail: str) -> "Request":
         """Return a copy that has this answer, with no box."""
         sentence = self.transcript.text[:MAX_TRANSCRIPT_CHARACTERS]
-        return replace(self, settled=Answer(status=status, sentence=sentence, detail=detail))
+        act = self.utterance.act if self.utterance else "none"
+        answer = Answer(status=status, sentence=sentence, act=act, detail=detail)
+        return replace(self, settled=answer)
 
 
 class RequestQueue:

@@ -37,6 +37,11 @@ class CandidatePoint:
         """False if an earlier sentence has taken it since."""
         return not (self.is_over and self.uses_up and self.uses_up[0].is_used)
 
+    def began_after(self, earlier: Moment) -> bool:
+        """Say whether the arm came to rest only once an earlier moment was over."""
+        since = earlier.held[1] if earlier.held else earlier.time
+        return bool(self.moment.held and self.moment.held[0] > since)
+
     def use(self) -> None:
         """Keep the point from later sentences."""
         for point in self.uses_up:

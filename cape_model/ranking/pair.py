@@ -16,7 +16,7 @@ from cape_model.core.objects import Objects
 from cape_model.core.protocols import Scorer
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.models.pair.inputs import CLUES, COLUMNS, line_inputs, stacked
+from cape_model.models.pair.inputs import CLUES, added_log_odds, line_inputs, stacked
 from cape_model.models.pair.network import Pair
 from cape_model.models.pair.store import FittedPair
 from cape_model.ranking import fusion
@@ -26,9 +26,7 @@ from cape_model.ranking.scoring import constants_for, kind_of, scored, wording_f
 
 # A crop takes the scorer as long as all the rest of the ranking, so it sees only the contenders.
 _SCORED, _CONTENDER = 4, 0.02
-_NEGLIGIBLE = 1e-4
 _CONFIRMED = {"siglip": np.log(0.5), "dbnet": 0.5}  # The score of a name that is likelier than not.
-_NO_EVIDENCE = {"anchor", "open_anchor"}
 
 
 class PairRanker:
@@ -48,12 +46,7 @@ class PairRanker:
         if not len(objects):
             return Belief(objects, np.empty(0), {}, strategy, self._is_calibrated)
 
-        own = {n: v for n, v in objects.columns.items() if n not in COLUMNS | _NO_EVIDENCE}
-        own = {
-            n: np.nan_to_num(v, posinf=1e3, neginf=-1e3)
-            for n, v in own.items()
-            if not np.isnan(v).all()
-        }
+        own = added_log_odds(objects)
         added = sum(own.values(), np.zeros(len(objects)))
         by_line, log_odds, contributions = self._networks(objects)
         if "own_name" in own and not contributions:  # They could only say what COCO often boxes.
@@ -79,7 +72,7 @@ class PairRanker:
         )
         assert pick
         chances = gathered(objects, fusion.chances(log_odds + sum(own.values())), pick.row)
-        rest = np.argsort(-chances, kind="stable")[: max((chances > _NEGLIGIBLE).sum(), 1)]
+        rest = np.argsort(-chances, kind="stable")
         order = [pick.row, *rest[rest != pick.row]]
         return Belief(
             self._reported(objects, lists, contributions, mention)[order],

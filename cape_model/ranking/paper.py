@@ -13,22 +13,21 @@ from cape_model.core.objects import Objects
 from cape_model.core.protocols import Scorer
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.models.pair.inputs import COLUMNS
+from cape_model.models.pair.inputs import added_log_odds
 from cape_model.models.pair.store import shipped_fit
 from cape_model.ranking.ensemble import choose, listed, mean_of_lines
 from cape_model.ranking.scoring import constants_for, kind_of, wording_for
 
 
 class PaperRanker:
-    """Not calibrated: every training sample has a referent, and the paper always answers."""
+    """Not calibrated: every training sample has a referent, so even a weak box is offered."""
 
     def __init__(self, config: Config, scorer: Scorer | None) -> None:
         self._config, self._scorer = config, scorer
 
     def rank(self, scene: Scene, objects: Objects, mention: Mention) -> Belief:
         """Choose by the columns `h2f` and `w2f`, to whose log-odds a user's cues add theirs."""
-        known = COLUMNS | {"h2f", "w2f"}
-        own = {name: np.nan_to_num(v) for name, v in objects.columns.items() if name not in known}
+        own = added_log_odds(objects, known=("h2f", "w2f"))
         odds = np.exp(np.clip(sum(own.values(), np.zeros(len(objects))), -50, 50))
         h2f, w2f = (p * odds / (p * odds + 1 - p) for p in map(objects.column, ("h2f", "w2f")))
         lists = {Line.H2F: h2f, Line.W2F: w2f, Line.BOTH: mean_of_lines(objects.xyxy, h2f, w2f)}
@@ -65,6 +64,4 @@ class PaperRanker:
         rows = [entry.row for entry in entries]
         chances = np.array([entry.confidence for entry in entries])
         contributions = {name: values[rows] for name, values in own.items()}
-        return Belief(
-            reported[rows], chances, contributions, strategy, is_calibrated=False, can_doubt=False
-        )
+        return Belief(reported[rows], chances, contributions, strategy, is_calibrated=False)

@@ -1,124 +1,134 @@
-"""From a belief to a status, and the reason for it."""
+"""From a finding to a status, and the reasons for it."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from cape_model.config import AnswerConfig
-from cape_model.core.answer import Answer, Candidate, Missing, Status
-from cape_model.core.belief import Belief
-from cape_model.core.geometry import Array, Box, Triple, triple
+from cape_model.core.answer import Status
+from cape_model.core.finding import Finding
 from cape_model.core.keypoints import Line
+from cape_model.core.reasons import Cause, Reason
+from cape_model.core.scene import Scene
 from cape_model.gesture.heatmaps import exits
 
+# These are set, and not fitted.
 _MISS = 10.0  # Degrees by which both lines must pass a box for it to lie off the point.
 _AGAINST = -1.0  # Log-odds from which a cue is named as speaking against a box.
-_DOUBTFUL_ARM = 0.7
+_DOUBTFUL_ARM = 0.7  # The arm classifier's confidence below which a point settles nothing.
+_SURE_OF_A_PLACE = 0.5  # Metres of spread.
+# A qualifier's fit. For "next to", these are gaps of about one and two sizes of the larger thing.
+_AGREES, _DISAGREES = 0.4, 0.15
+
 _MISFITS = {
     "noun": "does not look like the thing that was named",
     "own_name": "does not look like the thing that was taught",
     "colour": "does not have the colour that was named",
     "description": "does not fit the description",
-    "relation": "does not stand where the sentence says",
-    "extreme": "is not the one of its kind that the sentence picks out",
     "depth": "lies off the point in 3D",
+    "excluded": "is what the sentence excludes",
+    "reply": "does not fit the reply",
+    **dict.fromkeys(["relation", "more_relations"], "does not stand where the sentence says"),
+    **dict.fromkeys(
+        ["extreme", "more_extremes"], "is not the one of its kind that the sentence picks out"
+    ),
 }
 
 
-def conclude(draft: Answer, belief: Belief, notes: Sequence[str], limits: AnswerConfig) -> Answer:
-    """Fill in an answer's status, candidates and detail."""
-    count = min(len(belief.objects), 1 + limits.max_alternatives)
-    ranked = [candidate_of(belief, row) for row in range(count)]
-    status, reason = _judge(draft, belief, ranked, limits)
-    found = int(status != Status.NOT_FOUND)
-    has_position = found and ranked[0].position
-    return replace(
-        draft,
-        status=status,
-        detail="; ".join(filter(None, [reason, *notes])),
-        referent=ranked[0] if found else None,
-        alternatives=tuple(ranked[found : found + limits.max_alternatives]),
-        missing=draft.missing if has_position else draft.missing | Missing.DEPTH,
-        ensemble=belief.ensemble,
-        belief=belief,
-    )
+class Verdict(NamedTuple):
+    """A status, and why it is not `RESOLVED`."""
+
+    status: Status
+    reasons: tuple[Reason, ...] = ()
 
 
-def candidate_of(belief: Belief, row: int) -> Candidate:
-    """Return one of a belief's objects as an answer gives it."""
-    objects = belief.objects
-
-    def number(name: str) -> float | None:
-        value = float(objects.column(name)[row])
-        return None if math.isnan(value) else value
-
-    def vector(rows: Array | None) -> Triple | None:
-        return None if rows is None or np.isnan(rows[row]).any() else triple(rows[row])
-
-    return Candidate(
-        box=Box(*objects.xyxy[row].tolist()),
-        label=objects.labels[row],
-        confidence=float(belief.chances[row]),
-        line=Line(int(number("line") or 0)),
-        detector_score=number("detector_score"),
-        pointing_score=number("pointing_score"),
-        scorer_score=number("scorer_score"),
-        position=vector(objects.positions),
-        size=vector(objects.sizes),
-        position_stddev=vector(objects.position_stddevs),
-    )
-
-
-def _judge(
-    draft: Answer, belief: Belief, ranked: Sequence[Candidate], limits: AnswerConfig
-) -> tuple[Status, str]:
-    if not ranked:
-        return Status.NOT_FOUND, _off_the_point(draft) if draft.gesture else ""
-    best, *others = ranked
+def judge(finding: Finding, limits: AnswerConfig) -> Verdict:
+    """`RESOLVED` takes a sure box, with no rival, of which every word has been checked."""
+    if finding.mention.kind == "place":
+        return _of_a_place(finding)
+    belief, scene = finding.belief, finding.scene
+    if not len(belief.objects):
+        off_the_point = (_off_the_point(scene),) if scene.gesture else ()
+        return Verdict(Status.NOT_FOUND, finding.doubts or off_the_point)
     # Not the pick's own chance: the ensemble may have picked a less likely box.
     if belief.is_calibrated and belief.chances.max() < limits.min_confidence:
-        return Status.NOT_FOUND, f"found nothing that fits: {_doubt(draft, belief)}"
+        return Verdict(Status.NOT_FOUND, (Cause.NOTHING_FITS.of(), _why_unlikely(finding)))
+    doubts = (*_words_in_doubt(finding), *finding.doubts, *_box_in_doubt(finding, limits))
+    return Verdict(Status.AMBIGUOUS if doubts else Status.RESOLVED, doubts)
+
+
+def is_contradicted(finding: Finding, row: int) -> bool:
+    """Say whether the picture disagrees with anything that was said of an object."""
+    fits = (finding.belief.objects.column(q.column)[row] for q in finding.qualifiers)
+    return any(fit < _DISAGREES for fit in fits)
+
+
+def _words_in_doubt(finding: Finding) -> list[Reason]:
+    reasons, is_singled_out = [], _is_singled_out(finding)
+    for qualifier in finding.qualifiers:
+        fit = finding.belief.objects.column(qualifier.column)[0]  # NaN if nothing could test it.
+        if fit < _DISAGREES and (qualifier.outranks_the_point or not is_singled_out):
+            reasons.append(Cause.CONTRADICTED.of(qualifier.words))
+        elif not (fit >= _AGREES or is_singled_out):
+            reasons.append(Cause.UNCHECKED.of(qualifier.words))
+    return reasons
+
+
+def _is_singled_out(finding: Finding) -> bool:
+    """A clear point runs to the first box. Any rival on that point is a doubt of its own."""
+    gesture = finding.scene.gesture
+    return bool(gesture and gesture.confidence >= _DOUBTFUL_ARM and _miss(finding) <= _MISS)
+
+
+def _box_in_doubt(finding: Finding, limits: AnswerConfig) -> list[Reason]:
+    belief, chance = finding.belief, finding.confidence
+    is_unsure = chance < limits.resolved_confidence
+    if finding.members:  # A rival that is in the set is no cause for doubt.
+        return [_why_unlikely(finding)] if is_unsure else []
+    if len(belief.objects) == 1 or (is_unsure and belief.none > 1 - belief.none - chance):
+        return [_why_unlikely(finding)] if is_unsure else []
+    rival, rivals_chance = belief.objects.labels[1], belief.chances[1]
     # That the detector is surer of one cup than of another says little about which was meant.
-    ratio = limits.ambiguity_ratio if draft.gesture else limits.ambiguity_ratio / 2
-    is_unsure = belief.can_doubt and best.confidence < limits.resolved_confidence
-    if is_unsure and belief.none > 1 - belief.none - best.confidence:
-        return Status.AMBIGUOUS, _doubt(draft, belief)
-    if others and others[0].confidence > best.confidence:
-        return (
-            Status.AMBIGUOUS,
-            f"another box ({others[0].label}) is likelier than the ensemble's pick",
-        )
-    if others and others[0].confidence >= ratio * best.confidence:
-        return Status.AMBIGUOUS, f"another box ({others[0].label}) fits about as well"
-    if is_unsure:
-        rival = f" ({others[0].label})" if others else ""
-        return Status.AMBIGUOUS, f"another box{rival} may be the one meant"
-    return Status.RESOLVED, ""
+    ratio = limits.ambiguity_ratio if finding.scene.gesture else limits.ambiguity_ratio / 2
+    if rivals_chance > chance:
+        return [Cause.LIKELIER_RIVAL.of(rival)]
+    if rivals_chance >= ratio * chance:
+        return [Cause.EQUAL_RIVAL.of(rival)]
+    return [Cause.POSSIBLE_RIVAL.of(rival)] if is_unsure else []
 
 
-def _doubt(draft: Answer, belief: Belief) -> str:
+def _why_unlikely(finding: Finding) -> Reason:
     """Say why the first box may be wrong, where that is not another box's doing."""
-    first, gesture = belief.objects[0], draft.gesture
+    belief, gesture = finding.belief, finding.scene.gesture
+    labels = belief.objects.labels
     against = {n: float(odds[0]) for n, odds in belief.contributions.items() if n != "pointing"}
     if against and against[worst := min(against, key=lambda name: against[name])] < _AGAINST:
-        misfit = _MISFITS.get(worst, f"is doubted by '{worst}'")
-        return f"the best box ({first.labels[0]}) {misfit}"
+        return Cause.BEST_MISFITS.of(labels[0], _MISFITS.get(worst, f"is doubted by '{worst}'"))
     for name in filter(_MISFITS.__contains__, against):
         odds = np.nan_to_num(belief.contributions[name])
-        if odds[row := int(np.argmax(belief.chances * np.exp(-odds.clip(-50))))] < _AGAINST:
-            label = belief.objects.labels[row]
-            return f"the box that is otherwise likeliest ({label}) {_MISFITS[name]}"
-    if gesture and np.fmin(first.column("h2f_miss"), first.column("w2f_miss"))[0] > _MISS:
-        return _off_the_point(draft)
+        otherwise_likeliest = int(np.argmax(belief.chances * np.exp(-odds.clip(-50))))
+        if odds[otherwise_likeliest] < _AGAINST:
+            return Cause.LIKELIEST_MISFITS.of(labels[otherwise_likeliest], _MISFITS[name])
+    if gesture and _miss(finding) > _MISS:
+        return _off_the_point(finding.scene)
     if gesture and gesture.confidence < _DOUBTFUL_ARM:
-        return "the arm may not be pointing"
-    return f"the best box ({first.labels[0]}) is not seen clearly"
+        return Cause.DOUBTFUL_ARM.of()
+    return Cause.FAINT.of(labels[0])
 
 
-def _off_the_point(draft: Answer) -> str:
-    assert draft.gesture and draft.image_size
-    sides = exits(draft.gesture, Line.H2F, draft.image_size)
-    side = min(sides, key=lambda name: sides[name])
-    return f"nothing that fits lies on the point, which may lead out of the picture, {side}"
+def _miss(finding: Finding) -> float:
+    return float(finding.belief.objects.misses[0])
+
+
+def _off_the_point(scene: Scene) -> Reason:
+    assert scene.gesture
+    sides = exits(scene.gesture, Line.H2F, scene.size)
+    return Cause.OFF_THE_POINT.of(min(sides, key=lambda name: sides[name]))
+
+
+def _of_a_place(finding: Finding) -> Verdict:
+    if finding.spot is None:
+        return Verdict(Status.NOT_FOUND)
+    if np.trace(finding.spot.covariance) >= _SURE_OF_A_PLACE**2:
+        return Verdict(Status.AMBIGUOUS, (Cause.UNCERTAIN_SPOT.of(),))
+    return Verdict(Status.RESOLVED)

@@ -1,12 +1,16 @@
 """The spot where a pointing ray meets the floor, or another surface."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from cape_model.core.depth import MIN_DEPTH, DepthView
-from cape_model.core.geometry import Array, Ray
+from cape_model.core.finding import Finding
+from cape_model.core.geometry import Array, Ray, Spot
+from cape_model.core.reasons import Cause
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention
 from cape_model.space.planes import Plane, largest_plane
 
 _STEPS = np.arange(0.9, 8, 0.02)  # Metres from the eye. Nearer than this is the person's own arm.
@@ -15,13 +19,20 @@ _AIM_DEGREES = 6.0
 _FLOOR_SHARE, _FLOOR_TILT = 0.25, 0.5  # Of the picture's lower half; and the least upward normal.
 
 
-class Spot(NamedTuple):
-    """In the camera's optical frame."""
-
-    position: Array
-    covariance: Array
-    is_seen: bool
-    """False where the floor is taken to go on, out of the picture or behind something."""
+def find_place(scene: Scene, mention: Mention) -> Finding:
+    """Find the spot that "there" means, or say why there is none."""
+    finding = Finding(mention=mention, scene=scene)
+    if mention.noun:
+        return finding.noting(Cause.NAMED_PLACE.of(mention.noun))
+    if not scene.gesture:
+        return finding.noting(Cause.NO_POINT.of())
+    if not scene.depth:
+        return finding.noting(Cause.NO_POSITION.of(scene.depth_lack or "there is no depth"))
+    if not scene.ray:
+        return finding.noting(Cause.NO_POSITION.of("the depth does not show the arm"))
+    if not (spot := spot_of(scene.ray, scene.depth)):
+        return finding.noting(Cause.NO_POSITION.of("the ray meets no surface"))
+    return replace(finding, spot=spot, notes=() if spot.is_seen else (Cause.HIDDEN_FLOOR.of(),))
 
 
 def spot_of(ray: Ray, view: DepthView) -> Spot | None:

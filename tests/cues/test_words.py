@@ -36,7 +36,7 @@ def test_each_colour_finds_its_paint(colour):
 def test_relations_to_a_table(relation, best):
     around = [[140, 70, 160, 110], [140, 170, 160, 210], [60, 120, 80, 150], [220, 120, 240, 150]]
     boxes = np.array([*around, [900, 900, 920, 930], [100, 100, 200, 200]], dtype=float)
-    fits = relation_fits(boxes, np.array([0, 0, 0, 0, 0, 1.0]), relation)
+    fits = relation_fits(boxes, boxes, np.array([0, 0, 0, 0, 0, 1.0]), relation)
     assert list(np.flatnonzero(fits > 0.5)) == [best]
 
 

@@ -29,7 +29,7 @@ def test_missing_depth_still_gives_the_box_and_says_why(resolver):
 
 
 def test_a_failing_model_is_an_error_answer(resolver, monkeypatch):
-    monkeypatch.setattr(resolver, "resolve", lambda *_, **__: torch.empty(2**50))
+    monkeypatch.setattr(resolver, "weigh", lambda *_, **__: torch.empty(2**50))
     _, answer = Answerer(resolver).answer(request())
     assert answer.status == Status.ERROR
     assert "allocate memory" in answer.detail

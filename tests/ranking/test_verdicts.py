@@ -1,14 +1,13 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cape_model import Answer, Belief, Gesture, Objects, Status
+from cape_model import Belief, Gesture, Mention, Objects, Scene, Status, Utterance
 from cape_model.config import AnswerConfig
+from cape_model.core.finding import Finding
+from cape_model.dialogue.concluding import conclude
 from cape_model.evaluation.metrics import calibration_error
-from cape_model.ranking.verdicts import conclude
 
 POINT = Gesture(eye=(50, 50), wrist=(65, 52), fingertip=(70, 52))
 
@@ -22,8 +21,9 @@ def belief_of(chances, *, miss=0, calibrated=True, **contributions):
 
 
 def judge(belief, gesture=POINT):
-    draft = Answer(status=Status.NOT_FOUND, sentence="", gesture=gesture, image_size=(100, 100))
-    return conclude(draft, belief, [], AnswerConfig())
+    scene = Scene(np.zeros((100, 100, 3), np.uint8), gesture)
+    finding = Finding(mention=Mention(), scene=scene, belief=belief)
+    return conclude(Utterance(text=""), [finding], AnswerConfig())
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def judge(belief, gesture=POINT):
         (belief_of([0.019], noun=-5), Status.NOT_FOUND, "thing that was named"),
         (belief_of([]), Status.NOT_FOUND, "out of the picture"),
         (belief_of([0.01, 0.001], calibrated=False), Status.AMBIGUOUS, "not seen clearly"),
-        (replace(belief_of([0.01, 0.001], calibrated=False), can_doubt=False), Status.RESOLVED, ""),
+        (belief_of([0.9, 0.8], calibrated=False), Status.AMBIGUOUS, "fits about as well"),
     ],
 )
 def test_the_status_and_its_true_reason(belief, status, reason):

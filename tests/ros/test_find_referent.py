@@ -14,8 +14,8 @@ from rclpy.action import ActionClient
 from std_msgs.msg import String
 
 from cape_model import Status
+from cape_model.dialogue.errand import Outcome
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
-from cape_model.pipeline.dialogue.errand import Outcome
 from cape_ros import topics
 from cape_ros.demo import players
 from tests.conftest import ROOT

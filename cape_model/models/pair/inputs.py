@@ -1,11 +1,13 @@
 """The objects' columns as the numbers that a line's network reads. No column tells a class."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
+from cape_model.core.finding import CHECK
 from cape_model.core.geometry import Array
 from cape_model.core.keypoints import LINES, Line
+from cape_model.core.objects import Objects
 
 Encode = Callable[[Array], list[Array]]
 
@@ -80,6 +82,16 @@ CLUES = {
     **{name: frozenset([name]) for name in ("colour", "relation", "extreme")},
 }
 """What a request may lack, and the columns that are then not measured."""
+
+
+def added_log_odds(objects: Objects, known: Collection[str] = ()) -> dict[str, Array]:
+    """Return the measured columns that no network reads, and that so count as log-odds."""
+    no_evidence = {*COLUMNS, *known, "anchor", "open_anchor"}
+    return {
+        name: np.nan_to_num(values, posinf=1e3, neginf=-1e3)
+        for name, values in objects.columns.items()
+        if not (name in no_evidence or name.startswith(CHECK) or np.isnan(values).all())
+    }
 
 
 def stacked(scenes: Sequence[Mapping[str, Array]], count: int) -> dict[str, Array]:

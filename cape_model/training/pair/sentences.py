@@ -77,7 +77,7 @@ class Speaker:
         for _ in range(min(len(others), 6)):
             other, relation = self.pick(others), self.pick(_RELATIONS)
             if (
-                relation_fits(np.array([thing.box, other.box]), np.array([0, 1.0]), relation)[0]
+                relation_fits(np.array([thing.box]), np.array([other.box]), np.ones(1), relation)[0]
                 > 0.4
             ):
                 return replace(mention, relation=relation, anchor=named(self.noun_for(other)))

@@ -1,6 +1,9 @@
 # Model-written. `choice` has a template for one option, for two and for three.
 en:
   which: Which one do you mean?
+  get: "Shall I get {}?"
+  remember: "Shall I remember {} as '{}'?"
+  that: that
   choice: ["Do you mean {}?", "{} or {}?", "{}, {} or {}?"]
   traits: {
     left: the one on my left, middle: the one in the middle, right: the one on my right,
@@ -10,8 +13,12 @@ en:
     black: the black one, white: the white one, grey: the grey one}
 de:
   which: Welches meinst du?
+  get: "Soll ich {} holen?"
+  remember: "Soll ich mir {} als „{}“ merken?"
+  that: das
   choice: ["Ist es {}?", "{} oder {}?", "{}, {} oder {}?"]
   articles: {m: "der ", f: "die ", n: "das ", mp: "die ", fp: "die ", np: "die "}
+  object_articles: {m: "den ", f: "die ", n: "das ", mp: "die ", fp: "die ", np: "die "}
   traits: {
     left: das von mir aus links, middle: das in der Mitte, right: das von mir aus rechts,
     top: das obere, bottom: das untere, big: das große, small: das kleine,
@@ -20,6 +27,9 @@ de:
     black: das schwarze, white: das weiße, grey: das graue}
 es:
   which: ¿Cuál quieres decir?
+  get: "¿Quieres que traiga {}?"
+  remember: "¿Quieres que recuerde {} como «{}»?"
+  that: eso
   choice: ["¿Quieres decir {}?", "¿{} o {}?", "¿{}, {} o {}?"]
   articles: {m: "el ", f: "la ", mp: "los ", fp: "las "}
   traits: {
@@ -30,6 +40,9 @@ es:
     black: el negro, white: el blanco, grey: el gris}
 fr:
   which: Lequel veux-tu dire ?
+  get: "Dois-je aller chercher {} ?"
+  remember: "Dois-je retenir {} sous le nom « {} » ?"
+  that: ça
   choice: ["Tu veux dire {} ?", "{} ou {} ?", "{}, {} ou {} ?"]
   articles: {m: "le ", f: "la ", mp: "les ", fp: "les "}
   traits: {
@@ -40,6 +53,9 @@ fr:
     black: le noir, white: le blanc, grey: le gris}
 it:
   which: Quale intendi?
+  get: "Devo prendere {}?"
+  remember: "Devo ricordare {} come «{}»?"
+  that: quello
   choice: ["Intendi {}?", "{} o {}?", "{}, {} o {}?"]
   articles: {m: "il ", f: "la ", mp: "i ", fp: "le "}
   traits: {
@@ -50,6 +66,9 @@ it:
     black: quello nero, white: quello bianco, grey: quello grigio}
 ja:
   which: どれのことですか？
+  get: "{}を取りましょうか？"
+  remember: "{}を「{}」として覚えましょうか？"
+  that: それ
   choice: ["{}ですか？", "{}ですか、{}ですか？", "{}ですか、{}ですか、{}ですか？"]
   articles: {"": ""}
   traits: {

@@ -2,7 +2,7 @@ import pytest
 
 from cape_model import Mention
 from cape_model.cues.colours import COLOURS
-from cape_model.language.questions import question_for
+from cape_model.dialogue.questions import question_for
 from cape_model.language.tags import LANGUAGES
 
 

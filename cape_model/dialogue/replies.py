@@ -1,0 +1,214 @@
+"""A reply as more evidence about the finding of the answer that it follows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import softmax
+
+from cape_model.core.finding import Finding, Rival, Weigh
+from cape_model.core.geometry import SAME_OBJECT_IOU, Array, Box, pairwise_iou
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention, Utterance
+from cape_model.cues.colours import Colour
+from cape_model.cues.relations import extreme_fits, neighbour_fits, seen_by_the_camera
+from cape_model.dialogue.conversation import Exchange, Turn
+from cape_model.dialogue.options import has_noun, option_named
+from cape_model.ranking.rivals import among_rivals
+
+# There are no recorded dialogues to fit these on.
+_SLIP = 0.02  # How often a reply is taken to name an object that is not meant.
+_PLAYING_ALONG = 0.1  # How often it is taken to choose an option although none is meant.
+_ELSEWHERE = 0.1  # When a box is wrong, how often the thing has no box; and is off the point.
+_CONTENDER = 0.25  # The share of the best chance from which an object was in the running.
+
+Describe = Callable[[Scene, Sequence[Box], str], Sequence[float] | None]
+"""Gives log-odds of how well boxes fit some words, or None if there is no scorer for that."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A sentence, and the turn that it follows."""
+
+    said: Utterance
+    earlier: Turn
+    weigh: Weigh
+    describe: Describe
+
+    def exchange(self, fresh_points: Sequence[Rival]) -> Exchange:
+        """Return the earlier exchange with this reply weighed in."""
+        said, before = self.said, self.earlier.exchange
+        if said.wants_repeat:
+            return before
+        before = replace(before, opening=self._opening())
+        if said.act == "confirm" and self.earlier.answer.is_unclear:  # It only says to get it.
+            return before.with_finding(self._finding.following(self.earlier.answer.sentence))
+        ruled_out = (*before.ruled_out, *self._rejected_boxes())
+        wanted = _merged(self._finding.mention, self._beyond_the_options())
+        if fresh_points:
+            finding = _without(among_rivals(fresh_points, wanted, self.weigh), ruled_out)
+        elif self._needs_another_look():
+            finding = _without(among_rivals(self._earlier_scenes(), wanted, self.weigh), ruled_out)
+        else:
+            finding = replace(self._reweighed(ruled_out), mention=wanted)
+        finding = finding.following(self.earlier.answer.sentence)
+        return replace(before.with_finding(finding), ruled_out=ruled_out)
+
+    @property
+    def _finding(self) -> Finding:
+        return self.earlier.exchange.finding
+
+    @property
+    def _offered(self) -> list[Box]:
+        """The boxes that the earlier answer put forward."""
+        answer = self.earlier.answer
+        count = max(len(answer.options), len(self._finding.members), 1) if answer.found else 0
+        return self._finding.belief.objects[:count].boxes
+
+    def _option(self, mention: Mention | None) -> int | None:
+        options = self.earlier.answer.options
+        return option_named(mention, self._finding, options) if mention else None
+
+    def _opening(self) -> Utterance:
+        """A reply with a verb asks for the thing, as does one that takes up "Shall I get it?"."""
+        said, opening = self.said, self.earlier.exchange.opening
+        doubt = said.doubt if said.mentions else 0.0
+        has_a_verb = said.act == "request" and not said.is_fragment
+        if has_a_verb or self.earlier.answer.is_unclear:
+            return replace(opening, act="request", doubt=doubt)
+        return replace(opening, doubt=doubt if opening.asks_for_a_thing else 0.0)
+
+    def _rejected_boxes(self) -> list[Box]:
+        """A bare "no" to a choice rejects all of it, and "no, the cup" none."""
+        said, reply, offered = self.said, self.said.target, self._offered
+        if said.rejects_all or (said.act == "correction" and not reply):
+            return offered
+        if not reply:
+            return []
+        named = [self._option(excluded) for excluded in reply.excludes]
+        if rejected := [offered[row] for row in named if row is not None]:
+            return rejected
+        insists = self._option(reply) == 0 and not said.says_no  # "I mean the cup."
+        denies = said.act == "correction" and len(offered) == 1 and not insists
+        return offered[:1] if denies or reply.extreme == "other" or _is_beside_it(reply) else []
+
+    def _beyond_the_options(self) -> Mention:
+        """Return the reply's mention without the words that only speak of the earlier answer."""
+        reply = self.said.target or Mention()
+        if _is_beside_it(reply):
+            reply = replace(reply, relation="", anchor=None)
+        return replace(
+            reply,
+            extreme="" if reply.extreme == "other" else reply.extreme,
+            ordinal=0 if self._option(reply) is not None else reply.ordinal,
+            excludes=tuple(other for other in reply.excludes if self._option(other) is None),
+        )
+
+    def _needs_another_look(self) -> bool:
+        """Say whether the reply tells of something that the belief has no evidence about."""
+        if self.said.target is None or self._option(self.said.target) is not None:
+            return False
+        reply, before = self._beyond_the_options(), self._finding.mention
+        if not self._offered or reply.relations or reply.excludes or reply.more_extremes:
+            return True
+        if reply.noun and not has_noun(reply, before.english):
+            return not _is_beside_it(self.said.target)
+        is_described = reply.description.lower() != reply.noun.lower() and not reply.colours
+        return is_described and len(self._offered) == 1
+
+    def _earlier_scenes(self) -> list[Rival]:
+        """New words may mean a thing that lies nowhere near the point."""
+        scene = self._finding.scene
+        pointed = [Rival(1 - _ELSEWHERE, lambda: scene)] if scene.gesture else []
+        return [*pointed, Rival(_ELSEWHERE, scene.without_the_point)]
+
+    def _reweighed(self, ruled_out: Sequence[Box]) -> Finding:
+        """Rank the earlier objects again. To choose one is to check all that was said of it."""
+        said, reply, options = self.said, self.said.target, self.earlier.answer.options
+        finding = _without(self._finding, ruled_out)
+        objects = finding.belief.objects
+        if not len(objects):
+            return finding
+        is_offered = np.array([box in self._offered for box in objects.boxes])
+        chosen = 0 if said.act == "confirm" and len(options) == 1 else self._option(reply)
+        takes_all = bool(reply and reply.plural and not reply.words and len(options) > 1)
+        if chosen is not None and self._offered[chosen] not in ruled_out:
+            fits = np.array([float(box == self._offered[chosen]) for box in objects.boxes])
+        elif takes_all:
+            fits = 1.0 * is_offered
+        elif reply and (measured := self._fits(reply, finding, is_offered)) is not None:
+            fits = measured
+        else:
+            return finding
+        likelihoods = np.log(np.maximum(fits, _SLIP))
+        belief = finding.belief.updated("reply", likelihoods, np.log(_PLAYING_ALONG))
+        finding = replace(finding, belief=belief, members=())
+        if takes_all:
+            rows = (row for row, box in enumerate(belief.objects.boxes) if box in self._offered)
+            finding = replace(finding, members=tuple(rows))
+        is_pick = belief.objects.boxes[0] in objects[fits == fits.max()].boxes
+        is_chosen = takes_all or (is_pick and (fits > _CONTENDER).sum() == 1)
+        if is_chosen:
+            return replace(finding, qualifiers=(), doubts=())
+        return finding.with_unchecked(reply) if reply else finding
+
+    def _fits(self, reply: Mention, finding: Finding, is_offered: np.ndarray) -> Array | None:
+        """Return how well each object fits the reply, or None if it tells none from another."""
+        scene, belief, objects = finding.scene, finding.belief, finding.belief.objects
+        colour = Colour().measure(scene, objects, reply)
+        presence = belief.chances * np.nan_to_num(colour, nan=1)
+        presence = np.minimum(presence / presence.max(initial=1e-12) / _CONTENDER, 1)
+        presence = np.where(is_offered & (not reply.colours), 1, presence)
+        extreme = seen_by_the_camera(reply.extreme, reply)
+        parts = [colour, presence * extreme_fits(scene, objects, presence, extreme)]
+        if _is_beside_it(reply) and self._offered:
+            relation = seen_by_the_camera(reply.relation, reply)
+            parts.append(neighbour_fits(objects, self._offered[0], relation))
+        elif reply.description and not reply.colours and is_offered.sum() > 1:
+            parts.append(self._described(reply, finding, is_offered))
+        if not (said_of := [part for part in parts if not np.isnan(part).all()]):
+            return None
+        fits = np.prod(said_of, axis=0)
+        return fits / fits.max() if fits.max() > _CONTENDER else fits
+
+    def _described(self, reply: Mention, finding: Finding, is_offered: np.ndarray) -> Array:
+        """Let the scorer choose among the options: "the thing you eat cereal from"."""
+        is_bare_noun = reply.description.lower() == reply.noun.lower()
+        boxes = finding.belief.objects[is_offered].boxes
+        scores = None if is_bare_noun else self.describe(finding.scene, boxes, reply.description)
+        fits = np.full(len(is_offered), np.nan if scores is None else 0.0)
+        if scores is not None:
+            fits[is_offered] = softmax(scores)
+        return fits
+
+
+def _is_beside_it(reply: Mention) -> bool:
+    return reply.anchor is not None and not reply.anchor.words
+
+
+def _merged(before: Mention, reply: Mention) -> Mention:
+    """Return what is asked for, after both: "the cup", then "the red one", is the red cup."""
+    if reply.noun and not has_noun(reply, before.english):
+        return replace(reply, role=before.role)
+    said = {name: value for name, value in vars(reply).items() if value and name != "role"}
+    if not reply.noun and reply.description and before.noun:
+        said["description"] = f"{reply.description} {before.noun}"
+    said["clauses"] = (*before.clauses, *reply.clauses)
+    said["excludes"] = (*before.excludes, *reply.excludes)
+    return replace(before, **said)
+
+
+def _without(finding: Finding, boxes: Sequence[Box]) -> Finding:
+    """Rule boxes out. To have believed in them is a sign that the evidence misled."""
+    belief, objects = finding.belief, finding.belief.objects
+    is_out = (pairwise_iou(list(boxes), objects.xyxy) >= SAME_OBJECT_IOU).any(axis=0)
+    if not is_out.any():
+        return finding
+    misplaced = _ELSEWHERE * belief.chances[is_out].sum()
+    # So every other object gets some chance back, by how surely the detectors see it.
+    sureness = objects.sureness * ~is_out
+    chances = belief.chances * ~is_out + misplaced * sureness / max(sureness.sum(), 1e-9)
+    chances /= chances.sum() + belief.none + misplaced
+    kept = np.flatnonzero(~is_out)
+    order = kept[np.argsort(-chances[kept], kind="stable")]
+    return replace(finding, belief=replace(belief, chances=chances)[order], members=())

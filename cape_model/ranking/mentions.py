@@ -1,0 +1,98 @@
+"""A finding for every mention of a sentence: objects, sets of them, and places."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cape_model.core.finding import Finding, Rival, Weigh
+from cape_model.core.geometry import box_areas, pairwise_iou, shared_areas
+from cape_model.core.reasons import Cause
+from cape_model.core.scene import Scene
+from cape_model.core.utterance import Mention
+from cape_model.ranking.rivals import among_rivals
+from cape_model.ranking.verdicts import is_contradicted
+
+# These are set, and not fitted.
+_MEMBER = 0.3  # By the words alone, the share of the best chance from which an object is of a set.
+_AROUND_THE_POINT = 15.0  # Degrees.
+_PART = 0.7  # The share of the smaller of two boxes that they have in common if it is a part.
+
+
+def weigh_mentions(
+    mentions: Sequence[Mention], rivals: Sequence[Rival], weigh: Weigh, it: Finding | None = None
+) -> list[Finding]:
+    """Give each mention its scene, from `rivals` in the order of time.
+
+    "It" takes no point, unless nothing is settled and nothing else is mentioned: "pick it up".
+    """
+    if it is None and len(mentions) == 1:
+        return _pointed_at(mentions, rivals, weigh)
+    fresh = iter(_pointed_at([m for m in mentions if not m.is_it], rivals, weigh))
+    return [_as_it(it, m, rivals[-1]) if m.is_it else next(fresh) for m in mentions]
+
+
+def _as_it(it: Finding | None, mention: Mention, newest: Rival) -> Finding:
+    if it:
+        return replace(it, mention=replace(it.mention, role=mention.role))
+    scene = newest.scene().without_the_point()
+    return Finding(mention=mention, scene=scene, doubts=(Cause.NOTHING_SETTLED.of(),))
+
+
+def _pointed_at(
+    mentions: Sequence[Mention], rivals: Sequence[Rival], weigh: Weigh
+) -> list[Finding]:
+    if not mentions:
+        return []
+    first, *others = mentions
+    if first.kind == "object" and not (others or first.plural):
+        return [among_rivals(rivals, first, weigh)]
+    likeliest = sorted(range(len(rivals)), key=lambda at: -rivals[at].prior)[: len(mentions)]
+    scenes = [rivals[at].scene() for at in sorted(likeliest)]
+    if len(scenes) == len(mentions) or not scenes[0].gesture:
+        last = len(scenes) - 1
+        return [_weighed(scenes[min(at, last)], m, weigh) for at, m in enumerate(mentions)]
+    return _sharing(mentions, scenes, weigh)
+
+
+def _sharing(mentions: Sequence[Mention], scenes: Sequence[Scene], weigh: Weigh) -> list[Finding]:
+    """With fewer points than mentions, each goes to the mention that gains most from it."""
+    by_words = [_weighed(scenes[-1].without_the_point(), mention, weigh) for mention in mentions]
+    findings, first_free = list(by_words), 0
+    for at, scene in enumerate(scenes):
+        # A later mention cannot take an earlier point, so enough must be left for the later points.
+        takers = range(first_free, len(mentions) - len(scenes) + at + 1)
+        pointed = {index: _weighed(scene, mentions[index], weigh) for index in takers}
+        taker = max(takers, key=lambda n: pointed[n].confidence - by_words[n].confidence)
+        findings[taker], first_free = pointed[taker], taker + 1
+    return findings
+
+
+def _weighed(scene: Scene, mention: Mention, weigh: Weigh) -> Finding:
+    finding = weigh(scene, mention)
+    if not (mention.plural and len(finding.belief.objects)):
+        return finding
+    has_both = scene.gesture and mention.noun
+    return _as_a_set(finding, weigh(scene.without_the_point(), mention) if has_both else finding)
+
+
+def _as_a_set(finding: Finding, by_words: Finding) -> Finding:
+    """Take all objects that fit the words and, if someone points, lie around the point."""
+    objects, fitting = finding.belief.objects, by_words.belief
+    like = fitting.objects.xyxy[fitting.chances >= _MEMBER * fitting.chances.max(initial=0)]
+    is_member = (pairwise_iou(like, objects.xyxy) >= 0.5).any(axis=0)
+    is_member &= ~(objects.misses > _AROUND_THE_POINT)
+    is_member &= [not is_contradicted(finding, row) for row in range(len(objects))]
+    areas = box_areas(objects.xyxy)
+    shared = shared_areas(objects.xyxy, objects.xyxy) / np.minimum(areas, areas[:, None])
+    members: list[int] = []
+    chances = finding.belief.chances.copy()
+    for row in np.flatnonzero(is_member).tolist():
+        if (shared[row, members] < _PART).all():
+            members.append(row)
+        else:  # It is a part of a member, or the whole heap, and its chance is the set's.
+            chances[members[0]] += chances[row]
+            chances[row] = 0
+    if not (is_member[0] and members[1:]):
+        return finding
+    return replace(finding, belief=replace(finding.belief, chances=chances), members=tuple(members))
