@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>cape_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Publishes the box of the object that a person points at and names.</description>
   <maintainer email="maintainers@cape-ros.invalid">The cape_ros maintainers</maintainer>
   <license>Apache-2.0</license>
