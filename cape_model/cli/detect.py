@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from PIL import Image
 
 from cape_model.cli import commands, options
+from cape_model.core import output_kinds, outputs
 from cape_model.core.answer import Candidate
 from cape_model.core.errors import CapeError, suggestion
 from cape_model.core.geometry import Box
-from cape_model.core.images import read_image
+from cape_model.core.images import read_image, write_image
 from cape_model.drawing.overlay import draw_boxes
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def detect(
     from cape_model.models.dbnet import text
     from cape_model.training.dbnet_proposals import RegionProposer
 
-    options.check_picture_output(draw, image)
+    options.check_picture_output(draw, image, proposals)
     text.check_phrase(phrase)
     name, pixels, run = text.plain(phrase), read_image(image), _load(checkpoint, device)
     if len(name) > text.LENGTH:
@@ -68,7 +68,7 @@ def detect(
         lines = [f"{[round(edge) for edge in c.box]}, confidence {c.confidence:.3f}" for c in found]
         print("\n".join(lines) or f"none: no box reaches {least:.3f}")
     if draw:
-        Image.fromarray(draw_boxes(pixels, found)).save(draw)
+        write_image(draw, draw_boxes(pixels, found), "drawing")
 
 
 @commands.app.command("eval-detect")
@@ -89,8 +89,9 @@ def evaluate(
     from cape_model.evaluation import phrase_report, phrases
     from cape_model.training.dbnet_proposals import RegionProposer
 
-    options.check_output(report, data, proposals)
-    options.check_output(thresholds, data, proposals, report)
+    outputs.check_file(report, output_kinds.REPORT, data, proposals)
+    kind = output_kinds.json_with("a file of thresholds", "precision", "default", "phrases")
+    outputs.check_file(thresholds, kind, data, proposals, report)
     listed, run = read_photos(data, "test")[0], _load(checkpoint, device)
     photos = [photo for photo in listed if photo.fingerprint() not in run.photos]
     if not photos:

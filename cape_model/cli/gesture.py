@@ -14,6 +14,7 @@ from safetensors.numpy import save
 
 from cape_model.cli import commands, options
 from cape_model.config import PoseConfig
+from cape_model.core import output_kinds, outputs
 from cape_model.core.files import write_atomically
 from cape_model.datasets.gestures import read_gestures
 from cape_model.datasets.movements import read_movements
@@ -102,7 +103,7 @@ def fit_gesture(
     seed: _Seed = 0,
 ) -> None:
     """Fit what a pointing arm looks like."""
-    options.check_output(output)
+    outputs.check_file(output, output_kinds.fitted_by("cape fit gesture"))
     with _models() as models:
         classifier = _fitter(data, read_shots(data), models, seed)()
     about = {"fitted_on": f"{_AIMS}; {_PEOPLE}", "command": f"cape fit gesture DATA --seed {seed}"}
@@ -117,7 +118,9 @@ def fit_ray(
     """Fit where an arm aims in 3D, and measure how far that misses."""
     from cape_model.training.gesture import fit_ray
 
-    options.check_output(output, data / _MOVEMENTS, data / _ARMS)
+    outputs.check_file(
+        output, output_kinds.fitted_by("cape fit ray"), data / _MOVEMENTS, data / _ARMS
+    )
     photos = (read_gestures(data / _ARMS, split) for split in ("train", "test"))
     fitted = fit_ray.fit_ray(read_movements(data / _MOVEMENTS), *photos)
     text = json.dumps({"fitted_on": _AIMS, "command": "cape fit ray DATA", **fitted}, indent=1)

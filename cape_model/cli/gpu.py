@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from cape_model.cli import commands, options
+from cape_model.core import output_kinds, outputs
 from cape_model.core.errors import CapeError
 from cape_model.core.files import write_atomically
 
@@ -25,7 +26,7 @@ def bench(
     from cape_model.bench import gpu_report
     from cape_model.runtime.loading import choose_device
 
-    options.check_output(output)
+    outputs.check_file(output, output_kinds.GPU_REPORT)
     device, done = str(choose_device(options.configure(None, device=device).device)), []
     with tempfile.TemporaryDirectory() as folder:
         for step in gpu_report.run_steps(device, Path(folder), training_steps=steps, bench=latency):

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cape_model.cli import commands, options
+from cape_model.cli import commands
+from cape_model.core import output_kinds, outputs
 from cape_model.datasets.manifest import write_manifest
 from cape_model.replay.corrections import import_corrections
 
@@ -23,7 +24,8 @@ def import_coco(
     ] = False,
 ) -> None:
     """Join corrected boxes with the sentences and keypoints of an export."""
-    options.check_output(output, corrected, manifest)
+    kind = output_kinds.manifest("cape import-coco", "box from ")
+    outputs.check_file(output, kind, corrected, manifest)
     references = import_corrections(corrected, manifest, skip_unboxed=skip_unboxed)
     write_manifest(
         output, references, labelled_by=f"box from {corrected.name}; keypoints model-labelled"

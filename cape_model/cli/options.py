@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 from cape_model.config import Config, load_config, override
+from cape_model.core import output_kinds, outputs
 from cape_model.core.errors import CapeError
 
 
@@ -53,20 +54,17 @@ def configure(path: Path | None, *, must_exist: bool = True, **options: str | No
 
 
 def check_output(path: Path | None, *inputs: Path | None) -> None:
-    """Refuse, before any work is done, a file that cannot be written or is an input."""
-    if path is None:
-        return
-    if path.is_dir():
-        raise CapeError(f"{path}: is a folder")
-    if not path.parent.is_dir():
-        raise CapeError(f"{path}: the folder {path.parent} does not exist")
-    if any(source and source.resolve() == path.resolve() for source in inputs):
-        raise CapeError(f"{path}: would overwrite an input")
+    """`outputs.check_file` for what a bench predicts as JSON Lines, or for what is fitted."""
+    is_rows = path is not None and path.suffix == ".jsonl"
+    kind = output_kinds.POSITIONS if is_rows else output_kinds.fitted_by("cape fit")
+    outputs.check_file(path, kind, *inputs)
 
 
-def check_picture_output(path: Path | None, *inputs: Path | None) -> None:
-    """The same for a picture."""
-    check_output(path, *inputs)
+def check_picture_output(
+    path: Path | None, *inputs: Path | None, kind: output_kinds.Kind = output_kinds.DRAWING
+) -> None:
+    """`outputs.check_file` for a picture, which `write_image` is to save."""
+    outputs.check_file(path, kind, *inputs)
     if path and Image.registered_extensions().get(path.suffix.lower()) not in Image.SAVE:
         raise CapeError(f"{path}: the name must end in an image format, such as .png")
 

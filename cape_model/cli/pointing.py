@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from cape_model.cli import commands, options
+from cape_model.core import output_kinds, outputs
+from cape_model.core.files import write_atomically
 
 _File = Annotated[Path, typer.Argument(help="JSON Lines: split, scene, box and keypoints.")]
 
@@ -37,9 +39,10 @@ def fit(
     from cape_model.evaluation.same_scene import read_choices
     from cape_model.training.fit_aim import fit_aim
 
-    options.check_output(output, file)
+    kind = output_kinds.json_with("an output of `cape fit pointing`", "fitted_on", "layers")
+    outputs.check_file(output, kind, file)
     choices = read_choices(file, "train")
     layers = [layer.tolist() for layer in fit_aim(choices, seed)]
     content = {"fitted_on": f"{len(choices)} training rows of {file.name}", "layers": layers}
-    output.write_text(json.dumps(content, separators=(",", ":")) + "\n")
+    write_atomically(output, json.dumps(content, separators=(",", ":")).encode() + b"\n")
     print(output)

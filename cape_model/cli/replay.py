@@ -2,7 +2,9 @@
 
 import logging
 import os
+import shutil
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +15,7 @@ import typer
 from cape_model.cli import commands, options, results
 from cape_model.cli.resolve import describe
 from cape_model.config import Config, named_topics
+from cape_model.core import outputs
 from cape_model.core.errors import CapeError
 from cape_model.datasets.manifest import read_rows
 from cape_model.evaluation.cases import Case
@@ -76,42 +79,52 @@ def replay(
     files = {name: labels and _filled(labels, path, name) for name, path in bags.items()}
     if labels and more and len(set(files.values())) == 1:
         raise CapeError(f"{labels}: each recording has its own labels, so put {{bag}} in the name")
-    results.check_outputs(predictions, report, *bags.values(), *files.values(), config)
-    for folder in filter(None, (output, export)):
-        if folder.exists():
-            raise CapeError(f"{folder}: exists already; name a new folder")
+    folders = [path.parent for path in bags.values() if path.name == "metadata.yaml"]
+    results.check_outputs(predictions, report, *bags.values(), *folders, *files.values(), config)
+    outputs.check_new_folder(output, predictions, report, in_parts=bool(more))
+    outputs.check_new_folder(export, predictions, report, output, in_parts=bool(more))
     given = (image_topic, transcript_topic, depth_topic, camera_info_topic, answer_topic)
     topics = named_topics(settings) | {k: v for k, v in zip(_TOPICS, given, strict=True) if v}
-    trials = {
-        name: Trial(
-            bag=path,
-            labels=read_rows(file, Label) if (file := files[name]) else [],
-            topics=topics,
-            is_recorded=recorded,
-            with_pictures=bool(report),
-            output=output and (output / name if more else output),
-            export=export and (export / name if more else export),
-        )
-        for name, path in bags.items()
-    }
 
-    failed: dict[str, str] = {}
-    if more:
-        jobs = count_jobs(jobs, 1 if recorded else len(trials), settings)
-        cases, unmatched, failed = _score_all(trials, settings, jobs)
-    else:
-        [trial] = trials.values()
-        cases, unmatched = score_trial(trial, settings, resolver_with_clip, options.progress)
-    if not as_json:
-        for case in cases:
-            print(f"{case.name} {case.answer.sentence!r}: {describe(case.answer).splitlines()[0]}")
-        print()
-    summary = {**summarise(cases), "unmatched_labels": unmatched}
-    summary |= {"failed_recordings": failed} if more else {}
-    title = f"cape replay {bag}" + (f" and {len(more)} more" if more else "")
-    results.deliver(cases, summary, title, predictions, report, as_json=as_json)
+    with ExitStack() as stack:  # The folders appear last, so that no failure blocks the rerun.
+        output = output and stack.enter_context(outputs.new_folder(output))
+        export = export and stack.enter_context(outputs.new_folder(export))
+        trials = {
+            name: Trial(
+                bag=path,
+                labels=read_rows(file, Label) if (file := files[name]) else [],
+                topics=topics,
+                is_recorded=recorded,
+                with_pictures=bool(report),
+                output=output and (output / name if more else output),
+                export=export and (export / name if more else export),
+            )
+            for name, path in bags.items()
+        }
+        failed: dict[str, str] = {}
+        if more:
+            jobs = count_jobs(jobs, 1 if recorded else len(trials), settings)
+            cases, unmatched, failed = _score_all(trials, settings, jobs)
+        else:
+            [trial] = trials.values()
+            cases, unmatched = score_trial(trial, settings, resolver_with_clip, options.progress)
+        if failed:
+            for folder in filter(None, (output, export)):
+                (folder / outputs.UNFINISHED).touch()
+        if not as_json:
+            _print_answers(cases)
+        summary = {**summarise(cases), "unmatched_labels": unmatched}
+        summary |= {"failed_recordings": failed} if more else {}
+        title = f"cape replay {bag}" + (f" and {len(more)} more" if more else "")
+        results.deliver(cases, summary, title, predictions, report, as_json=as_json)
     if failed:
         raise CapeError(f"{len(failed)} of {len(trials)} recordings are left out of the figures")
+
+
+def _print_answers(cases: Sequence[Case]) -> None:
+    for case in cases:
+        print(f"{case.name} {case.answer.sentence!r}: {describe(case.answer).splitlines()[0]}")
+    print()
 
 
 def _by_name(bags: Sequence[Path]) -> dict[str, Path]:
@@ -156,9 +169,12 @@ def _attempt(
 ) -> tuple[list[Case], list[str]] | CapeError:
     if not trial.is_recorded:
         resolver_for(settings)  # A model that does not load is no fault of one recording.
-    for folder in filter(None, (trial.output, trial.export)):
+    folders = list(filter(None, (trial.output, trial.export)))
+    for folder in folders:
         folder.parent.mkdir(parents=True, exist_ok=True)
     try:
         return score_trial(trial, settings, resolver_for)
     except CapeError as error:
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
         return error

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cape_model.cli.options import check_output
+from cape_model.core import output_kinds, outputs
 from cape_model.core.text_files import write_json_lines
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.report import write_report
@@ -20,8 +20,8 @@ Report = Annotated[Path | None, typer.Option(help="Save an HTML page with a card
 
 def check_outputs(predictions: Path | None, report: Path | None, *inputs: Path | None) -> None:
     """Refuse outputs that cannot be written, before the work is done."""
-    check_output(predictions, *inputs)
-    check_output(report, predictions, *inputs)
+    outputs.check_file(predictions, output_kinds.PREDICTIONS, *inputs)
+    outputs.check_file(report, output_kinds.REPORT, predictions, *inputs)
 
 
 def deliver(

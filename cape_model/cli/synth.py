@@ -9,14 +9,17 @@ import numpy as np
 import typer
 
 from cape_model.cli import commands, options
+from cape_model.core import output_kinds, outputs
 from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image_size
 from cape_model.datasets import audit
 from cape_model.datasets.coco import read_coco
-from cape_model.datasets.manifest import Reference, write_manifest
+from cape_model.datasets.manifest import Reference, write_manifests
 from cape_model.datasets.splits import hold_out
 
 _log = logging.getLogger(__name__)
+
+_LABELLED_BY = "moved gesture, generated sentence"
 
 
 @commands.app.command("synth")
@@ -46,8 +49,9 @@ def synth(
     from cape_model.datasets.gestures import fitted_shapes, real_shapes
     from cape_model.datasets.synth import synthesise
 
-    options.check_output(output, annotations, gestures)
-    options.check_output(test_output, annotations, gestures, output)
+    kind = output_kinds.manifest("cape synth", _LABELLED_BY)
+    outputs.check_file(output, kind, annotations, gestures)
+    outputs.check_file(test_output, kind, annotations, gestures, output)
     random = np.random.default_rng(seed)
     shapes = real_shapes(gestures, "train") if gestures else fitted_shapes(random)
     references: list[Reference] = []
@@ -69,8 +73,8 @@ def synth(
     if not references:
         raise CapeError(f"{annotations}: no object could be given a gesture")
 
-    parts = hold_out(references, test_share if test_output else 0, seed)
-    for path, part in zip((output, test_output), parts, strict=True):
-        if path:
-            write_manifest(path, part, labelled_by="moved gesture, generated sentence")
-            print(f"{path}: {len(part)} references to {len({r.image for r in part})} photos")
+    split = hold_out(references, test_share if test_output else 0, seed)
+    parts = {path: part for path, part in zip((output, test_output), split, strict=True) if path}
+    write_manifests(parts, labelled_by=_LABELLED_BY)
+    for path, part in parts.items():
+        print(f"{path}: {len(part)} references to {len({r.image for r in part})} photos")

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 import pi_heif
@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from cape_model.core.errors import CapeError, first_line
+from cape_model.core.files import naming, write_atomically
 from cape_model.core.geometry import Box, Size
 from cape_model.core.limits import MAX_MEGAPIXELS, check_image_size
 
 Pixels = NDArray[np.uint8]
 """An RGB image of shape (height, width, 3)."""
+
+PictureKind = Literal["drawing", "mask"]
 
 pi_heif.register_heif_opener()  # Phones save HEIC.
 
@@ -51,6 +54,22 @@ def decode_image(content: bytes) -> NDArray[np.uint8]:
         if (deep := _deep_samples(image, lambda: content)) is not None:
             return deep
         return np.array(image if image.mode in ("L", "RGB") else image.convert("RGB"))
+
+
+def write_image(path: Path, pixels: NDArray[np.uint8], kind: PictureKind) -> None:
+    """Save a picture, whole or not at all, with a tag that tells it from a user's photo."""
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Software] = f"cape_ros {kind}"
+    image_format = Image.registered_extensions()[path.suffix.lower()]
+    with naming(path):
+        Image.fromarray(pixels).save(file, image_format, exif=exif.tobytes())
+    write_atomically(path, file.getvalue())
+
+
+def is_our_picture(path: Path, kind: PictureKind) -> bool:
+    """Say whether `write_image` saved it. A format with no EXIF, such as BMP, cannot show that."""
+    with _opened(path, f"{path}: ") as image:
+        return image.getexif().get(ExifTags.Base.Software) == f"cape_ros {kind}"
 
 
 def to_eight_bits(samples: NDArray[Any]) -> NDArray[np.uint8]:

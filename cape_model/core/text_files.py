@@ -11,6 +11,7 @@ from typing import Any
 import ijson
 
 from cape_model.core.errors import CapeError, first_line
+from cape_model.core.files import write_atomically
 from cape_model.core.limits import MAX_LABEL_FILE_MEGABYTES, MAX_LINE_MEGABYTES, MAX_NESTING
 
 TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING} levels"
@@ -107,6 +108,11 @@ def _parse(text: str, where: str) -> Any:
         raise CapeError(f"{where}: holds a number of thousands of digits") from error
 
 
+def json_lines(rows: Iterable[dict[str, Any]]) -> bytes:
+    """Return one object a line."""
+    return "".join(json.dumps(row) + "\n" for row in rows).encode()
+
+
 def write_json_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    """Write one object a line."""
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    """Write one object a line, whole or not at all."""
+    write_atomically(path, json_lines(rows))

@@ -3,7 +3,7 @@
 import logging
 import os
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from cape_model.core.errors import CapeError, describe_invalid
+from cape_model.core.files import write_together
 from cape_model.core.geometry import Box, Point
 from cape_model.core.keypoints import Gesture
-from cape_model.core.text_files import read_json_lines, write_json_lines
+from cape_model.core.text_files import json_lines, read_json_lines
 
 _log = logging.getLogger(__name__)
 
@@ -149,15 +150,23 @@ def read_manifest(path: Path, *, check_images: bool = True) -> list[Reference]:
     return references
 
 
+def manifest_row(reference: Reference, folder: Path, labelled_by: str) -> dict[str, Any]:
+    """Return a line of a manifest that lies in `folder`."""
+    image = os.path.relpath(reference.image.resolve(), folder.resolve())
+    fields = reference.model_dump(exclude={"where", "image", "sentence", "box"}, exclude_none=True)
+    first = {"image": image, "sentence": reference.sentence, "box": reference.box}
+    return {**first, **fields, "labelled_by": labelled_by}
+
+
 def write_manifest(path: Path, references: Iterable[Reference], *, labelled_by: str) -> None:
     """Write a manifest, with image paths relative to it."""
+    write_manifests({path: references}, labelled_by=labelled_by)
 
-    def row(reference: Reference) -> dict[str, Any]:
-        image = os.path.relpath(reference.image.resolve(), path.resolve().parent)
-        fields = reference.model_dump(
-            exclude={"where", "image", "sentence", "box"}, exclude_none=True
-        )
-        first = {"image": image, "sentence": reference.sentence, "box": reference.box}
-        return {**first, **fields, "labelled_by": labelled_by}
 
-    write_json_lines(path, map(row, references))
+def write_manifests(parts: Mapping[Path, Iterable[Reference]], *, labelled_by: str) -> None:
+    """Write all parts of a split or none, lest an old test part overlap a new training part."""
+    contents = {
+        path: json_lines(manifest_row(row, path.resolve().parent, labelled_by) for row in rows)
+        for path, rows in parts.items()
+    }
+    write_together(contents)

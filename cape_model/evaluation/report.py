@@ -11,6 +11,7 @@ import jinja2
 import numpy as np
 from PIL import Image
 
+from cape_model.core.files import write_atomically
 from cape_model.core.images import Pixels, shrink
 from cape_model.core.keypoints import LINES
 from cape_model.evaluation import tables
@@ -40,7 +41,7 @@ def render(path: Path, template: str, **content: Any) -> None:
     )
     environment.filters["score"] = lambda value: "-" if value is None else f"{value:.2f}"
     page = environment.get_template(template).render(content)
-    path.write_text(page, encoding="utf-8", errors="replace")
+    write_atomically(path, page.encode(errors="replace"))
 
 
 def write_report(path: Path, title: str, cases: Sequence[Case], summary: Summary) -> None:

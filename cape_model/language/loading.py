@@ -30,10 +30,10 @@ def load_parser(
 @cache
 def target_of(sentence: str) -> Mention:
     """Return what a data set's sentence asks for. The parser is loaded on the first call."""
-    return _default_parser().parse(sentence).target or Mention()
+    return default_parser().parse(sentence).target or Mention()
 
 
 @cache
-def _default_parser() -> Parser:
+def default_parser() -> Parser:
     """Plain PyTorch on the CPU is the one way that survives a data loader's fork."""
     return load_parser(Config(device="cpu", speed=SpeedConfig(runtime="eager")))

@@ -6,6 +6,7 @@ from typing import Any, Final
 import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 
+from cape_model.core.files import naming
 from cape_model.core.images import size_of
 from cape_model.drawing.overlay import draw_answer
 from cape_model.pipeline import messages
@@ -25,7 +26,9 @@ class AnswerBag:
     def __init__(self, path: Path, start: float) -> None:
         self._store = typestore_with_our_messages()
         self._writer = Writer(path, version=_BAG_VERSION, storage_plugin=StoragePlugin.MCAP)
-        self._writer.open()
+        self._path = path
+        with naming(path):
+            self._writer.open()
         self._connections: dict[str, Any] = {}
         # A bag starts at its first message. This one keeps the recording's labels valid for it.
         self._write("/replay_start", _TEXT, start, {"data": "the start of the recording"})
@@ -51,12 +54,14 @@ class AnswerBag:
 
     def close(self) -> None:
         """Write the index and the metadata."""
-        self._writer.close()
+        with naming(self._path):
+            self._writer.close()
 
     def _write(self, topic: str, kind: str, time: float, fields: messages.Fields) -> None:
-        if topic not in self._connections:
-            self._connections[topic] = self._writer.add_connection(
-                topic, kind, typestore=self._store
-            )
         data = self._store.serialize_cdr(build_message(self._store, kind, fields), kind)
-        self._writer.write(self._connections[topic], round(time * 1e6) * 1000, data)
+        with naming(self._path):
+            if topic not in self._connections:
+                self._connections[topic] = self._writer.add_connection(
+                    topic, kind, typestore=self._store
+                )
+            self._writer.write(self._connections[topic], round(time * 1e6) * 1000, data)

@@ -35,7 +35,9 @@ def recorded_answers(bag: Bag, named: dict[str, str], *, with_frames: bool) -> I
             heard = time - message.latency
         kept = frames.get(nanoseconds(message.header.stamp))
         moment = Moment(kept, kept.stamp / 1e9) if kept else None
-        request = Request(message.id, Transcript(message.transcript, heard), moment)
+        follows = next((int(pair.value) for pair in message.extra if pair.key == "follows"), 0)
+        transcript = Transcript(message.transcript, heard)
+        request = Request(message.id, transcript, moment, follows=follows)
         # The nodes' clock may not be the recorder's, and the camera's may be neither.
         shift = heard - nanoseconds(message.transcript_stamp) / 1e9
         first, last = (

@@ -85,15 +85,14 @@ def score_trial(
         start, resolver = recording.start, resolver_for(settings)
 
     cases, scores, heard = [], [], []
+    frames = Export(export, bag.resolve().stem) if export else None
     with ExitStack() as stack:
         if resolver:  # It may have been loaded for a recording with another camera.
             stack.callback(setattr, resolver, "config", resolver.config)
             resolver.config = override(resolver.config, {"image_topic": settings.image_topic})
-        sinks: list[AnswerBag | Export] = []
+        sinks: list[AnswerBag | Export] = [frames] if frames else []
         if output:
             sinks.append(stack.enter_context(closing(AnswerBag(output, start))))
-        if export:
-            sinks.append(stack.enter_context(closing(Export(export, bag.resolve().stem))))
         for replayed in _play(recording, resolver, known, progress) if resolver else answers:
             for sink in sinks:
                 sink.add(replayed)
@@ -108,6 +107,8 @@ def score_trial(
     cases = [
         _labelled(c, matched[i], scores[i]) if i in matched else c for i, c in enumerate(cases)
     ]
+    if frames:
+        frames.finish(cases, matched)
     unmatched = [
         f"{label.where} ({label.time:g} s)" for label in known if label not in matched.values()
     ]

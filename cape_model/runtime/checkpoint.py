@@ -11,6 +11,7 @@ from torch import Tensor
 
 from cape_model.core.errors import CapeError, first_line
 from cape_model.core.files import write_atomically
+from cape_model.core.outputs import UNFINISHED
 from cape_model.core.text_files import read_json
 
 FORMAT_VERSION = 1
@@ -37,6 +38,7 @@ def write_description(folder: Path, kind: str, content: Mapping[str, Any]) -> No
     """Write `cape.json`."""
     description = {"format_version": FORMAT_VERSION, "kind": kind, **content}
     write_atomically(folder / DESCRIPTION, json.dumps(description, indent=2).encode())
+    (folder / UNFINISHED).unlink(missing_ok=True)
 
 
 def read_description(folder: Path, kind: str) -> dict[str, Any]:

@@ -11,9 +11,19 @@ from pydantic import BaseModel
 from cape_model.config import settings
 from cape_model.core.errors import CapeError
 from cape_model.core.files import write_atomically
+from cape_model.core.outputs import UNFINISHED
 from cape_model.datasets.audit import Problem
 from cape_model.runtime import checkpoint
 
+_WRITTEN_BY_A_RUN = (
+    "model.safetensors",
+    "frozen.safetensors",
+    "training_state.safetensors",
+    "tokenizer.json",
+    "thresholds.json",
+    "data_problems.txt",
+    "[hw]2f/*",
+)
 _FREE_TO_CHANGE = (
     "max_steps",
     "epochs",
@@ -31,8 +41,9 @@ def identify(recipe: BaseModel, data: Any) -> dict[str, Any]:
 
 
 def check_folder(run: Path, kind: str, identity: dict[str, Any]) -> bool:
-    """Return whether the run is new. Raises if the folder holds a different one."""
+    """Return whether the run is new. Raises if the folder holds another run, or another's model."""
     if not (run / checkpoint.DESCRIPTION).exists():
+        _claim(run)
         return True
     stored = checkpoint.read_description(run, kind).get("training", {})
     for name, value in identity.items():
@@ -43,6 +54,17 @@ def check_folder(run: Path, kind: str, identity: dict[str, Any]) -> bool:
             change = "other data" if name == "data" else f"{name} {stored[name]}, not {value}"
             raise CapeError(f"{run}: holds a run with {change}; choose another --output")
     return False
+
+
+def _claim(run: Path) -> None:
+    """Mark a new run's folder, so that what a failed start leaves in it is known to be ours."""
+    if run.exists() and not run.is_dir():
+        raise CapeError(f"{run}: is a file; choose another --output")
+    if not (run / UNFINISHED).exists():
+        for pattern in _WRITTEN_BY_A_RUN:
+            if taken := next(run.glob(pattern), None):
+                raise CapeError(f"{taken}: is not of a run of ours; choose another --output")
+    write_atomically(run / UNFINISHED, b"")
 
 
 def write_problems(run: Path, problems: Sequence[Problem]) -> None:

@@ -80,7 +80,10 @@ def test_a_trial_from_replay_to_report_bag_and_corrections(cape, trial, tmp_path
     assert (result["both_right"], result["both_wrong"], result["differences"]) == (1, 1, [])
 
     exported = read_rows(tmp_path / "frames/manifest.jsonl")
-    assert {row["labelled_by"] for row in exported} == {"model-labelled"}
+    assert {row["labelled_by"] for row in exported} == {
+        "the recording's labels; keypoints model-labelled"
+    }
+    assert [Box(*row["box"]) for row in exported] == [BOTTLES[0]] * 2  # Ours was another bottle.
     coco = json.loads((tmp_path / "frames/annotations.json").read_text())
     coco["annotations"][1]["bbox"] = [10, 20, 30, 40]
     coco["images"][1]["file_name"] = "upload/1a2b3c-" + coco["images"][1]["file_name"]
