@@ -123,14 +123,14 @@ class Resolver:
     def weigh(self, scene: Scene, mention: Mention, look: Look[Any] | None = None) -> Finding:
         """Gather the evidence about one mention in one scene, and the belief that it gives."""
         if mention.kind == "place":
-            return find_place(self._with_checked_depth(scene, None), mention)
+            return find_place(checked_scene(scene, self.config.space), mention)
         own_name = self._own_name(mention)
         asked = replace(mention, noun="", english="", description="") if own_name else mention
         proposed = Objects.merged([])
         if scene.gesture or mention.noun or mention.colours:
             look = self._usable(look, scene)
             proposed = self._proposer.propose(look.seen, asked)
-        scene = self._with_checked_depth(scene, proposed)
+        scene = checked_scene(scene, self.config.space, proposed)
         is_named = proposed.is_named or bool(own_name or learnt_name(self.scorer, mention))
         has_a_clue = scene.gesture or is_named or (mention.colours and not mention.noun)
 
@@ -175,12 +175,11 @@ class Resolver:
             status = Status.REJECTED if said.refusal else Status.NOT_FOUND
             detail = said.refusal or "the sentence refers to no object"
             return Answer(status=status, sentence=said.text, act=said.act, detail=detail)
+        scene = checked_scene(
+            scene, self.config.space
+        )  # While it has its person, for all mentions.
         findings = weigh_mentions(said.mentions, [Rival(1.0, lambda: scene)], weigh)
         return conclude(said, findings, self.config.answer)
-
-    def _with_checked_depth(self, scene: Scene, objects: Objects | None) -> Scene:
-        scene, lack = checked_scene(scene, self.config.space, objects)
-        return replace(scene, depth_lack=lack.removeprefix("no position: ") or scene.depth_lack)
 
     def _usable(self, look: Look[Any] | None, scene: Scene) -> Look[Any]:
         """Return `look`, or a new one. The paper's networks see the gesture as they look."""

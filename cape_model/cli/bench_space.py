@@ -1,7 +1,9 @@
-"""`cape bench objects` and `cape bench tracks`."""
+"""`cape bench objects`, `cape bench depth` and `cape bench tracks`."""
 
+import itertools
 import json
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,8 +12,12 @@ import typer
 from PIL import Image
 
 from cape_model.cli import commands, options
+from cape_model.config import named_topics
+from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Box
+from cape_model.core.scene import Scene
 from cape_model.core.text_files import write_json_lines
+from cape_model.core.utterance import Mention
 
 Folder = Annotated[Path, typer.Argument(help="RGB-D scenes, with objects.jsonl and camera.json.")]
 
@@ -58,6 +64,33 @@ def objects(
         print(f"{summary.pop('objects')} objects; errors are in metres\n{_table(summary)}")
 
 
+@commands.bench.command("depth")
+def depth(
+    source: Annotated[Path, typer.Argument(help="A bag with sound depth, or RGB-D scenes.")],
+    every: Annotated[int, typer.Option(min=1, help="Take one frame in this many.")] = 1,
+    as_json: options.Json = False,
+    config: options.ConfigFile = None,
+    target_frame: options.TargetFrame = None,
+) -> None:
+    """Count the depth checks' false refusals, and the staged faults that they catch."""
+    from cape_model import build
+    from cape_model.bench.depth_checks import count_refusals
+    from cape_model.bench.tabletop import read_objects, read_scenes
+    from cape_model.replay.checkup import depth_scenes
+
+    settings = options.configure(config, target_frame=target_frame)
+    scenes: Iterable[Scene | CapeError]
+    if (source / "objects.jsonl").exists():
+        labelled = read_scenes(source, read_objects(source))
+        scenes = (Scene(scene.image, depth=scene.view) for scene in labelled)
+    else:
+        scenes = depth_scenes(source, named_topics(settings), settings)
+    proposer = build.load_proposer(settings, build.make_runtime(settings), "if_missing")
+    chosen = options.progress(itertools.islice(scenes, 0, None, every), "Staging")
+    summary = count_refusals(chosen, lambda at: proposer.propose(proposer.look(at), Mention()))
+    print(json.dumps(summary) if as_json else _table(summary))
+
+
 @commands.bench.command("tracks")
 def tracks(folder: Folder, as_json: options.Json = False) -> None:
     """Score the tracker on films staged from each scene: pans, a hand, moves and twins."""
@@ -79,6 +112,6 @@ def tracks(folder: Folder, as_json: options.Json = False) -> None:
 def _table(groups: dict[str, dict[str, Any]]) -> str:
     return "\n".join(
         f"{name.replace('_', ' ')}\n"
-        + "\n".join(f"  {key.replace('_', ' '):<30}{value}" for key, value in figures.items())
+        + "\n".join(f"  {key.replace('_', ' '):<32}{value}" for key, value in figures.items())
         for name, figures in groups.items()
     )

@@ -15,14 +15,12 @@ from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image, size_of
 from cape_model.core.limits import transcript_refusal
-from cape_model.core.scene import Scene
 from cape_model.core.turns import SIDES, Turn
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.ranking.explain import explain, explanation
 from cape_model.recording.depth_files import read_depth_view
 from cape_model.resolver import Resolver
-from cape_model.space.checks import checked_scene
 from cape_model.space.masks import load_segmenter
 from cape_model.space.refining import refine
 from cape_model.space.turning import turn_answer, turn_shape, turn_view
@@ -82,7 +80,6 @@ def resolve(
     answer, shape = resolver.resolve(upright, sentence, gesture, depth=view), None
     if answer.referent and (mask or space.outline or space.always_mask):
         mask_of = partial(load_segmenter(settings).mask, upright)
-        view = checked_scene(Scene(upright, gesture, view), space)[0].depth
         view = None if answer.depth_lack else view
         answer, shape = refine(answer, mask_of, view, outline=bool(mask or space.outline))
     answer, shape = turn_answer(answer, -quarters), turn_shape(shape, -quarters)

@@ -3,18 +3,23 @@
 import importlib
 import importlib.metadata
 import os
+import re
 import sys
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import typer
 from packaging.version import Version
 
 from cape_model.cli import commands, options
-from cape_model.config import Config
+from cape_model.config import Config, named_topics
 from cape_model.core.errors import CapeError, first_line
 from cape_model.gesture.estimator import GestureEstimator
+from cape_model.replay.checkup import depth_scenes
 from cape_model.resolver import Resolver
 from cape_model.space.masks import load_segmenter
 
@@ -24,6 +29,7 @@ _OPENCVS = (
     "opencv-contrib-python",
     "opencv-contrib-python-headless",
 )
+_STRAY_FRAMES = 0.2  # The share of a bag's frames that may lack depth or TF, as its first do.
 
 
 class _Advice(Exception):
@@ -48,12 +54,19 @@ def download(
 
 @commands.app.command("doctor")
 def doctor(
+    bag: Annotated[
+        Path | None,
+        typer.Argument(help="A few seconds of the camera and TF, in which somebody points."),
+    ] = None,
+    target_frame: options.TargetFrame = None,
     config: options.ConfigFile = None,
     checkpoint: options.Checkpoint = None,
     device: options.Device = None,
 ) -> None:
-    """Check this installation, with no download. Exits with 1 if something would not run."""
-    settings = options.configure(config, checkpoint=checkpoint, device=device)
+    """Check this installation and a bag's depth, with no download. Exits with 1 on a fault."""
+    settings = options.configure(
+        config, checkpoint=checkpoint, device=device, target_frame=target_frame
+    )
     checks: dict[str, Callable[[], str]] = {
         "Libraries": _libraries,
         "GPU": lambda: _gpu(settings),
@@ -61,6 +74,8 @@ def doctor(
         "Detector": lambda: _detector(settings),
         "ROS 2": _ros,
     }
+    if bag:
+        checks["Positions"] = lambda: _positions(bag, settings)
     failed = False
     for name, check in checks.items():
         try:
@@ -119,6 +134,29 @@ def _detector(config: Config) -> str:
     found = f"{config.checkpoint or config.detector.model} runs on {resolver.device}"
     if resolver.lacks_scorer:
         raise _Advice(f"{found}, without the scorer (`cape download` fetches it)")
+    return found
+
+
+def _positions(bag: Path, config: Config) -> str:
+    frames, with_person, causes = 0, 0, Counter[str]()
+    examples: dict[str, str] = {}
+    for outcome in depth_scenes(bag, named_topics(config), config):
+        frames += 1
+        if isinstance(outcome, CapeError):
+            kind = re.sub(r"[\d.]+", "", str(outcome))
+            causes[kind] += 1
+            examples.setdefault(kind, str(outcome))
+        else:
+            with_person += outcome.gesture is not None
+    if not frames:
+        raise CapeError(f"{bag}: no camera frame can be read")
+    if causes:
+        cause = examples[causes.most_common(1)[0][0]]
+        kind_of_news = _Advice if causes.total() <= _STRAY_FRAMES * frames else CapeError
+        raise kind_of_news(f"none in {causes.total()} of {frames} frames: {cause}")
+    found = f"the depth agrees with the picture in all {frames} frames"
+    if not with_person:
+        raise _Advice(f"{found}, but nobody points, so its scale is unchecked")
     return found
 
 

@@ -30,6 +30,15 @@ def aims_for(gesture: Gesture, view: DepthView, positions: Array) -> Array | Non
     return unit(_aimed_at(joints, distances) - joints.eye)
 
 
+def body_point(pixel: Point | None, gesture: Gesture, view: DepthView) -> Array:
+    """Return where the part of the pointing person at a pixel is, or NaN."""
+    radius = np.full(2, 0.04 * gesture.reach + 1)
+    if pixel is None or not len(depths := view.depths_around(pixel, radius)):
+        return np.full(3, np.nan)
+    depth = float(np.percentile(depths, _FRONT_PERCENTILE))
+    return view.intrinsics.unproject(pixel, depth, view.image_size)
+
+
 def _aimed_at(joints: Joints, distances: Array) -> Array:
     if np.isnan(joints.elbow).any():  # The corrections hold only together.
         return joints.fingertip + distances[:, None] * unit(joints.fingertip - joints.eye)
@@ -38,17 +47,8 @@ def _aimed_at(joints: Joints, distances: Array) -> Array:
 
 def _joints(gesture: Gesture, view: DepthView) -> Joints | None:
     """The elbow is NaN where the depth does not show a forearm."""
-    radius = np.full(2, 0.04 * gesture.reach + 1)
-
-    def placed(point: Point | None) -> Array:
-        if point is None or not len(depths := view.depths_around(point, radius)):
-            return np.full(3, np.nan)
-        depth = float(np.percentile(depths, _FRONT_PERCENTILE))
-        return view.intrinsics.unproject(point, depth, view.image_size)
-
-    eye, elbow, wrist, tip = map(
-        placed, (gesture.eye, gesture.elbow, gesture.wrist, gesture.fingertip)
-    )
+    keypoints = gesture.eye, gesture.elbow, gesture.wrist, gesture.fingertip
+    eye, elbow, wrist, tip = (body_point(point, gesture, view) for point in keypoints)
     if not _FOREARM[0] <= np.linalg.norm(wrist - elbow) <= _FOREARM[1]:
         elbow = np.full(3, np.nan)
     # A finger is too thin for most depth cameras, which then report what is behind it.

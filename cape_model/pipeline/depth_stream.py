@@ -3,7 +3,8 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -20,13 +21,16 @@ from cape_model.pipeline.frame_buffer import FrameBuffer
 from cape_model.pipeline.placer import Placer
 from cape_model.recording.camera import JUMP, Frame
 from cape_model.recording.depth import decode_depth, is_rectified
+from cape_model.space.alignment import EdgeFit
 from cape_model.space.checks import checked
 from cape_model.space.frames import reproject
+from cape_model.space.rulers import WrongScale
 from cape_model.space.turning import turn_view
 
 _MIN_INTERVAL = 0.09  # Seconds; the frames that are analysed come no closer either.
 _SAME_INSTANT = 10_000_000  # Nanoseconds.
 _UNTHINNED = 12  # Frames: as many as come while the pose node works on one.
+_CLEARLY_BETTER = 1.3  # How much better than registered depth the depth as it came must fit.
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class DepthStream:
         self._last_stamp = -float("inf")
         self._camera_info: Any = None
         self._depth_info: Any = None
+        self._wrong_scale = ""
+        """What the last person who pointed has shown. It holds while nobody does."""
 
     def add_camera_info(self, message: Any) -> None:
         """Take the colour camera's `CameraInfo`."""
@@ -136,15 +142,58 @@ class DepthStream:
         image: Pixels,
         gesture: Gesture | None,
     ) -> DepthView:
-        space = self._placer.config.space
+        if self._wrong_scale and not gesture:
+            raise CapeError(self._wrong_scale)
+        as_recorded = Turn(-colour.quarters, size_of(image)).image(image)
+        view = self._aligned(depth, colour, camera, as_recorded)
+        view = turn_view(replace(view, up=self._placer.up_in(colour)), colour.quarters)
+        try:
+            view = checked(view, image, gesture, self._placer.config.space)
+        except WrongScale as error:
+            self._wrong_scale = str(error)
+            raise
+        self._wrong_scale = ""
+        return view
+
+    def _aligned(self, depth: Frame, colour: Frame, camera: Intrinsics, image: Pixels) -> DepthView:
+        """Return the depth as the colour camera saw it: as it came, or registered."""
+        space, motion = self._placer.config.space, self._motion(depth, colour)
+        given = DepthView(decode_depth(depth.message, space.depth_unit), camera, size_of(image))
+        if space.depth_is_aligned:
+            return reproject(given.checked(), motion, camera)
         own, other = (frame.message.header.frame_id.lstrip("/") for frame in (depth, colour))
-        if own and other and own != other and not (space.depth_is_aligned or "aligned" in own):
-            raise CapeError(f"depth is in {own} and colour in {other}: give aligned depth")
-        metres = decode_depth(depth.message, space.depth_unit)
-        own_size = Turn(-colour.quarters, size_of(image)).new_size
-        view = DepthView(metres, camera, own_size, self._placer.up_in(colour)).checked()
-        view = reproject(view, self._motion(depth, colour), camera)
-        return checked(turn_view(view, colour.quarters), image, gesture)
+        is_apart, between = own and other and own != other, None
+        if is_apart:
+            with suppress(CapeError):
+                between = self._placer.transforms.lookup(other, own, colour.stamp)
+
+        lens = self._own_lens(given)
+        if lens is None or (lens == camera and between is None):
+            view = reproject(given.checked(), motion, camera)
+        else:
+            to_colour = motion if between is None else motion @ between
+            view = reproject(replace(given, intrinsics=lens), to_colour, camera)
+            with suppress(CapeError):  # Drivers that align may leave the depth's old calibration.
+                as_it_came = reproject(given.checked(), motion, camera)
+                fit, rival = (EdgeFit(each.metres, image) for each in (view, as_it_came))
+                if rival.in_place > _CLEARLY_BETTER * fit.in_place and rival.agrees():
+                    return as_it_came
+        is_a_guess = is_apart and (lens is None or between is None)
+        if is_a_guess and not EdgeFit(view.metres, image).agrees():
+            raise CapeError(
+                f"depth is in {own} and colour in {other}: give aligned depth, or the depth"
+                " camera's own camera_info and TF, or set space.depth_is_aligned if it is"
+            )
+        return view
+
+    def _own_lens(self, given: DepthView) -> Intrinsics | None:
+        """Return the depth camera's model, if one has come that fits the depth image."""
+        with suppress(CapeError):
+            if self._depth_info is not None:
+                lens = camera_model(self._depth_info, self._placer.config)
+                height, width = given.metres.shape
+                return DepthView(given.metres, lens, (width, height)).checked().intrinsics
+        return None
 
     def _motion(self, depth: Frame, colour: Frame) -> Array:
         """Return how the colour camera moved since the depth image, as far as that is known."""

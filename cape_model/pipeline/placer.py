@@ -113,7 +113,7 @@ class Placer:
         That takes masks only if a setting says so.
         """
         space = self.config.space
-        if request.depth and answer.referent:
+        if request.depth and (answer.depth_lack or answer.found):
             self._report("depth", answer.depth_lack)
         by_masks = cache(partial(self._by_masks, request, answer))
         if space.outline or (space.always_mask and not self._is_live):

@@ -18,6 +18,7 @@ from cape_model.recording.camera import Frame
 from cape_model.space.anchor import Anchor
 from cape_model.space.locating import NO_DEPTH_ON_IT, locate
 from cape_model.space.referents import noted
+from cape_model.space.rulers import check_things
 from cape_model.space.tracker import Odometry, Sighting, State, Tracker
 
 _SIDE = 640  # Frames are shrunk to this, by a whole factor.
@@ -61,7 +62,8 @@ class Track:
         self._seen_at = self._measured_at = image.stamp
         self._tracker = Tracker(self._small(pixels), _scaled(box, 1 / self._shrink), self._time)
         self._anchor: Anchor | None = None
-        self._lack = ""
+        self._lack, self._label = "", referent.candidate.label
+        self._was_placed = referent.candidate.position is not None
         self._anchor_at(referent.candidate)
 
     def update(self, image: Frame) -> TrackUpdate:
@@ -119,6 +121,10 @@ class Track:
             self._measured_at = self.image.stamp
             try:
                 view = self._depth.choose(self.image, None).view(pixels, None)
+                if not self._was_placed:  # Its size may be why.
+                    check_things(
+                        Objects(np.array([box]), [self._label], {"objectness": np.ones(1)}), view
+                    )
             except CapeError as error:
                 self._lack, self._anchor = f"no position: {error}", None
                 return

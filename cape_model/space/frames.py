@@ -11,7 +11,7 @@ from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.geometry import Array, Ray, triple
 from cape_model.core.referent import Referent
 
-_REPROJECTED_WIDTH = 640
+_REPROJECTED_WIDTH = 320
 
 
 def move_points(points: ArrayLike, matrix: Array) -> Array:
@@ -46,12 +46,12 @@ def reproject(view: DepthView, motion: Array, camera: Intrinsics) -> DepthView:
     if np.abs(moved - camera.unproject(corners, 0.5, (1, 1))).max() < 0.001:
         return replace(view, intrinsics=camera)
     has_lens = camera.distortion or view.intrinsics.distortion
-    step = -(-width // (_REPROJECTED_WIDTH // (4 if has_lens else 2)))
-    # A narrower camera spreads the samples out, so it gets fewer cells and they stay filled.
-    zoom = np.divide(camera.focal, view.intrinsics.focal)
-    samples = np.minimum(np.divide((width, height), step) * np.maximum(zoom, 1), (width, height))
-    size = tuple(np.maximum(samples / np.maximum(zoom, 1), 1).round().astype(int).tolist())
-    axes = [(np.arange(count) + 0.5) / count for count in samples.round()]
+    # A narrower camera spreads the samples out. It needs more of them, or else fewer cells.
+    zoom = np.maximum(np.divide(camera.focal, view.intrinsics.focal), 1)
+    widest = min(_REPROJECTED_WIDTH / (2 if has_lens else 1) / max(view.image_size), 1)
+    scale = min(widest, *((width, height) / zoom / view.image_size))
+    size = np.maximum(np.multiply(view.image_size, scale).round(), 1).astype(int)
+    axes = [(np.arange(count) + 0.5) / count for count in (size * zoom).round()]
     shares = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
     points = move_points(view.points_at(shares * view.image_size), motion)
     points = points[points[:, 2] > 0.01]

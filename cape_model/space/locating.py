@@ -2,7 +2,8 @@
 
 A box also holds what lies behind its object, under it and in front of it. So the depth in and
 around it is cut into surfaces, at steps and at hollow creases. The object's own surfaces are those
-that span the box and end at its edges.
+that span the box and end at its edges. Glass and black plastic have none: they leave a hole in
+the depth, and are stood on the surface below it.
 """
 
 from dataclasses import replace
@@ -15,14 +16,17 @@ from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Array
 from cape_model.core.objects import Objects
 from cape_model.space.planes import depth_noise
+from cape_model.space.standing import stood_on_surface
 
 NO_DEPTH_ON_IT = "no position: the depth image has no values on the object"
 
 _GRID, _MARGIN = 18, 3  # Samples across a box, and beyond each of its edges.
-_MIN_SAMPLES = 4
 # These two were chosen on every second scene of the `tabletop` set.
 _CREASE = 0.1  # The share of the samples' spacing by which one lies behind its two neighbours.
 _SPILL = 8.0  # A surface's sample outside the box counts against it as much as this many inside.
+# An object is unmeasured from this share of holes in its box's middle, or from the second if no
+# surface fits the box as well as the third.
+_ALL_HOLE, _PART_HOLE, _OWN_SURFACE = 0.6, 0.2, 0.25
 _EDGE_ERROR = 0.1  # A box's edges are taken to be off by this share of its size.
 
 _STEPS = (np.arange(-_MARGIN, _GRID + _MARGIN) + 0.5) / _GRID
@@ -34,7 +38,7 @@ _WITHIN_A_BOX = np.pad(ndimage.generate_binary_structure(2, 1)[None], ((1, 1), (
 
 
 def locate(objects: Objects, view: DepthView) -> Objects:
-    """Give each object its position and size, which are NaN if its box has no depth."""
+    """Give each object its position and size, which are NaN if the depth does not show them."""
     found = np.full((3, len(objects), 3), np.nan)
     extents = objects.xyxy[:, 2:] - objects.xyxy[:, :2]
     pixels = objects.xyxy[:, None, None, :2] + _SHARES * extents[:, None, None]
@@ -43,17 +47,26 @@ def locate(objects: Objects, view: DepthView) -> Objects:
     depths[holes] = view.depths_at(
         pixels[holes] + np.divide(view.image_size, view.metres.shape[::-1])
     )
-    rows = np.isfinite(depths[_INNER]).sum(axis=(1, 2)) >= _MIN_SAMPLES
+    per_metre = extents / view.image_size / view.intrinsics.focal
+    ownership = _ownership(_surfaces(_bridged(depths), per_metre / _GRID))
+    middle = _CENTRALITY[_INNER[1:]]
+    hole = (np.isnan(depths[_INNER]) * middle).sum(axis=(1, 2)) / middle.sum()
+    has_surface = ownership[_INNER].max(axis=(1, 2)) >= _OWN_SURFACE
+    rows = hole < np.where(has_surface, _ALL_HOLE, _PART_HOLE)
     if rows.any():
-        per_metre = extents[rows] / view.image_size / view.intrinsics.focal
-        found[:, rows] = _measure(pixels[rows], _bridged(depths[rows]), per_metre, view)
+        found[:, rows] = _measure(
+            pixels[rows], depths[rows], ownership[rows], per_metre[rows], view
+        )
+    for row in np.flatnonzero(~rows):
+        found[:, row] = stood_on_surface(objects.xyxy[row], view)
     return replace(objects, positions=found[0], sizes=found[1], position_stddevs=found[2])
 
 
-def _measure(pixels: Array, depths: Array, per_metre: Array, view: DepthView) -> list[Array]:
+def _measure(
+    pixels: Array, depths: Array, ownership: Array, per_metre: Array, view: DepthView
+) -> list[Array]:
     count = len(depths)
-    weights = _ownership(_surfaces(depths, per_metre / _GRID)) + 1e-3 * _CENTRALITY
-    weights = (weights * np.isfinite(depths))[_INNER].reshape(count, -1)
+    weights = ((ownership + 1e-3 * _CENTRALITY) * np.isfinite(depths))[_INNER].reshape(count, -1)
     points = view.intrinsics.unproject(pixels[_INNER], depths[_INNER], view.image_size)
     x, y, z = points.reshape(count, -1, 3).transpose(2, 0, 1)
     # What shows through a gap, as between a chair's legs, also ends inside the box.
@@ -94,7 +107,7 @@ def _surfaces(depths: Array, spacing: Array) -> NDArray[np.int32]:
 
 def _ownership(surfaces: NDArray[np.int32]) -> Array:
     """Weigh each sample, from 0 to 1, by how well its surface fits the box."""
-    count, inner = int(surfaces.max()) + 1, surfaces[_INNER]
+    count, inner = int(surfaces.max(initial=0)) + 1, surfaces[_INNER]
     inside = np.bincount(inner.ravel(), minlength=count)
     beyond = np.bincount(surfaces[:, _IS_BEYOND].ravel(), minlength=count)
     spans = np.zeros((2, count, _GRID), dtype=bool)

@@ -11,12 +11,12 @@ from cape_model.core.geometry import Array, Ray, Spot
 from cape_model.core.reasons import Cause
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.space.planes import Plane, largest_plane
+from cape_model.space.planes import Plane, main_surface
 
 _STEPS = np.arange(0.9, 8, 0.02)  # Metres from the eye. Nearer than this is the person's own arm.
 _THICKNESS = 0.15  # Further behind a surface than this, the ray only passes what hides it.
 _AIM_DEGREES = 6.0
-_FLOOR_SHARE, _FLOOR_TILT = 0.25, 0.5  # Of the picture's lower half; and the least upward normal.
+_FLOOR_TILT = 0.5  # The least upward normal.
 
 
 def find_place(scene: Scene, mention: Mention) -> Finding:
@@ -69,6 +69,5 @@ def _hit(
 
 
 def _floor(view: DepthView) -> Plane | None:
-    grid = np.stack(np.meshgrid(np.linspace(0.01, 0.99, 40), np.linspace(0.5, 0.99, 20)), axis=-1)
-    plane = largest_plane(view.points_at(grid.reshape(-1, 2) * view.image_size), _FLOOR_SHARE)
+    plane = main_surface(view)
     return plane if plane and -plane.normal[1] > _FLOOR_TILT else None

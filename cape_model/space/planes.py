@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Array
 
 _TRIALS = 48
+_MAIN_SHARE = 0.25
 
 
 class Plane(NamedTuple):
@@ -23,6 +25,12 @@ class Plane(NamedTuple):
 def depth_noise(depth: Array) -> Array:
     """Return the standard deviation in metres of a structured-light or stereo camera's depth."""
     return 0.002 + 0.002 * depth**2
+
+
+def main_surface(view: DepthView) -> Plane | None:
+    """Return the plane that fills the picture's lower half: mostly the floor, or a table."""
+    grid = np.stack(np.meshgrid(np.linspace(0.01, 0.99, 40), np.linspace(0.5, 0.99, 20)), axis=-1)
+    return largest_plane(view.points_at(grid.reshape(-1, 2) * view.image_size), _MAIN_SHARE)
 
 
 def largest_plane(points: Array, min_share: float) -> Plane | None:

@@ -13,6 +13,7 @@ from cape_model.space.masks import Mask
 from cape_model.space.planes import depth_noise, largest_plane
 
 _MIN_POINTS = 8
+_MIN_MEASURED = 0.3  # Of a mask. Less is its rim, where the depth is of what lies behind.
 _MAX_POINTS = 30_000
 _STRAY = 0.5  # The percentage of the points at each end of an axis that a cuboid may leave out.
 _LEANING = 1.5  # A cuboid stands upright unless that makes it this many times as large.
@@ -48,7 +49,7 @@ def measure(mask: Mask, view: DepthView) -> Solid | None:
     pixels = np.argwhere(mask[::step, ::step])[:, ::-1] * float(step)
     points = view.points_at(pixels)
     measured = ~np.isnan(points[:, 2])
-    if measured.sum() < _MIN_POINTS:
+    if measured.sum() < max(_MIN_POINTS, _MIN_MEASURED * len(measured)):
         return None
     pixels, points = pixels[measured], points[measured]
     own = _without_strays(points, pixels, mask, view)

@@ -198,6 +198,40 @@ def test_a_track_catches_up_is_predicted_behind_the_robot_and_is_found_again(hea
         assert updates[-1].state == state
 
 
+@pytest.mark.parametrize("is_tf_back", [True, False])
+@pytest.mark.parametrize("is_depth_back", [True, False])
+def test_nothing_from_before_the_clock_jumped_back_is_used(head, is_tf_back, is_depth_back):
+    robot = Robot(head, lambda at: -10)
+    robot.turn(*np.arange(9, 15, 0.01))
+    for at in (10.0, 14.0):
+        robot.sense_depth(at)
+        robot.pipeline.see(Keyframe(at, Pointing(), robot.colour(at), turning.SIZE), at)
+    robot.angle = lambda at: 6
+    robot.pipeline._answerer.resolver._proposer.boxes = [head.cup(6)]
+    if is_tf_back:
+        robot.turn(9.905, 10.105)
+    if not is_depth_back:
+        robot.sense_depth = lambda at: None
+    robot.ask()
+    position = robot.answer().referents[0].position
+    if is_tf_back and is_depth_back:
+        assert math.dist(position, turning.CUP_IN_BASE) < 0.03
+    else:
+        assert position is None
+        assert ("no transform" if is_depth_back else "no depth image") in robot.answer().detail
+
+
+def test_a_long_chain_of_frames_is_quick_and_a_loop_is_named():
+    step, tree = np.eye(4), TransformTree()
+    step[0, 3] = 1
+    links = [turning.transform_fields(0, f"f{n}", f"f{n + 1}", step) for n in range(3000)]
+    tree.add(build_message(STORE, TF, {"transforms": links}), is_static=True)
+    assert tree.lookup("f10", "f3000", 1)[0, 3] == 2990
+    tree.add(tf(0, "f3000", "f0", step), is_static=True)
+    with pytest.raises(CapeError, match="loop"):
+        tree.lookup("f10", "f3000", 1)
+
+
 @given(st.floats(0, 1), st.floats(-170, 170), st.floats(-5, 5))
 def test_a_transform_is_interpolated_as_tf2_does(share, degrees, shift):
     def pose(done):

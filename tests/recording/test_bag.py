@@ -102,6 +102,13 @@ def test_several_topics_are_listed_with_the_option(tmp_path):
         bag.camera_topic("/speech")
 
 
+@pytest.mark.parametrize("camera", ["/eye/image", "/eye/image/compressed"])
+def test_a_zstd_copy_is_no_second_camera(tmp_path, camera):
+    topics = [camera, "/eye/image/zstd", "/eye/depth/zstd"]
+    bag = Bag(write_bag(tmp_path / "bag", [frame(0, NOISE, topic) for topic in topics]))
+    assert bag.camera_topic() == camera
+
+
 def test_what_is_no_bag_is_named(tmp_path):
     write_bag(tmp_path / "inner", [said(0, "")])
     (tmp_path / "inner/notes.mcap").write_text("hello")

@@ -22,6 +22,7 @@ from cape_model.core.geometry import angle_between
 from cape_model.drawing.drawn_scene import BOTTLES, SIZE, draw_scene
 from cape_model.gesture.tracker import Pointing
 from cape_model.pipeline.keyframes import Keyframe
+from cape_model.recording.camera import Frame
 from cape_ros import conversion, topics
 from cape_ros.demo.players import raw_message
 from cape_ros.pose_node import PoseNode
@@ -74,3 +75,12 @@ def test_with_depth_pointing_carries_the_ray(ros):
     bottle = np.r_[(np.array(BOTTLES[1].centre) - (width / 2, height / 2)) * 2 / focal, 2]
     assert origin[2] == pytest.approx(2)
     assert angle_between(direction, bottle - origin) < 6
+
+
+def test_a_turned_keyframe_crosses_the_wire_in_the_cameras_own_pixels():
+    image = Frame(raw_message(np.zeros((48, 64, 3), np.uint8)))
+    sent = Keyframe(5.0, Pointing(gesture_at(8.0, 30.0, confidence=1.0)), image, (64, 48)).turned(1)
+    message = conversion.keyframe_message(sent, Header())
+    assert (message.pointing.wrist.x, message.pointing.wrist.y, message.image_width) == (8, 30, 64)
+    heard = conversion.keyframe_from(message)
+    assert (heard.pointing, heard.frame.pixels().shape) == (sent.pointing, (64, 48, 3))

@@ -98,6 +98,7 @@ def flat(value, dtype=np.float32, shape=(48, 64)):
         ((flat(65535, np.uint16),), "no measurement"),
         ((flat(1.5, shape=(36, 64)),), "depth image is 64x36, which cannot be aligned"),
         ((flat(1.5), "camera_depth_optical_frame"), "give aligned depth"),
+        ((flat(1.5), "aligned_only_by_name"), "give aligned depth"),
         ((flat(1.5), "camera", info(window=(0, 0, 640, 360))), "calibration is 640x360"),
         ((flat(1.5), "camera", info("double_sphere")), "double_sphere.*no known kind"),
     ],
@@ -111,5 +112,4 @@ def test_depth_that_only_looks_odd_is_used():
     sky = flat(3e38)
     sky[40:] = 1.5
     assert np.nanmax(view_of(sky).metres) == 1.5
-    assert view_of(flat(1.5), "camera_aligned_depth_to_color_frame")
     assert view_of(flat(1.5), "depth_frame", **{"space.depth_is_aligned": True})

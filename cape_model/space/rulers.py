@@ -1,0 +1,73 @@
+"""People and common things as rulers for the depth's scale, and a person as a plumb line."""
+
+import numpy as np
+
+from cape_model.core.depth import DepthView
+from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Array
+from cape_model.core.keypoints import Gesture
+from cape_model.core.objects import Objects
+from cape_model.gesture.aiming import unit
+from cape_model.gesture.ray import body_point
+from cape_model.space.locating import locate
+
+# Metres, by the usual proportions of a body. With the arm hanging, a person of 2 m has 0.66 from
+# the eye to the elbow. A pointing child of two has over 0.3 from the eye to the fingertip.
+_MOST_TO_ELBOW, _MOST_TO_FINGERTIP, _LEAST_ARM = 0.68, 1.25, 0.26
+_CHEST = 0.7  # Below the eye, in distances from the eye to the elbow.
+_SURE = 0.9  # The detector's score from which a box is taken for what it is called.
+# Metres along a box's longer side: about a third of a usual one, and over twice as much.
+# Of furniture, little may show.
+_SIZES = {
+    "apple": (0.03, 0.25), "banana": (0.06, 0.5), "book": (0.06, 0.8), "bottle": (0.05, 0.6),
+    "bowl": (0.06, 0.55), "cell phone": (0.04, 0.35), "chair": (0.0, 2.2), "couch": (0.0, 5.0),
+    "cup": (0.035, 0.3), "keyboard": (0.12, 0.9), "laptop": (0.12, 0.8), "mouse": (0.03, 0.25),
+    "orange": (0.03, 0.25), "remote": (0.05, 0.4), "wine glass": (0.06, 0.5),
+}  # fmt: skip
+_CAUSES = "the depth's unit (millimetres, or space.depth_unit) or the calibration's scale is wrong"
+
+
+class WrongScale(CapeError):
+    """The depth and the calibration give something a size that it cannot have."""
+
+
+def check_person(gesture: Gesture, view: DepthView) -> bool:
+    """Raise `WrongScale` for a giant or a doll. Return False if the depth shows no person."""
+    pixels = [gesture.eye, gesture.elbow or gesture.wrist, gesture.wrist, gesture.fingertip]
+    joints = np.array([body_point(pixel, gesture, view) for pixel in pixels])
+    if np.isfinite(joints[:, 2]).sum() < 2:
+        return False
+    # A joint's depth may be that of what lies behind it. So the arm is no shorter than it looks
+    # at the nearer joints' depth, and no longer than it measures.
+    depth = np.nanpercentile(joints[:, 2], 50, method="lower")
+    flat = view.intrinsics.unproject(pixels, depth, view.image_size)
+    _, to_elbow, _, to_fingertip = np.linalg.norm(flat - flat[0], axis=1)
+    if gesture.elbow and to_elbow > _MOST_TO_ELBOW:
+        raise WrongScale(f"the person measures {to_elbow:.2f} m from eye to elbow: {_CAUSES}")
+    joints = np.where(np.isnan(joints), flat, joints)
+    longest = np.linalg.norm(joints - joints[0], axis=1).max()
+    if to_fingertip > _MOST_TO_FINGERTIP or longest < _LEAST_ARM:
+        raise WrongScale(f"the person measures {longest:.2f} m from eye to hand: {_CAUSES}")
+    return True
+
+
+def check_things(objects: Objects, view: DepthView) -> None:
+    """Raise `WrongScale` if most of the things of a known size are far too large, or too small."""
+    is_known = np.array([label in _SIZES for label in objects.labels], dtype=bool)
+    things = locate(objects[is_known & (objects.column("objectness") >= _SURE)], view)
+    assert things.sizes is not None
+    lengths = things.sizes[:, :2].max(axis=1)
+    least, most = np.reshape([_SIZES[label] for label in things.labels], (-1, 2)).T
+    is_whole = ((things.xyxy[:, :2] > 2) & (things.xyxy[:, 2:] + 2 < view.image_size)).all(axis=1)
+    for is_off in (is_whole & (lengths < least), lengths > most):
+        if is_off.sum() > np.isfinite(lengths).sum() / 2:
+            row = is_off.argmax()
+            raise WrongScale(f"the {things.labels[row]} measures {lengths[row]:.2f} m: {_CAUSES}")
+
+
+def plumb_line(gesture: Gesture, view: DepthView) -> Array | None:
+    """Return the direction from the chest to the eye of someone who is upright in the picture."""
+    drop = _CHEST * np.linalg.norm(np.subtract(gesture.elbow or gesture.wrist, gesture.eye))
+    chest = gesture.eye[0], gesture.eye[1] + float(drop)
+    line = body_point(gesture.eye, gesture, view) - body_point(chest, gesture, view)
+    return unit(line) if np.isfinite(line).all() else None
