@@ -83,9 +83,12 @@ def parser(folder: Path) -> str:
     hub.BertModel(shape, add_pooling_layer=False).save_pretrained(folder)
     _write_pieces(folder / "sentencepiece.bpe.model")
     head, words = Head(), len(tags.ROLES) + len(tags.PARTS)
-    head.sentence.bias[[tags.INTENTS.index("request"), len(tags.INTENTS)]] = 20  # In English.
     sure = [tags.ROLES.index("target"), len(tags.ROLES) + tags.PARTS.index("noun")]
-    head.word.bias[[*sure, words, words + 2]] = 20  # Neither plural nor a place.
+    plain = [words, words + 2, words + 2 + len(tags.KINDS)]  # One object, and no name or verb.
+    request = [tags.INTENTS.index("request"), len(tags.INTENTS)]  # In English.
+    for member in head.members:
+        member.get_parameter("sentence.bias")[request] = 20
+        member.get_parameter("word.bias")[[*sure, *plain]] = 20
     head.save(folder / SHIPPED.name, {})
     return str(folder)
 

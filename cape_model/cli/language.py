@@ -13,6 +13,8 @@ from cape_model.core.errors import CapeError
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.language.loading import load_parser
 
+_SHOWN_DOUBT = 0.05  # A plain sentence has less.
+
 
 @commands.app.command("parse")
 def parse(
@@ -75,8 +77,9 @@ def bench(
 def fit(
     data: Annotated[Path, typer.Argument(help="The folder that holds language/ and yourefit/.")],
     output: Annotated[Path, typer.Option(help="As in cape_model/language/head.safetensors.")],
-    sentences: Annotated[int, typer.Option(min=0, help="Scales how many are generated.")] = 10000,
+    sentences: Annotated[int, typer.Option(min=0, help="How many the grammars give.")] = 30000,
     epochs: Annotated[int, typer.Option(min=1)] = 5,
+    members: Annotated[int, typer.Option(min=1, help="How many taggers vote.")] = 3,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Fit the parser's head on real and model-written sentences."""
@@ -88,8 +91,8 @@ def fit(
     examples = fitting.training_examples(data, sentences, seed)
     encoder = cache_first(Encoder, "if_missing")
     features = fitting.encode(encoder, (example.forms for example in examples))
-    trained = fitting.fit_head(examples, features, epochs, seed)
-    trained.save(output, fitting.about(sentences, epochs, seed))
+    trained = fitting.fit_head(examples, features, epochs, members, seed)
+    trained.save(output, fitting.about(sentences, epochs, members, seed))
     print(output)
 
 
@@ -104,21 +107,37 @@ def _as_json(value: Any) -> Any:
 
 
 def _as_text(said: Utterance) -> str:
+    act = said.act + ", neither" * said.rejects_all + ", say again" * said.wants_repeat
+    notes = [
+        said.language,
+        f"verb '{said.verb}'" if said.verb else "",
+        f"name '{said.name}'" if said.name else "",
+        f"doubt {said.doubt:.2f}" if said.doubt >= _SHOWN_DOUBT else "",
+    ]
     parts = [f"{mention.role} {_described(mention)}" for mention in said.mentions]
-    act = "correction, neither" if said.rejects_all else said.act
-    return f"{act} ({said.language}): " + ("; ".join(parts) or f"refused, as {said.refusal}")
+    return f"{act} ({_listed(notes)}): " + ("; ".join(parts) or f"refused, as {said.refusal}")
 
 
 def _described(mention: Mention) -> str:
+    relations = [(mention.relation, mention.anchor), *mention.more_relations]
     notes = [
         f"in English '{mention.english}'" if mention.english not in ("", mention.noun) else "",
         f"looks '{mention.description}'" if mention.description != mention.noun else "",
+        f"whose '{mention.possessor}'" if mention.possessor else "",
+        "settled earlier" if mention.is_it else "",
         "plural" if mention.plural else "",
         *mention.colours,
-        mention.extreme + (" for the speaker" if mention.speakers_side else ""),
-        f"number {mention.ordinal}" if mention.ordinal else "",
-        f"{mention.relation} {_described(mention.anchor)}" if mention.anchor else "",
+        mention.extreme,
+        *mention.more_extremes,
+        "for the speaker" if mention.speakers_side else "",
+        {0: "", -1: "the last"}.get(mention.ordinal, f"number {mention.ordinal}"),
+        *(f"{relation} {_described(anchor)}" for relation, anchor in relations if anchor),
         *(f"not {_described(other)}" for other in mention.excludes),
+        *(f"clause '{clause}'" for clause in mention.clauses),
     ]
     name = f"{mention.kind} '{mention.noun}'" if mention.noun else f"unnamed {mention.kind}"
-    return f"{name} ({', '.join(filter(None, notes))})" if any(notes) else name
+    return f"{name} ({_listed(notes)})" if any(notes) else name
+
+
+def _listed(notes: list[str]) -> str:
+    return ", ".join(filter(None, notes))

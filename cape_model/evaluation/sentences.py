@@ -19,6 +19,8 @@ from cape_model.language.spelling import forms_of, joined
 from cape_model.language.tags import HEAD_FIRST
 
 _HELD_OUT = 0.35
+_ASKING_INTENTS = ("request", "fetch", "find")
+_SURE = 0.2  # With more doubt than this, the robot asks first.
 _LARGEST_HELD_OUT = 8  # One large family of near-copies would decide the score.
 
 
@@ -31,6 +33,8 @@ class Labelled(BaseModel):
     also: list[str] = []
     destination: str | None = None
     kind: str = "request"
+    intent: str | None = None
+    """With it, the row counts only for whether it is taken as a request for a thing."""
 
     @property
     def forms(self) -> tuple[str, ...]:
@@ -98,13 +102,20 @@ class Tally:
 
 
 def score(parser: Parser, rows: Sequence[Labelled]) -> Tally:
-    """Count the right nouns in each language, and the refusals."""
+    """Count the right nouns in each language, the refusals, and the requests."""
     tally, times = Tally(), []
     for row in rows:
         start = time.process_time()
         said = parser.parse(row.sentence)
         times.append(time.process_time() - start)
-        if row.kind == "chatter":
+        if row.intent:
+            asks = said.act in ("request", "correction") and said.target is not None
+            is_wanted = row.intent in _ASKING_INTENTS
+            is_right = asks == is_wanted
+            name = f"{row.intent} asks" if is_wanted else "others ask"
+            tally.counts[name].append(asks)
+            tally.counts[f"{name} surely"].append(asks and said.doubt <= _SURE)
+        elif row.kind == "chatter":
             is_right = bool(said.refusal)
             tally.counts["chatter refused"].append(is_right)
         else:

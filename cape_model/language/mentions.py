@@ -1,170 +1,149 @@
-"""Puts a sentence's mentions together from the head's tags."""
+"""Puts a sentence's mentions together from its words' tags."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
 from cape_model.core.utterance import Mention
 from cape_model.language import tags
 from cape_model.language.english import in_english
-from cape_model.language.head import Scores
 from cape_model.language.lexicon import ROOMS
-from cape_model.language.spelling import PAUSES, Word
-
-_NUMBER = ("number", "option", "nummer", "número", "numéro", "numero")
-_NUMERALS = ("1 one eins uno un", "2 two zwei dos deux due", "3 three drei tres trois tre")
-_SURE_QUALITY = 0.6  # A colour or side that was not said would move the box.
+from cape_model.language.tagging import Tagging, runs
 
 
-class Tagging:
-    """One sentence, with the scores of its words."""
-
-    def __init__(self, text: str, words: Sequence[Word], scores: Scores, language: str) -> None:
-        self._text, self._words, self._scores = text, words, scores
-        self._language = language
-        chances, parts = scores.part.softmax(-1).max(-1)
-        self._parts = [
-            "" if word.form in PAUSES else _unless_doubtful(tags.PARTS[part], chance)
-            for word, part, chance in zip(words, parts.tolist(), chances.tolist(), strict=True)
-        ]
-        self._roles = self._heads()
-        self._owners = {at: self._owner(at) for at in range(len(words))}
-
-    def mentions(self) -> list[Mention]:
-        """Return the targets and destinations as they were spoken, with what they exclude."""
-        found = [(role, self._mention(at)) for at, role in self._roles.items() if role != "anchor"]
-        asked = [mention for role, mention in found if role != "excluded"]
-        excluded = [mention for role, mention in found if role == "excluded"]
-        if excluded:
-            if not any(mention.role == "target" for mention in asked):
-                asked.insert(0, Mention())
-            first = next(at for at, mention in enumerate(asked) if mention.role == "target")
-            asked[first] = _excluding(asked[first], excluded)
-        return asked
-
-    def _heads(self) -> dict[int, str]:
-        """Return each head's role. There is at least one, and a noun has only one."""
-        chances = self._scores.role.softmax(-1)
-        is_head, roles = (1 - chances[:, 0]).tolist(), (chances[:, 1:].argmax(-1) + 1).tolist()
-        likeliest = {}
-        for is_noun, run in groupby(range(len(roles)), lambda at: self._parts[at] == "noun"):
-            for group in [list(run)] if is_noun else [[at] for at in run]:
-                sure = [at for at in group if is_head[at] > 0.5]
-                # Two nouns may touch: "not the cup bowl", or a German destination.
-                for role in {roles[at] for at in sure}:
-                    rivals = [at for at in sure if roles[at] == role]
-                    likeliest[max(rivals, key=is_head.__getitem__)] = tags.ROLES[role]
-                if not sure and sum(is_head[at] for at in group) > 0.5:
-                    best = max(group, key=is_head.__getitem__)
-                    likeliest[best] = tags.ROLES[roles[best]]
-        if set(likeliest.values()) <= {"anchor"}:
-            at, role = divmod(int(chances[:, 1:3].argmax()), 2)
-            likeliest[at] = tags.ROLES[role + 1]
-        return dict(sorted(likeliest.items()))
-
-    def _owner(self, at: int) -> int:
-        role = self._roles.get(at)
-        if role and role != "anchor":
-            return at
-        heads = [head for head in self._roles if head != at]
-        return max(heads, key=self._scores.owner[at].tolist().__getitem__)
-
-    def _mention(self, head: int) -> Mention:
-        owned = [at for at, owner in self._owners.items() if owner == head and at != head]
-        own = sorted([head, *(at for at in owned if at not in self._roles)])
-        parts = [self._parts[at] for at in own]
-        named = self._noun(head)
-        looks = [at for at in own if self._parts[at] in ("looks", *tags.COLOURS)]
-        looks += self._accessory(head) if named else []
-        noun = self._spoken(named)
-        role: Any = "destination" if self._roles[head] == "destination" else "target"
-        is_spot = bool(self._scores.place[head].argmax())
-        is_place = role == "destination" and (is_spot or noun.lower() in ROOMS)
-        extreme = next((value for value in reversed(parts) if value in tags.EXTREMES), "")
-        if "speaker" in parts:
-            extreme = tags.FROM_THE_SPEAKER.get(extreme, extreme)
-        fields: dict[str, Any] = {"extreme": extreme}
-        anchors = [at for at in owned if self._roles.get(at) == "anchor"]
-        if anchors and self._roles[head] != "anchor":
-            # The pointer may give the preposition to the anchor.
-            between = [
-                part
-                for at, part in enumerate(self._parts)
-                if part in tags.RELATIONS and self._owners[at] in (head, anchors[0])
-            ]
-            if between:
-                fields |= {"relation": between[0], "anchor": self._mention(anchors[0])}
-        return Mention(
-            role=role,
-            kind="place" if is_place else "object",
-            noun=noun,
-            english="" if is_place else in_english(noun, self._language),
-            description=self._spoken(sorted({*named, *looks})),
-            plural=bool(self._scores.plural[head].argmax()),
-            colours=tuple(dict.fromkeys(part for part in parts if part in tags.COLOURS)),
-            speakers_side="speaker" in parts and extreme in ("left", "right"),
-            ordinal=next((int(part) for part in parts if part in tags.ORDINALS), self._numbered()),
-            **fields,
-        )
-
-    def _numbered(self) -> int:
-        """Read "number two", whose numeral the head takes for a count and leaves out."""
-        *_, word, numeral = ["", *(word.form for word in self._words if word.form not in PAUSES)]
-        fitting = (n for n, forms in enumerate(_NUMERALS, 1) if numeral in forms.split())
-        return next(fitting, 0) if word in _NUMBER else 0
-
-    def _noun(self, head: int) -> list[int]:
-        """Return the words of the noun around a head, which ends or starts it."""
-        if self._parts[head] != "noun":
-            return []
-        found = [head]
-        for step in (-1, 1):
-            at = head + step
-            while 0 <= at < len(self._parts) and at not in self._roles:
-                is_hyphenated = "-" in (self._words[at].form, self._words[at - step].form)
-                is_own = self._parts[at] == "noun" and self._owners[at] == head
-                if not (is_own or (is_hyphenated and self._language != "fr")):
-                    break
-                found.append(at)
-                at += step
-        return sorted(found)
-
-    def _accessory(self, head: int) -> list[int]:
-        """Return "with the tiger" after a noun. The head takes it for a tool, and leaves it out."""
-        after = range(head + 1, min(head + 4, len(self._words)))
-        forms = [self._words[at].form for at in after]
-        if len(forms) < 3 or forms[0] != "with" or forms[1] not in ("the", "a", "an"):
-            return []
-        if forms[2] in PAUSES:
-            return []
-        return [] if any(at in self._roles for at in after) else list(after)
-
-    def _spoken(self, indices: Sequence[int]) -> str:
-        """Return those words as they were written, in lower case but for German's nouns."""
-        runs = [
-            [self._words[at] for _, at in run]
-            for _, run in groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
-        ]
-        space = "" if self._language == "ja" else " "
-        text = space.join(" ".join(self._text[r[0].start : r[-1].end].split()) for r in runs)
-        return text if self._language == "de" else text.lower()
+def mentions_of(tagging: Tagging) -> list[Mention]:
+    """Return the targets and destinations as they were spoken, with what they exclude."""
+    asked: list[Mention] = []
+    excluded = []
+    for head, role in tagging.roles.items():
+        if role == "excluded":
+            excluded.append(_mention(tagging, head))
+        elif role != "anchor":
+            asked.append(_mention(tagging, head))
+    # Beside a thing, "it" is that thing: "take the cup and bring it to me".
+    targets = [mention for mention in asked if mention.role == "target"]
+    kept = [mention for mention in targets if not mention.is_it] or targets[:1]
+    asked = [m for m in asked if m.role != "target" or any(m is other for other in kept)]
+    if excluded:
+        if not targets:
+            asked.insert(0, Mention())
+        first = next(at for at, mention in enumerate(asked) if mention.role == "target")
+        asked[first] = _excluding(asked[first], excluded)
+    return asked
 
 
-def _unless_doubtful(part: str, chance: float) -> str:
-    if part in ("", "noun", "looks") or chance > _SURE_QUALITY:
-        return part
-    return "looks" if part in tags.COLOURS else ""
+def _mention(tagging: Tagging, head: int) -> Mention:
+    owned = [at for at, owner in enumerate(tagging.owners) if owner == head and at != head]
+    own = sorted([head, *(at for at in owned if at not in tagging.roles)])
+    parts = [tagging.parts[at] for at in own]
+
+    def tagged(*wanted: str) -> list[int]:
+        return [at for at in own if tagging.parts[at] in wanted]
+
+    named = _noun(tagging, head)
+    noun = tagging.spoken(named)
+    anchors = [at for at in owned if at in tagging.roles]
+    relations, unplaced = _relations(tagging, head, anchors)
+    # A noun that stands apart from the head still tells its looks: "the cup, the coffee one".
+    looks = tagged("noun", "looks", "purpose", *tags.COLOURS)
+    if "purpose" in parts:
+        looks.append(head)
+    role = tagging.roles[head]
+    is_spot = tagging.kind(head) == "place" or noun.lower() in ROOMS
+    is_place = is_spot and role in ("destination", "anchor")
+    extremes: list[Any] = list(dict.fromkeys(p for p in reversed(parts) if p in tags.EXTREMES))
+    if "speaker" in parts:
+        extremes = [tags.FROM_THE_SPEAKER.get(extreme, extreme) for extreme in extremes]
+    relation: Any
+    relation, anchor = relations[0] if relations else ("", None)
+    mention = Mention(
+        role="destination" if role == "destination" else "target",
+        kind="place" if is_place else "object",
+        noun=noun,
+        english="" if is_place else in_english(noun, tagging.language),
+        description=tagging.spoken([*named, *looks]),
+        plural=tagging.is_plural(head),
+        colours=tuple(dict.fromkeys(part for part in parts if part in tags.COLOURS)),
+        extreme=extremes[0] if extremes else "",
+        more_extremes=tuple(extremes[1:]),
+        speakers_side="speaker" in parts and not {"left", "right"}.isdisjoint(extremes),
+        ordinal=next((int(part) for part in parts if part in tags.ORDINALS), 0),
+        relation=relation,
+        anchor=anchor,
+        more_relations=tuple(relations[1:]),
+        possessor=tagging.as_written(tagged("whose")),
+        clauses=tuple(map(tagging.as_written, runs([*tagged(*tags.CLAUSES), *unplaced]))),
+    )
+    is_bare = mention == Mention(plural=mention.plural)
+    return replace(mention, is_it=is_bare and role == "target" and tagging.kind(head) == "it")
+
+
+def _noun(tagging: Tagging, head: int) -> list[int]:
+    """Return the words of the noun around a head, which ends or starts it."""
+    if tagging.parts[head] != "noun":
+        return []
+    found = [head]
+    for step in (-1, 1):
+        at = head + step
+        while 0 <= at < len(tagging.words) and at not in tagging.roles:
+            is_hyphenated = "-" in (tagging.words[at].form, tagging.words[at - step].form)
+            is_own = tagging.parts[at] == "noun" and tagging.owners[at] == head
+            if not (is_own or (is_hyphenated and tagging.language != "fr")):
+                break
+            found.append(at)
+            at += step
+    return sorted(found)
+
+
+def _relations(
+    tagging: Tagging, head: int, anchors: Sequence[int]
+) -> tuple[list[tuple[Any, Mention]], list[int]]:
+    """Return each anchor with its relation, and the words of either that lacks the other."""
+    relations, unplaced = [], []
+    for anchor in anchors:
+        if found := _preposition(tagging, anchor):
+            relations.append((tagging.parts[found[0]], _mention(tagging, anchor)))
+        else:
+            unplaced += _phrase(tagging, anchor)
+    every_anchor = (at for at, role in tagging.roles.items() if role == "anchor")
+    placed = {at for anchor in every_anchor for at in _preposition(tagging, anchor)}
+    for at, part in enumerate(tagging.parts):
+        if part in tags.RELATIONS and at not in placed and tagging.owners[at] == head:
+            unplaced.append(at)
+    return relations, unplaced
+
+
+def _preposition(tagging: Tagging, anchor: int) -> list[int]:
+    """Return the words of the relation that leads to an anchor. "Daneben" is both."""
+    found: list[int] = []
+    at = anchor
+    while 0 <= at < len(tagging.words) and (at == anchor or at not in tagging.roles):
+        if tagging.parts[at] in tags.RELATIONS:
+            found.append(at)
+        elif found:
+            break
+        at -= tagging.outwards
+    return found
+
+
+def _phrase(tagging: Tagging, head: int) -> list[int]:
+    """Return a head, its tagged words, and those of its anchors."""
+    found = [head]
+    for at, owner in enumerate(tagging.owners):
+        if owner == head and at in tagging.roles:
+            found += _phrase(tagging, at)
+        elif owner == head and tagging.parts[at]:
+            found.append(at)
+    return found
 
 
 def _excluding(target: Mention, excluded: Sequence[Mention]) -> Mention:
     """Keep in each exclusion only what sets it apart from the target."""
     kept = []
     for other in excluded:
-        has_qualities = other.description != other.noun or other.extreme or other.relation
-        if has_qualities and other.noun and not target.noun:  # "Not the red cup, the blue one".
+        if _has_qualities(other) and _has_qualities(target) and other.noun and not target.noun:
             description = f"{target.description} {other.noun}".strip()
-            target = replace(
+            target = replace(  # "Not the red cup, the blue one".
                 target, noun=other.noun, english=other.english, description=description
             )
         if other.noun == target.noun or (other.english and other.english == target.english):
@@ -172,6 +151,14 @@ def _excluding(target: Mention, excluded: Sequence[Mention]) -> Mention:
             other = replace(other, noun="", english="", description=looks)
         if other != Mention(plural=other.plural):
             kept.append(other)
-        elif not (target.description or target.extreme or target.relation or target.ordinal):
+        elif not (target.noun or _has_qualities(target)):
             target = replace(target, extreme="other")  # "Not that one".
-    return replace(target, excludes=tuple(kept))
+    return replace(target, excludes=tuple(kept), is_it=False)
+
+
+def _has_qualities(mention: Mention) -> bool:
+    """Say whether more is said of a thing than its noun."""
+    noun = mention.noun
+    return mention != Mention(
+        noun=noun, english=mention.english, description=noun, plural=mention.plural
+    )

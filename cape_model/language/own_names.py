@@ -1,5 +1,6 @@
 """Lets a parser take any taught name for a noun, however unlike a word it is."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -22,30 +23,51 @@ class WithOwnNames:
 
     def parse(self, text: str) -> Utterance:
         """Understand a transcript. A name that is no noun in it stays an ordinary word."""
+        said = self._parser.parse(text)
         names = {spoken_form(name): name for name in self._names()}
-        if not names or transcript_refusal(text):
-            return self._parser.parse(text)
-        plain, meanings = _with_stand_ins(spelling.cleaned(text), names)
-        said = self._parser.parse(plain if meanings else text)
-        if not meanings:
+        if not names or said.act == "teach" or transcript_refusal(text):
             return said
+        once = spelling.said_once(spelling.cleaned(said.text))
+        while True:
+            plain, meanings = _with_stand_ins(once, names)
+            if not meanings:
+                return said
+            named = self._parser.parse(plain)
+            used: set[str] = set()
+            mentions = tuple(_restored(m, meanings, said.text, used) for m in named.mentions)
+            if used == set(meanings.values()):
+                name = meanings.get(named.name.lower(), named.name)
+                return replace(named, text=said.text, name=name, mentions=mentions)
+            # Fewer each time, and the others are read as they were spoken.
+            names = {form: name for form, name in names.items() if name in used}
+            if not names:
+                return said
 
-        def restored(mention: Mention) -> Mention:
-            mention = replace(
-                mention,
-                anchor=mention.anchor and restored(mention.anchor),
-                excludes=tuple(map(restored, mention.excludes)),
-                sentence=mention.sentence and text,
-            )
-            for stand_in, name in meanings.items():
-                if stand_in in mention.noun.lower():
-                    unused.discard(stand_in)
-                    return replace(mention, kind="object", noun=name, english="", description=name)
-            return mention
 
-        unused = set(meanings)
-        said = replace(said, text=text, mentions=tuple(map(restored, said.mentions)))
-        return self._parser.parse(text) if unused == meanings.keys() else said
+def _restored(mention: Mention, meanings: dict[str, str], text: str, used: set[str]) -> Mention:
+    """Put the names back, and add those that are nouns to `used`."""
+
+    def restored(other: Mention) -> Mention:
+        return _restored(other, meanings, text, used)
+
+    def as_spoken(words: str) -> str:
+        return re.sub("|".join(meanings), lambda found: meanings[found[0]], words)
+
+    mention = replace(
+        mention,
+        anchor=mention.anchor and restored(mention.anchor),
+        more_relations=tuple((how, restored(anchor)) for how, anchor in mention.more_relations),
+        excludes=tuple(map(restored, mention.excludes)),
+        description=as_spoken(mention.description),
+        possessor=as_spoken(mention.possessor),
+        clauses=tuple(map(as_spoken, mention.clauses)),
+        sentence=mention.sentence and text,
+    )
+    for stand_in, name in meanings.items():
+        if stand_in in mention.noun.lower():
+            used.add(name)
+            return replace(mention, kind="object", noun=name, english="", description=name)
+    return mention
 
 
 def _with_stand_ins(text: str, names: dict[str, str]) -> tuple[str, dict[str, str]]:

@@ -1,7 +1,10 @@
 """The learned parser: a small head on a frozen multilingual encoder."""
 
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import torch
 
@@ -10,7 +13,8 @@ from cape_model.core.utterance import Act, Utterance
 from cape_model.language import spelling, tags
 from cape_model.language.encoder import Encoder
 from cape_model.language.head import Head, Scores
-from cape_model.language.mentions import Tagging
+from cape_model.language.mentions import mentions_of
+from cape_model.language.tagging import Tagging
 
 _NO_OBJECT = "the sentence refers to no object"
 _ACTS: dict[str, tuple[Act, str]] = {  # Each intent's act, and its refusal.
@@ -18,6 +22,10 @@ _ACTS: dict[str, tuple[Act, str]] = {  # Each intent's act, and its refusal.
     "fragment": ("request", ""),
     "question": ("question", ""),
     "correction": ("correction", ""),
+    "remark": ("remark", ""),
+    "prohibition": ("prohibition", ""),
+    "teach": ("teach", ""),
+    "repeat": ("none", "the sentence asks to hear something again"),
     "move": ("request", _NO_OBJECT),
     "confirm": ("confirm", "the sentence only agrees"),
     "deny": ("correction", "the sentence only disagrees"),
@@ -40,32 +48,69 @@ class LearnedParser:
         """Understand a transcript."""
         if limit := transcript_refusal(text):
             return Utterance(act="none", text=text[:MAX_TRANSCRIPT_CHARACTERS], refusal=limit)
-        clean = spelling.cleaned(text)
+        if (result := _recognisers_result(text)) is not None:
+            if isinstance(final := result.get("text"), str) and final:
+                return self.parse(final)
+            return Utterance(act="none", text=text, refusal="the recogniser's result has no text")
+        clean = spelling.said_once(spelling.cleaned(text))
         words = spelling.with_plain_name(spelling.split(clean), self._names)
         if not any(word.form.isalnum() for word in words):
             return Utterance(act="none", text=text, refusal="the transcript holds no words")
         if "".join(word.form for word in words).rstrip("?") in spelling.ROBOT:
             return Utterance(act="none", text=text, refusal="the sentence only calls the robot")
         [features] = self._encoder.words([[word.form for word in words]])
-        scores = Scores(*(batch[0] for batch in self._head(features[None])))
-        language, intent = tags.LANGUAGES[int(scores.language.argmax())], _intent(scores)
+        chances = self._head(features)
+        return self._understood(text, Tagging(clean, words, chances), chances)
+
+    def _understood(self, text: str, tagging: Tagging, chances: Scores) -> Utterance:
+        elsewhere = tagging.chance_of_an_addressee() if self._names else 0.0
+        intent, doubt = _intent(chances, elsewhere)
+        name = tagging.name() if intent == "teach" else ""
+        if intent == "teach" and not name:
+            intent = "remark"
         act, refusal = _ACTS[intent]
-        mentions = []
-        if not refusal:
-            mentions = Tagging(clean, words, scores, language).mentions()
+        mentions = [] if refusal else mentions_of(tagging)
+        has_verb = mentions and intent in ("request", "correction", "prohibition")
         return Utterance(
             text=text,
-            language=language,
+            language=tagging.language,
             act=act,
+            doubt=doubt,
+            verb=tagging.verb() if has_verb else "",
+            name=name,
             mentions=tuple(replace(m, sentence=text) for m in mentions),
             is_fragment=intent == "fragment",
             rejects_all=intent == "neither",
+            wants_repeat=intent == "repeat",
             refusal=refusal,
         )
 
 
-def _intent(scores: Scores) -> str:
-    """Decide first whether the sentence refers to anything, since several intents do."""
-    chances = dict(zip(tags.INTENTS, scores.intent.softmax(-1).tolist(), strict=True))
-    refers = sum(chances[intent] for intent in tags.REFERRING) > 0.5
-    return max((i for i in chances if (i in tags.REFERRING) == refers), key=chances.__getitem__)
+def _recognisers_result(text: str) -> dict[str, Any] | None:
+    """Return the JSON object that a text is, as Vosk writes its results."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(result := json.loads(text), dict):
+            return result
+    return None
+
+
+def _intent(scores: Scores, elsewhere: float) -> tuple[str, float]:
+    """Return the intent, and its doubt. `elsewhere` is the chance that another is spoken to.
+
+    Several intents ask for a thing, and several more refer to one, so those are decided first.
+    """
+    chances = dict(zip(tags.INTENTS, scores.intent.tolist(), strict=True))
+    for intent in tags.INTENTS:
+        if intent not in ("remark", "chatter", "cancel"):  # "Stop" holds, whatever name is heard.
+            chances["remark" if intent in tags.REFERRING else "chatter"] += (
+                elsewhere * chances[intent]
+            )
+            chances[intent] *= 1 - elsewhere
+    asks = sum(chances[intent] for intent in tags.ASKING)
+    refers = sum(chances[intent] for intent in tags.REFERRING)
+    fitting = [
+        intent
+        for intent in tags.INTENTS
+        if (intent in tags.ASKING, intent in tags.REFERRING) == (asks > 0.5, refers > 0.5)
+    ]
+    return max(fitting, key=chances.__getitem__), max(0.0, min(asks, 1 - asks))

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import groupby
+from operator import eq
 from typing import NamedTuple
 
 from cape_model.core.words import without_sounds
@@ -11,6 +13,7 @@ _JAPANESE = "\u3005\u3041-\u30fa\u30fc\u4e00-\u9fff"
 _WORD = re.compile(rf"[{_JAPANESE}]|[^\W_{_JAPANESE}]+|(?<=\w)-(?=\w)|'|[,.;:!?、。]+")
 is_japanese = re.compile(f"[{_JAPANESE}]").match
 PAUSES = (",", "?")
+_SHORTEST_REPEAT = 3  # Words, as in "take that cup", unless the copies are the whole text.
 ROBOT = ("robot", "ロボット")
 
 
@@ -55,6 +58,25 @@ def joined(forms: Sequence[str]) -> tuple[str, list[int]]:
         starts.append(len(text))
         text += form
     return text, starts
+
+
+def said_once(text: str) -> str:
+    """Cut a cleaned text's repeats: "Get that cup. Get that cup." asks once.
+
+    Only whole copies count, so "that one and that one and that one" stays as it is.
+    """
+    words = [word for word in split(text) if word.form not in PAUSES]
+    forms = [word.form for word in words]
+    shortest = _SHORTEST_REPEAT * (2 if any(map(is_japanese, forms)) else 1)
+    for period in range(2, len(forms) // 2 + 1):
+        start = 0
+        for is_same, run in groupby(map(eq, forms, forms[period:])):
+            length = len(list(run))
+            is_long = period >= shortest or period + length == len(forms)
+            if is_same and is_long and length % period == 0:
+                return said_once(text[: words[start].start] + text[words[start + length].start :])
+            start += length
+    return text
 
 
 def with_plain_name(words: list[Word], names: Sequence[Sequence[str]]) -> list[Word]:

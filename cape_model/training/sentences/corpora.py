@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from cape_model.core.text_files import read_json_lines
@@ -19,6 +20,8 @@ _NOT_SO_SIMPLE = re.compile(
     r".+ (?:to|over|there|here|one|left|right|from|for|inside|above|close|which|that|and|i|down"
     r"|pair|piece|set|roll|bunch|\w+ing|\w+ed)\b"
 )
+_PRONOUNS = {"it", "them", "this", "that", "lo", "questo"}
+_STATEMENT = re.compile(r"\b(?:is|are|s|theres|thats)\b")
 
 
 def command_example(row: Labelled) -> Example:
@@ -35,6 +38,9 @@ def command_example(row: Labelled) -> Example:
             for word in words:
                 if noun or word.form in ("here", "there", "qui", "lì", "person"):
                     word.role = None if word.role == UNASKED else word.role
+    if not row.object and _PRONOUNS & {word.form for word in words}:  # It may be the target.
+        for word in words:
+            word.role = None if word.role == UNASKED else word.role
     intent = "request" if row.object or row.destination else "move"
     if intent == "move" and {"there", "this", "that", "it", "lì"} & {w.form for w in words}:
         return Example(row.language, "request", tuple(Tagged(w.form, None, None) for w in words))
@@ -51,7 +57,9 @@ def reference_examples(path: Path) -> Iterator[Example]:
     for text in sorted({" ".join(forms_of(text)) for text in texts}):
         found = _PHRASE.fullmatch(text)
         if found and not _NOT_SO_SIMPLE.match(found["phrase"]):
-            yield _fragment(text, head=found["phrase"].count(" "))
+            example = _fragment(text, head=found["phrase"].count(" "))
+            # "This is a cup" refers to a thing, but does not ask for it.
+            yield replace(example, intent=None) if _STATEMENT.search(text) else example
             text = re.sub(r"^(\w+ (is|are) )?\w+ ", "", found["phrase"])
         elif not text.replace(" ", "").isalpha() or _NOT_SO_SIMPLE.match(text):
             continue

@@ -16,7 +16,8 @@ class Tagged:
     role: str | None = ""
     part: str | None = ""
     plural: bool | None = None
-    place: bool | None = None
+    kind: str | None = None
+    use: str | None = None
     owner: "Tagged | None" = None
 
 
@@ -25,7 +26,7 @@ class Example:
     """A sentence to learn from."""
 
     language: str
-    intent: str
+    intent: str | None
     words: tuple[Tagged, ...]
 
     @property

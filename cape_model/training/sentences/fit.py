@@ -23,21 +23,25 @@ CREDIT = (
     "Model-written sentences in six languages; commands of HuRIC 2.1 (University of Rome Tor"
     " Vergata and Sapienza, Apache-2.0); YouRefIt's training sentences (Chen et al., ICCV 2021)"
 )
-_LANGUAGE_SHARES = {"en": 0.3, "de": 0.14, "es": 0.14, "fr": 0.14, "it": 0.15, "ja": 0.13}
+_LANGUAGE_SHARES = {"en": 0.35, "de": 0.13, "es": 0.13, "fr": 0.13, "it": 0.13, "ja": 0.13}
 _RULE_SHARES = {
-    "request": 0.53, "fragment": 0.1, "question": 0.06, "correction": 0.09, "move": 0.015,
-    "confirm": 0.02, "deny": 0.012, "neither": 0.01, "cancel": 0.023, "chatter": 0.14,
-    "roundabout": 0.2, "gossip": 0.05,
+    "request": 0.2, "roundabout": 0.07, "narrowed": 0.115, "again": 0.08,
+    "fragment": 0.055, "riddle": 0.045, "correction": 0.055,
+    "question": 0.055, "remark": 0.105, "prohibition": 0.075, "teach": 0.045,
+    "move": 0.008, "confirm": 0.012, "deny": 0.008, "neither": 0.005, "cancel": 0.022,
+    "repeat": 0.01, "chatter": 0.05, "gossip": 0.025,
 }  # fmt: skip
 _UNPUNCTUATED = 0.35
 _BATCH, _RATE, _UNKNOWN = 32, 4e-3, -100
+_INTENT_WEIGHT = 3.0  # A sentence has one intent, and dozens of other tags.
+_SMOOTHING = 0.02  # The grammars are surer of a sentence's intent than a listener can be.
 _log = logging.getLogger(__name__)
 
 Features = dict[tuple[str, ...], Tensor]
 
 
 def training_examples(data: Path, count: int, seed: int) -> list[Example]:
-    """Return the corpora's training sentences, and about 1.25 `count` from the grammars.
+    """Return the corpora's training sentences, and about `count` from the grammars.
 
     No sentence that `cape bench language` scores in `data/language` is among the latter, nor, if
     it has five words or more, any that is a word away from it.
@@ -70,10 +74,12 @@ def encode(encoder: Encoder, sentences: Iterable[tuple[str, ...]]) -> Features:
     return features
 
 
-def fit_head(examples: Sequence[Example], features: Features, epochs: int, seed: int) -> Head:
+def fit_head(
+    examples: Sequence[Example], features: Features, epochs: int, members: int, seed: int
+) -> Head:
     """Train a new head."""
     torch.manual_seed(seed)
-    chance, head = random.Random(seed), Head()
+    chance, head = random.Random(seed), Head(members)
     by_length = defaultdict(list)
     for example in examples:
         by_length[len(example.words)].append((features[example.forms], _labels(example)))
@@ -90,7 +96,9 @@ def fit_head(examples: Sequence[Example], features: Features, epochs: int, seed:
         for batch in batches:
             words, labels = zip(*batch, strict=True)
             truth = Scores(*map(torch.stack, zip(*labels, strict=True)))
-            loss = _loss(head(_with_gaps(torch.stack(words).float())), truth) / _BATCH
+            seen = _with_gaps(torch.stack(words).float())
+            losses = [_loss(member(seen), truth) for member in head.members]
+            loss = torch.stack(losses).mean() / _BATCH
             optimiser.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(head.parameters(), 2.0)
@@ -120,7 +128,8 @@ def _labels(example: Example) -> Scores:
         role=indices([*tags.ROLES, UNASKED], (word.role for word in words)),
         part=indices(tags.PARTS, (word.part for word in words)),
         plural=indices((False, True), (word.plural for word in words)),
-        place=indices((False, True), (word.place for word in words)),
+        kind=indices(tags.KINDS, (word.kind for word in words)),
+        use=indices(tags.USES, (word.use for word in words)),
         owner=indices(words, (word.owner for word in words)),
     )
 
@@ -130,14 +139,17 @@ def _loss(scores: Scores, truth: Scores) -> Tensor:
     others = [tags.ROLES.index(role) for role in ("", "anchor", "excluded")]
     roles = torch.cat([roles, roles[..., others].logsumexp(-1, keepdim=True)], dim=-1)
     loss = torch.nn.functional.nll_loss(roles.flatten(0, 1), truth.role.flatten(), reduction="sum")
-    for name in ("intent", "language", "part", "plural", "place", "owner"):
+    loss = loss + _INTENT_WEIGHT * cross_entropy(
+        scores.intent, truth.intent, reduction="sum", label_smoothing=_SMOOTHING
+    )
+    for name in ("language", "part", "plural", "kind", "use", "owner"):
         logits, labels = getattr(scores, name), getattr(truth, name)
         loss = loss + cross_entropy(logits.flatten(0, -2), labels.flatten(), reduction="sum")
     return loss
 
 
-def about(count: int, epochs: int, seed: int) -> dict[str, str]:
+def about(count: int, epochs: int, members: int, seed: int) -> dict[str, str]:
     """Return what a head's file says of itself."""
-    options = f"--sentences {count} --epochs {epochs} --seed {seed}"
+    options = f"--sentences {count} --epochs {epochs} --members {members} --seed {seed}"
     command = f"cape fit language DATA --output head.safetensors {options}"
     return {"fitted_on": CREDIT, "encoder": DEFAULT_PARSER, "command": command}

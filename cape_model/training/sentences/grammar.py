@@ -8,11 +8,15 @@ rule. Within a choice:
     <m/f/n>     the one for the mention's gender
     {t ...}     a mention: t target, d destination, a anchor, x excluded, + more of the last target
     [words:tag] a tag of `tags.PARTS`, or one of `_HEADS`
+    {k ...}     one part, whatever tags it holds: k a clause, u a purpose, l looks, o nothing
+    {n ...}     a use: n the name that is taught, c who is called, v a verb, p its particle
+
+The phrases of the rule `verbs` are tagged as verbs wherever they stand in a command.
 """
 
 import random
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,15 +24,23 @@ import yaml
 
 from cape_model.core.text_files import read_text
 from cape_model.language import lexicon, tags
-from cape_model.language.spelling import PAUSES, cleaned, split
+from cape_model.language.spelling import PAUSES, cleaned, forms_of, split
 from cape_model.training.sentences.example import Example, Tagged
 
-VARIETIES = {"roundabout": "request", "gossip": "chatter"}
+VARIETIES = {
+    "roundabout": "request", "narrowed": "request", "again": "request",
+    "riddle": "fragment", "gossip": "chatter",
+}  # fmt: skip
 """Rules for the less plain sentences of an intent."""
 _ROLES = {"t": "target", "d": "destination", "a": "anchor", "x": "excluded"}
-_HEADS = {  # The part, whether it is plural, and whether it is a place.
-    "n": ("noun", False, False), "ns": ("noun", True, False), "room": ("noun", False, True),
-    "it": ("", False, False), "them": ("", True, False), "spot": ("", False, True),
+_WHOLE_PARTS = {"k": "clause", "u": "purpose", "l": "looks", "o": ""}
+_USES = {"n": "name", "c": "addressee", "v": "verb", "p": "particle"}
+_WITH_VERBS = ("request", "correction", "prohibition", "move")
+_HEADS = {  # The part, whether it is plural, and its kind.
+    "n": ("noun", False, "object"), "ns": ("noun", True, "object"),
+    "it": ("", False, "object"), "them": ("", True, "object"),
+    "room": ("noun", False, "place"), "spot": ("", False, "place"),
+    "ref": ("", False, "it"), "refs": ("", True, "it"),
 }  # fmt: skip
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _RULE = re.compile(r"\$(?!thing\b)([a-z_]+)")
@@ -37,11 +49,15 @@ _SYLLABLES = [c + v for c in [*"bdfgklmnprstvwz", "bl", "gr", "sn", "fl"] for v 
 _KANA = "カキクコサシスタトナニハビブポマミムモラリルロガグゾダドパピ"
 
 
-@dataclass
-class _Mention:
-    role: str
-    gender: str
-    parent: "_Mention | None" = None
+@dataclass(eq=False)
+class _Brace:
+    """What holds inside a pair of braces. One that is no mention shares its mention's `spans`."""
+
+    role: str = ""
+    gender: str = ""
+    parent: "_Brace | None" = None
+    use: str = ""
+    part: str | None = None
     spans: list[tuple[str, list[Tagged]]] = field(default_factory=list)
 
 
@@ -59,35 +75,78 @@ class Grammar:
             for name, text in rules.items()
         }
         self._things = [n for n in lexicon.all_names(language) if not n.is_plural]
+        self._verbs = {tuple(forms_of(verb)) for verb in self._every("$verbs")}
 
     def draw(self, rule: str, seed: int) -> Example:
         """Return a random sentence of an intent, or of one of `VARIETIES`."""
         self._random.seed(f"{self.language} {rule} {seed}")
+        intent = VARIETIES.get(rule, rule)
         words: list[Tagged] = []
-        mentions: list[_Mention] = []
-        inside: list[_Mention] = []
+        mentions: list[_Brace] = []
+        inside, describing = [_Brace()], set[Tagged]()
         for piece in _PIECE.findall(self._expanded(f"${rule}")):
             if piece == "}":
                 inside.pop()
-            elif piece == "{+":
-                inside.append([m for m in mentions if m.role == "target"][-1])
             elif piece[0] == "{":
-                gender = self._random.choice(self._things).gender
-                mentions.append(_Mention(_ROLES[piece[1]], gender, inside[-1] if inside else None))
-                inside.append(mentions[-1])
+                inside.append(self._opened(piece[1], inside[-1], mentions))
             else:
-                text, tag = piece[1:-1].rsplit(":", 1) if piece[0] == "[" else (piece, "")
-                text = self._agreeing(text, inside[-1].gender if inside else "")
-                # The word before keeps a pause at the piece's start, and the one after at its end.
-                span = [Tagged(word.form) for word in split(cleaned(f"x {text} x"))[1:-1]]
+                span = self._span(piece, inside[-1])
                 words += span
-                if tag and inside and span:
-                    inside[-1].spans.append((tag, span))
-        heads = {id(mention): self._tag(mention) for mention in mentions}
+                if inside[-1].role and not piece.endswith((":ref]", ":refs]")):
+                    describing.update(span)
+        heads = {mention: self._tag(mention) for mention in mentions}
         for mention in mentions:
-            if mention.parent and mention.role == "anchor":
-                heads[id(mention)].owner = heads[id(mention.parent)]
-        return Example(self.language, VARIETIES.get(rule, rule), self._as_written(words))
+            if mention.role == "anchor":  # One that stands alone locates the first target.
+                located = mention.parent or next(m for m in mentions if m.role == "target")
+                heads[mention].owner = heads[located]
+        if intent in _WITH_VERBS:
+            self._tag_verbs(words, describing)
+        return Example(self.language, intent, self._as_written(words))
+
+    def _opened(self, letter: str, outer: _Brace, mentions: list[_Brace]) -> _Brace:
+        if letter in _USES:
+            return replace(outer, use=_USES[letter])
+        if letter in _WHOLE_PARTS:
+            return replace(outer, part=_WHOLE_PARTS[letter])
+        if letter == "+":
+            return [mention for mention in mentions if mention.role == "target"][-1]
+        gender = self._random.choice(self._things).gender
+        if outer.part is not None:
+            return replace(outer, gender=gender)
+        mentions.append(_Brace(_ROLES[letter], gender, outer if outer.role else None, outer.use))
+        return mentions[-1]
+
+    def _span(self, piece: str, brace: _Brace) -> list[Tagged]:
+        text, tag = piece[1:-1].rsplit(":", 1) if piece[0] == "[" else (piece, "")
+        tag = tag if brace.part is None else brace.part
+        text = self._agreeing(text, brace.gender)
+        # A word on either side keeps a pause or a hyphen at the piece's ends.
+        padded = f"x {text.strip()} x".replace(" -", "-").replace("- ", "-")
+        span = [Tagged(word.form, use=brace.use) for word in split(cleaned(padded))[1:-1]]
+        if tag and (spoken := [word for word in span if word.form not in PAUSES]):
+            brace.spans.append((tag, spoken))
+        return span
+
+    def _tag_verbs(self, words: list[Tagged], describing: set[Tagged]) -> None:
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + 1):
+                run = words[start:end]
+                if run[-1] in describing or run[-1].use not in ("", "verb"):
+                    break
+                if tuple(word.form for word in run) in self._verbs:
+                    for word in run:
+                        word.use = "verb"
+
+    def _every(self, text: str) -> set[str]:
+        """Return all that a small rule can give."""
+        if found := _CHOICE.search(text):
+            choices = found[1].split("|")
+        elif found := _RULE.search(text):
+            choices = self._rules[found[1]]
+        else:
+            return {text}
+        before, after = text[: found.start()], text[found.end() :]
+        return {whole for choice in choices for whole in self._every(before + choice + after)}
 
     def _expanded(self, text: str) -> str:
         choose = self._random.choice
@@ -115,18 +174,19 @@ class Grammar:
         index = max("mfn".find(gender), 0)
         return re.sub(r"<([^>]*)>", lambda found: found[1].split("/")[index], text)
 
-    def _tag(self, mention: _Mention) -> Tagged:
+    def _tag(self, mention: _Brace) -> Tagged:
         """Tag a mention's words. Its head is its noun, else its pronoun, else its last word."""
         nouns = [span for span in mention.spans if span[0] in ("n", "ns", "room")]
         pronouns = [span for span in mention.spans if span[0] in _HEADS]
-        tag, span = (nouns or pronouns or mention.spans)[-1]
+        qualities = [span for span in mention.spans if span[0] not in (*tags.CLAUSES, "whose")]
+        tag, span = (nouns or pronouns or qualities or mention.spans)[-1]
         head = span[0 if nouns and self.language in tags.HEAD_FIRST else -1]
         for name, words in mention.spans:
             for word in words:
                 word.part = _HEADS[name][0] if name in _HEADS else name
                 word.owner = head if word.part and word is not head else None
         head.role = mention.role
-        _, head.plural, head.place = _HEADS.get(tag, _HEADS["it"])
+        _, head.plural, head.kind = _HEADS.get(tag, _HEADS["it"])
         return head
 
     def _as_written(self, words: list[Tagged]) -> tuple[Tagged, ...]:
@@ -141,6 +201,6 @@ class Grammar:
                 continue
             if word.form[0] in "aeiouéèœ" and (short := self._contractions.get(before)):
                 written[-1].form = short
-                written.append(Tagged("'", part=written[-1].part, owner=written[-1].owner))
+                written.append(replace(written[-1], form="'", role="", plural=None, kind=None))
             written.append(word)
         return tuple(written[:-1] if written[-1].form == "," else written)
