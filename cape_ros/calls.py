@@ -1,7 +1,8 @@
-"""Services that give every call one response, however many come at once."""
+"""Gives every call and every goal one response, however many come at once."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -13,7 +14,7 @@ from rclpy.task import Future
 from cape_model.core.limits import MAX_UNREAD_CALLS
 
 # A service's usual queue holds 10 calls, and DDS drops the older ones without a word.
-_QOS = QoSProfile(depth=MAX_UNREAD_CALLS)
+QOS = QoSProfile(depth=MAX_UNREAD_CALLS)
 # Every client receives all clients' responses, usually in a queue of 10, which a burst overruns.
 _RESPONSE_GAP = 0.005
 _PATIENCE = 5.0  # Seconds that a node which is ending spends on its last responses.
@@ -34,16 +35,26 @@ class Calls:
         """Offer a service. Other callbacks go on while `handle` awaits a `future`."""
 
         async def respond(request: Any, response: Any) -> Any:
-            self._open += 1
-            try:
+            with self.owing_a_response():
                 return await handle(request, response)
-            finally:
-                time.sleep(max(self._last_response + _RESPONSE_GAP - time.monotonic(), 0))
-                self._last_response = time.monotonic()
-                self._open -= 1
 
         group = ReentrantCallbackGroup()
-        self._node.create_service(kind, name, respond, qos_profile=_QOS, callback_group=group)
+        self._node.create_service(kind, name, respond, qos_profile=QOS, callback_group=group)
+
+    @contextmanager
+    def owing_a_response(self) -> Iterator[None]:
+        """Keep a node that is ending alive until the block is over."""
+        self._open += 1
+        try:
+            yield
+        finally:
+            self.pace()
+            self._open -= 1
+
+    def pace(self) -> None:
+        """Wait until the next response may go out."""
+        time.sleep(max(self._last_response + _RESPONSE_GAP - time.monotonic(), 0))
+        self._last_response = time.monotonic()
 
     def future(self) -> Future:
         """Make a future that any thread can complete, and whose waiter goes on at once."""

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -13,10 +14,11 @@ from std_msgs.msg import String
 
 import cape_ros.action as action
 from cape_model.dialogue.errand import Errand, Outcome
+from cape_model.core.limits import MAX_WAITING_TRANSCRIPTS
 from cape_model.pipeline.pipeline import Answered, Pipeline
 from cape_model.pipeline.referent_messages import referents_fields
 from cape_model.recording.transcripts import Transcript
-from cape_ros import conversion, topics
+from cape_ros import calls, conversion, topics
 from cape_ros.node import CapeNode
 
 _Feedback = action.FindReferent.Feedback
@@ -32,6 +34,28 @@ class _Goal:
     state: int | None = None
 
 
+class _PacedServer(ActionServer):
+    """Its queues are deep, and its responses come no faster than a client's usual queue allows."""
+
+    def __init__(self, node: CapeNode, execute: Callable[[Any], Any]) -> None:
+        self._calls = node.calls
+        super().__init__(
+            node,
+            action.FindReferent,
+            topics.FIND_REFERENT,
+            execute,
+            callback_group=ReentrantCallbackGroup(),
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+            goal_service_qos_profile=calls.QOS,
+            result_service_qos_profile=calls.QOS,
+            cancel_service_qos_profile=calls.QOS,
+        )
+
+    def take_data(self) -> Any:
+        self._calls.pace()
+        return super().take_data()
+
+
 class FindAction:
     """Serves one goal at a time. While one is open, it decides whether a question is asked."""
 
@@ -39,44 +63,53 @@ class FindAction:
         self._node, self._next_id, self._lock = node, next_id, threading.RLock()
         self._goal: _Goal | None = None
         self._pipeline: Pipeline | None = None
+        self._server: ActionServer | None = None
+        self._given_up: deque[range] = deque(maxlen=MAX_WAITING_TRANSCRIPTS)
+        """The ids of the sentences that were heard during goals which their clients ended."""
         self._questions = node.create_publisher(String, topics.REFERENT_QUESTION, topics.VIEW_QOS)
-        self._server = ActionServer(
-            node,
-            action.FindReferent,
-            topics.FIND_REFERENT,
-            self._execute,
-            callback_group=ReentrantCallbackGroup(),
-            cancel_callback=lambda _: CancelResponse.ACCEPT,
-        )
 
     def start(self, pipeline: Pipeline) -> None:
-        """Serve a pipeline while the node is active."""
+        """Serve a pipeline while the node is active.
+
+        The action is offered from now on, so a client that has waited for it finds the node ready.
+        """
         self._pipeline = pipeline
+        self._server = self._server or _PacedServer(self._node, self._execute)
         self._node.every(0.1, self._watch)
-        self._node.while_active.callback(self._stop)
+
+    def stop(self) -> None:
+        """End the open goal, and any that comes before the next `start`."""
+        with self._lock:
+            self._end(Outcome.FAILED)
+            self._pipeline = None
 
     def take(self, done: Answered) -> None:
         """Take every answer, from any thread."""
         request, answer = done.request, done.answer
+        if not request.is_spoken or request.is_withdrawn:
+            return
         with self._lock:
+            self._end_if_given_up()
             goal = self._goal
-            if (
-                goal
-                and request.is_spoken
-                and (
-                    request.caller is goal.errand
-                    or goal.errand.concerns(request.id, request.follows, answer)
-                )
-            ):
+            if any(request.id in ids for ids in self._given_up):
+                self._close_question(range(request.id, request.id + 1))
+                return
+            is_own = goal is not None and request.caller is goal.errand
+            if goal and (is_own or goal.errand.concerns(request.id, request.follows, answer)):
                 goal.last = done
                 if (outcome := goal.errand.take(request.id, answer)) is not None:
                     self._end(outcome)
                     return
                 self._tell(goal, _Feedback.ASKING, answer.question)
-            if answer.question and request.is_spoken:
+            if answer.question:
                 self._questions.publish(String(data=answer.question))
 
     async def _execute(self, handle: Any) -> Any:
+        with self._node.calls.owing_a_response():
+            goal = self._begin(handle)
+            return _result(goal, await goal.ended)
+
+    def _begin(self, handle: Any) -> _Goal:
         wish, now, pipeline = handle.request, self._node.now(), self._pipeline
         errand = Errand(wish.max_questions, self._next_id())
         deadline = now + wish.timeout if wish.timeout > 0 else math.inf
@@ -89,34 +122,24 @@ class FindAction:
                 self._end(Outcome.FAILED)
         if pipeline and wish.sentence:
             pipeline.ask(Transcript(wish.sentence, now), errand, is_spoken=True)
-        outcome = await goal.ended
-
-        result = action.FindReferent.Result(error_code=int(outcome), questions_asked=errand.asked)
-        if last := goal.last:
-            conversion.fill(result.referents, referents_fields(last.request, last.answer))
-        if outcome == Outcome.NONE:
-            handle.succeed()
-            return result
-        reason = outcome.name.lower().replace("_", " ")
-        result.error_msg = (
-            f"{reason}: {last.answer.detail}" if last and last.answer.detail else reason
-        )
-        handle.canceled() if handle.is_cancel_requested else handle.abort()
-        return result
+        return goal
 
     def _watch(self) -> None:
         with self._lock:
+            self._end_if_given_up()
             if not (goal := self._goal):
                 return
             is_busy = bool(self._pipeline and self._pipeline.unanswered)
-            if goal.handle.is_cancel_requested:
-                self._end(Outcome.CANCELLED)
-            elif self._node.now() > goal.deadline:
-                self._end(Outcome.TIMED_OUT)
-            elif goal.state == _Feedback.WAITING and is_busy:
+            if goal.state == _Feedback.WAITING and is_busy:
                 self._tell(goal, _Feedback.LOOKING)
             elif goal.state == _Feedback.LOOKING and not (is_busy or goal.handle.request.sentence):
                 self._tell(goal, _Feedback.WAITING)
+
+    def _end_if_given_up(self) -> None:
+        if self._goal and self._goal.handle.is_cancel_requested:
+            self._end(Outcome.CANCELLED)
+        elif self._goal and self._node.now() > self._goal.deadline:
+            self._end(Outcome.TIMED_OUT)
 
     def _tell(self, goal: _Goal, state: int, question: str = "") -> None:
         goal.state = state
@@ -125,10 +148,35 @@ class FindAction:
 
     def _end(self, outcome: Outcome) -> None:
         goal, self._goal = self._goal, None
-        if goal:
-            goal.ended.set_result(outcome)
+        if not goal:
+            return
+        goal.errand.is_over = True
+        heard = range(goal.errand.first_id, self._next_id())
+        if heard and outcome in (Outcome.CANCELLED, Outcome.PREEMPTED):
+            self._given_up.append(heard)
+        if outcome in (Outcome.CANCELLED, Outcome.NOT_A_REQUEST):
+            self._close_question(heard)
+        goal.ended.set_result(outcome)
 
-    def _stop(self) -> None:
-        with self._lock:
-            self._pipeline = None
-            self._end(Outcome.FAILED)
+    def _close_question(self, ids: range) -> None:
+        """So that a stray "yes" cannot settle a request that nobody waits for."""
+        if self._pipeline:
+            self._pipeline.withdraw(ids)
+
+
+def _result(goal: _Goal, outcome: Outcome) -> Any:
+    """Set the goal's last state, and return its result."""
+    handle, last = goal.handle, goal.last
+    result = action.FindReferent.Result(error_code=int(outcome), questions_asked=goal.errand.asked)
+    if last:
+        conversion.fill(result.referents, referents_fields(last.request, last.answer))
+    if outcome == Outcome.NONE:
+        handle.succeed()
+        return result
+    reason = outcome.name.lower().replace("_", " ")
+    result.error_msg = f"{reason}: {last.answer.detail}" if last and last.answer.detail else reason
+    if handle.is_cancel_requested:
+        handle.canceled()
+    else:
+        handle.abort()
+    return result

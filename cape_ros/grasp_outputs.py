@@ -67,11 +67,13 @@ class GraspOutputs:
 
     def _send(self, done: Answered) -> None:
         answer, shape = done.answer, None
-        if done.by_masks and self._wants_masks() and self._worker.unfinished <= _MAX_BACKLOG:
-            answer, shape = done.by_masks()
-        if shape and done.request.moment:
-            self._send_shape(shape, done.request.moment.frame, answer.status)
-        self._describe(done, answer)
+        try:
+            if done.by_masks and self._wants_masks() and self._worker.unfinished <= _MAX_BACKLOG:
+                answer, shape = done.by_masks()
+            if shape and done.request.moment:
+                self._send_shape(shape, done.request.moment.frame, answer.status)
+        finally:  # `referents` is owed whatever became of the mask.
+            self._describe(done, answer)
 
     def _describe(self, done: Answered, answer: Answer) -> None:
         message = conversion.fill(msg.Referents(), referents_fields(done.request, answer))

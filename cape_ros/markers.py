@@ -10,6 +10,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 from cape_model.core.answer import Status
 
 _GREEN, _AMBER, _BLUE = (0.17, 1.0, 0.42), (1.0, 0.77, 0.0), (0.0, 0.72, 1.0)
+_GREY = (0.8, 0.8, 0.8)
 _RAY_LENGTH = 3.0
 _SECONDS = 15
 _THINNEST = 0.02
@@ -38,7 +39,8 @@ def markers_of(answer: Any) -> MarkerArray:
 
     for referent in answer.referents:
         header, is_sure = referent.header, referent.status == Status.RESOLVED
-        colour = _GREEN if is_sure else _AMBER
+        is_asked_for = referent.role != referent.ROLE_MENTIONED
+        colour = _GREY if not is_asked_for else _GREEN if is_sure else _AMBER
         in_camera = [*referent.alternatives[: referent.status == Status.AMBIGUOUS]]
         if referent.has_cuboid:
             pose = referent.cuboid_pose

@@ -1,8 +1,11 @@
 """Answers each transcript on `referent_box`, and each call of `resolve_referent`."""
 
+import logging
 import os
 import sys
 import time
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from std_msgs.msg import Bool
@@ -10,7 +13,7 @@ from std_msgs.msg import Bool
 import cape_ros.msg as msg
 import cape_ros.srv as srv
 from cape_model.core.answer import Status
-from cape_model.pipeline.answerer import Answerer
+from cape_model.pipeline.answerer import Answerer, failed
 from cape_model.pipeline.pipeline import Answered, Pipeline
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame
@@ -25,6 +28,8 @@ from cape_ros.node import CapeNode, run
 from cape_ros.outputs import StandardOutputs
 from cape_ros.subscriber import MatchingSubscriber
 from cape_ros.teach_service import TeachService
+
+_log = logging.getLogger(__name__)
 
 
 class ReferentNode(CapeNode):
@@ -85,7 +90,7 @@ class ReferentNode(CapeNode):
             lookup=transforms.listen(self),
         )
         self._grasping.start(self._pipeline)  # First, so that it outlasts the last answers.
-        self._finding.start(self._pipeline)
+        self.while_active.callback(self._finding.stop)
         self.while_active.callback(self._stop_serving)
         self.listen(msg.Keyframe, topics.KEYFRAMES, self._on_keyframe, topics.KEYFRAME_QOS)
         self.listen(Bool, topics.MUTE, self._on_mute, topics.VIEW_QOS)
@@ -100,6 +105,7 @@ class ReferentNode(CapeNode):
             sporadic=True,
         )
         self._is_serving = True
+        self._finding.start(self._pipeline)  # Last, since a client takes it for "ready".
         self.every(0.1, lambda: self._pipeline.tick(self.now()))
         Diagnostics(self, inputs, self._health)
         self.get_logger().info(f"Ready on {self._answerer.resolver.device}")
@@ -121,22 +127,30 @@ class ReferentNode(CapeNode):
             self._pipeline.ask(transcript, answered, frame, call.follows)
         else:
             request = Request(next(self._ids), transcript, caller=answered)
-            refused = request.settle(Status.ERROR, "the node is not active").settled
-            assert refused
-            self._deliver(Answered(request, refused))
+            self._deliver(Answered.of(request.settle(Status.ERROR, "the node is not active")))
         response.answer = await answered
         return response
 
     def _deliver(self, done: Answered) -> None:
+        """Send an answer everywhere. One output that fails costs none of the others."""
         latency = time.monotonic() - done.request.received
-        message = self._last = conversion.answer_message(done.request, done.answer, latency)
+        try:
+            message = conversion.answer_message(done.request, done.answer, latency)
+        except Exception as error:
+            done = Answered.of(failed(replace(done.request, moment=None), error))
+            message = conversion.answer_message(done.request, done.answer, latency)
+        self._last, sends = message, []
         if done.request.caller is None:
-            self._answers.publish(message)
-            self._outputs.publish(message)
-            self._grasping.publish(done)
+            sends.append(partial(self._answers.publish, message))
+            sends.append(partial(self._outputs.publish, message))
+            sends.append(partial(self._grasping.publish, done))
         elif not done.request.is_spoken:
-            done.request.caller.set_result(message)
-        self._finding.take(done)
+            sends.append(partial(done.request.caller.set_result, message))
+        for send in (*sends, partial(self._finding.take, done)):
+            try:
+                send()
+            except Exception:
+                _log.exception("Could not send all of answer %d", done.request.id)
 
     def _stop_serving(self) -> None:
         self._is_serving = False

@@ -15,6 +15,7 @@ _log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.1
 _PATIENCE_SECONDS = 5.0
+_IN_FLIGHT = 0.2  # Seconds for which a message may be on its way between two processes.
 
 
 class _Source(NamedTuple):
@@ -45,8 +46,8 @@ class MatchingSubscriber:
     A reliable subscriber hears nothing from a best-effort camera, and a best-effort one loses large
     images from a reliable camera, so no fixed choice serves both.
 
-    Silence is normal on a `sporadic` topic, and its first message matters: there the first type is
-    subscribed to before any publisher is seen. It listens only while `wanted` says so.
+    Silence is normal on a `sporadic` topic, and every message matters: there the first type is
+    subscribed to before any publisher is seen, and the queue is emptied before it is closed. It listens only while `wanted` says so.
     """
 
     def __init__(
@@ -110,8 +111,23 @@ class MatchingSubscriber:
 
     def _unsubscribe(self) -> None:
         if self._subscription:
+            if self._sporadic:
+                self._drain()
             self._node.destroy_subscription(self._subscription)
             self._subscription = self._source = None
+
+    def _drain(self) -> None:
+        """Take what was published before now: DDS drops a subscription's queue with it."""
+        subscription, began = self._subscription, time.monotonic()
+        last_taken = began
+        while (now := time.monotonic()) < min(last_taken + _IN_FLIGHT, began + _PATIENCE_SECONDS):
+            with subscription.handle:
+                taken = subscription.handle.take_message(subscription.msg_type, False)
+            if taken:
+                self._on(taken[0])
+                last_taken = now
+            else:
+                time.sleep(0.01)
 
     def _on(self, message: Any) -> None:
         self._last_heard = time.monotonic()

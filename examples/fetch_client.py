@@ -1,11 +1,13 @@
 """Turns each sure answer into a goal to drive to and a cloud for a grasp planner.
 
+"Stop", "wait" and any prohibition cancel the drive.
 Start the nodes with `depth_topic:=... target_frame:=base_link`.
 """
 
 import math
 
 import rclpy
+from action_msgs.srv import CancelGoal
 from cape_ros.msg import Referent, Referents, ReferentTrack
 from geometry_msgs.msg import PointStamped, PoseStamped
 from rclpy.node import Node
@@ -20,11 +22,17 @@ class FetchClient(Node):
         self.goals = self.create_publisher(PoseStamped, "goal_pose", 10)
         self.clouds = self.create_publisher(PointCloud2, "grasp_planner/cloud", 10)
         self.gaze = self.create_publisher(PointStamped, "look_at", 10)
+        # Nav2 turns each goal_pose into a goal of this action.
+        self.brake = self.create_client(CancelGoal, "navigate_to_pose/_action/cancel_goal")
         self.create_subscription(Referents, "referents", self.on_referents, 10)
         self.create_subscription(PointCloud2, "referent_cloud", self.clouds.publish, 10)
         self.create_subscription(ReferentTrack, "referent_track", self.on_track, 10)
 
     def on_referents(self, answer: Referents) -> None:
+        if answer.act in (Referents.ACT_CANCEL, Referents.ACT_PROHIBITION):
+            self.get_logger().info(f"Stopping: {answer.transcript}")
+            self.brake.call_async(CancelGoal.Request())  # With no id, it cancels every goal.
+            return
         target = next((r for r in answer.referents if r.role == Referent.ROLE_TARGET), None)
         if not target or target.status != Referent.RESOLVED or not target.has_position:
             self.get_logger().info(f"Staying put: {answer.question or answer.detail}")

@@ -29,6 +29,7 @@ class Cause(enum.Enum):
     UNCLEAR_ACT = "the sentence may not be a request"
     AWAITS_CONSENT = "it will be remembered as '{}' only on a yes"
     REMEMBERED = "it is remembered as '{}'"
+    QUEUE_FULL = "{} transcripts are waiting already"
 
     # Places and sets.
     PLACE_HAS_NO_BOX = "a place has no box: see `referents`"

@@ -4,6 +4,7 @@ import enum
 from dataclasses import dataclass
 
 from cape_model.core.answer import Answer, Status
+from cape_model.core.reasons import Cause
 
 
 class Outcome(enum.IntEnum):
@@ -52,6 +53,8 @@ class Errand:
 
     def take(self, request_id: int, answer: Answer) -> Outcome | None:
         """Return how it ends, or None if the answer's question is to be asked."""
+        if any(reason.cause == Cause.QUEUE_FULL for reason in answer.reasons):
+            return Outcome.FAILED
         if answer.status == Status.REJECTED:
             is_called_off = answer.act == "cancel" or self.open_question
             return Outcome.CALLED_OFF if is_called_off else Outcome.NOT_A_REQUEST

@@ -14,6 +14,7 @@ from typing import Any
 from cape_model.config import Config
 from cape_model.core.answer import Answer, Status
 from cape_model.core.limits import MAX_WAITING_TRANSCRIPTS
+from cape_model.core.reasons import Cause
 from cape_model.pipeline.answerer import Answerer, failed
 from cape_model.pipeline.depth_stream import DepthStream
 from cape_model.pipeline.keyframes import Keyframe
@@ -36,6 +37,12 @@ class Answered:
     work: float = 0.0
     """Seconds that the models took."""
     by_masks: ByMasks | None = None
+
+    @classmethod
+    def of(cls, settled: Request) -> "Answered":
+        """Take a request that has its answer already."""
+        assert settled.settled
+        return cls(settled, settled.settled)
 
 
 class Pipeline:
@@ -68,10 +75,15 @@ class Pipeline:
         self.mute = Mute(timing)
         self._queue = RequestQueue(timing, live=live, depth=self.depth)
         self._lock, self._now = threading.RLock(), -math.inf
-        self.unanswered = 0
-        # Sentences are refused before these fill, so neither ever drops one.
-        worker: Any = partial(Worker, capacity=MAX_WAITING_TRANSCRIPTS) if live else Inline
+        self._unanswered: dict[int, Request] = {}
+        worker: Any = Worker if live else Inline
         self._parsing, self._answering = worker(self._parse), worker(self._answer)
+
+    @property
+    def unanswered(self) -> int:
+        """How many sentences are still to be worked on."""
+        with self._lock:
+            return sum(not request.is_withdrawn for request in self._unanswered.values())
 
     def configure(self, config: Config) -> None:
         """Take changed settings."""
@@ -137,6 +149,10 @@ class Pipeline:
             request = request.settle(Status.REJECTED, "give an image or `follows`, not both")
         self._admit(replace(request, brings_image=bool(frame), is_spoken=is_spoken))
 
+    def withdraw(self, ids: range) -> None:
+        """Take no reply to these requests."""
+        self._answerer.conversation.withdraw(ids)
+
     def tick(self, now: float) -> None:
         """Let time pass. At `math.inf` no sentence waits any longer."""
         with self._lock:
@@ -165,15 +181,15 @@ class Pipeline:
     def _admit(self, request: Request) -> None:
         with self._lock:
             self._now = request.transcript.time
-            self.unanswered += 1
+            self._unanswered[request.id] = request
             if self.unanswered <= MAX_WAITING_TRANSCRIPTS:
                 self._parsing.put(request)
             else:
-                detail = f"{MAX_WAITING_TRANSCRIPTS} transcripts are waiting already"
-                self._answer(request.settle(Status.REJECTED, detail))
+                is_full = Cause.QUEUE_FULL.of(MAX_WAITING_TRANSCRIPTS)
+                self._answer(request.settle(Status.REJECTED, is_full))
 
     def _parse(self, request: Request) -> None:
-        request = request if request.settled else self._answerer.understand(request)
+        request = request if request.settled or request.is_withdrawn else self._answerer.understand(request)
         with self._lock:
             self._queue.submit(request)
             self.tick(self._now)
@@ -196,12 +212,9 @@ class Pipeline:
         try:
             request, answer = self._answerer.answer(self._from_looks(request))
             answer, by_masks = self.placer.place(request, answer)
+            done = Answered(request, answer, time.perf_counter() - started, by_masks)
         except Exception as error:
-            request = failed(request, error)
-            assert request.settled
-            answer, by_masks = request.settled, None
+            done = Answered.of(failed(request, error))
         with self._lock:
-            self.unanswered -= 1
-        self._deliver(
-            Answered(as_recorded(request), answer, time.perf_counter() - started, by_masks)
-        )
+            del self._unanswered[request.id]
+        self._deliver(done)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cape_model.config import TimelineConfig
 from cape_model.core.answer import Answer, Status
 from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS
+from cape_model.core.reasons import Reason
 from cape_model.core.utterance import Utterance
 from cape_model.dialogue.errand import Errand
 from cape_model.pipeline.points import Moment
@@ -51,7 +52,7 @@ class Request:
 
     @property
     def needs_moment(self) -> bool:
-        return not (self.settled or self.moment or self.follows)
+        return not (self.settled or self.moment or self.follows or self.is_withdrawn)
 
     @property
     def open_points(self) -> list[CandidatePoint]:
@@ -71,11 +72,12 @@ class Request:
         last = self.candidates[-1]
         return CandidatePoint(moment=Moment(last.moment.frame, last.moment.time), depth=last.depth)
 
-    def settle(self, status: Status, detail: str) -> "Request":
+    def settle(self, status: Status, why: Reason | str) -> "Request":
         """Return a copy that has this answer, with no box."""
         sentence = self.transcript.text[:MAX_TRANSCRIPT_CHARACTERS]
         act = self.utterance.act if self.utterance else "none"
-        answer = Answer(status=status, sentence=sentence, act=act, detail=detail)
+        reasons = (why,) if isinstance(why, Reason) else ()
+        answer = Answer(status=status, sentence=sentence, act=act, detail=str(why), reasons=reasons)
         return replace(self, settled=answer)
 
 

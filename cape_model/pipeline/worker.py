@@ -18,7 +18,7 @@ class Worker(Generic[Job]):
     A chore runs only when no job waits, and a newer chore replaces one that has not begun.
     """
 
-    def __init__(self, handle: Callable[[Job], None], *, capacity: int) -> None:
+    def __init__(self, handle: Callable[[Job], None], *, capacity: int | None = None) -> None:
         self._handle = handle
         self._jobs: deque[Job] = deque(maxlen=capacity)
         self._chore: Callable[[], object] | None = None
