@@ -13,8 +13,8 @@ from rclpy.task import Future
 from std_msgs.msg import String
 
 import cape_ros.action as action
-from cape_model.dialogue.errand import Errand, Outcome
 from cape_model.core.limits import MAX_WAITING_TRANSCRIPTS
+from cape_model.dialogue.errand import Errand, Outcome
 from cape_model.pipeline.pipeline import Answered, Pipeline
 from cape_model.pipeline.referent_messages import referents_fields
 from cape_model.recording.transcripts import Transcript

@@ -47,7 +47,8 @@ class MatchingSubscriber:
     images from a reliable camera, so no fixed choice serves both.
 
     Silence is normal on a `sporadic` topic, and every message matters: there the first type is
-    subscribed to before any publisher is seen, and the queue is emptied before it is closed. It listens only while `wanted` says so.
+    subscribed to before any publisher is seen, and the queue is emptied before it is closed.
+    It listens only while `wanted` says so.
     """
 
     def __init__(

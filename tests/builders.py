@@ -49,6 +49,14 @@ def gesture_at(x, y=100.0, *, arm="right", confidence=0.9):
     )
 
 
+def pointing_at(box):
+    """A straight arm from an eye at (200, 80)."""
+    eye = np.array([200.0, 80])
+    aim = (box.centre - eye) / np.linalg.norm(box.centre - eye)
+    elbow, wrist, tip = (tuple(eye + length * aim) for length in (70, 115, 150))
+    return Gesture(eye=tuple(eye), elbow=elbow, wrist=wrist, fingertip=tip, arm="right")
+
+
 def asking_for(noun="", **more):
     """A request, as a parser gives it."""
     mention = Mention(noun=noun, english=noun, description=noun, **more)

@@ -10,7 +10,7 @@ class Cause(enum.Enum):
 
     # Doubts about the box.
     NOTHING_FITS = "found nothing that fits"
-    NOTHING_LIKE_IT = "nothing in view looks like '{}'"
+    NOTHING_LIKE_IT = "nothing in view looks like the thing that was named ('{}')"
     NOTHING_SETTLED = "no earlier request says what 'it' is"
     LIKELIER_RIVAL = "another box ({}) is likelier than the ensemble's pick"
     EQUAL_RIVAL = "another box ({}) fits about as well"

@@ -11,7 +11,7 @@ from cape_model.core.belief import Belief
 from cape_model.core.finding import Finding
 from cape_model.core.geometry import Array, Box, Triple, triple
 from cape_model.core.keypoints import Line
-from cape_model.core.reasons import in_words
+from cape_model.core.reasons import Cause, in_words
 from cape_model.core.referent import Cuboid, Referent
 from cape_model.ranking.verdicts import Verdict
 
@@ -37,6 +37,8 @@ def referents_of(
     rows = [] if verdict.status == Status.NOT_FOUND else list(finding.members or [0])
     others = [row for row in range(len(belief.objects)) if row not in rows]
     others = [row for row in others if row == 0 or belief.chances[row] > _NEGLIGIBLE]
+    if any(reason.cause == Cause.NOTHING_LIKE_IT for reason in verdict.reasons):
+        others = []
     alternatives = (_candidate(belief, row) for row in others[: limits.max_alternatives])
     referent = replace(referent, alternatives=tuple(alternatives))
     boxes = (replace(_candidate(belief, row), confidence=finding.confidence) for row in rows)

@@ -1,4 +1,4 @@
-"""The built-in scene: a drawn figure points at one of four identical bottles, then at another."""
+"""The built-in scene: a drawn figure asks for two of four like bottles, and forbids a third."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -28,17 +28,22 @@ _SHIRT, _SLEEVE, _TROUSERS = "#2f6fb0", "#2a629c", "#30343f"
 
 @dataclass(frozen=True)
 class Episode:
-    """One request. Times are seconds from the start of the scene."""
+    """One sentence. Times are seconds from the start of the scene."""
 
     bottle: int
     raised: float
     lowered: float
     spoken: float
+    sentence: str = OBJECT_SENTENCE
 
 
 _SWING = 0.6  # Seconds that the arm takes to rise, and to drop.
-EPISODES = (Episode(0, 1.6, 3.2, 4.6), Episode(2, 7.6, 9.2, 10.6))
-DURATION = 12.0
+EPISODES = (
+    Episode(0, 1.6, 3.2, 4.6),
+    Episode(2, 7.6, 9.2, 10.6),
+    Episode(1, 12.6, 14.2, 15.0, "don't touch that bottle"),
+)
+DURATION = 15.5
 
 
 def said(number: int) -> str:

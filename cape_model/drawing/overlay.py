@@ -15,7 +15,7 @@ from cape_model.core.keypoints import LINES, Gesture, Line
 _Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 _LINE_COLOURS = {Line.H2F: "#00b7ff", Line.W2F: "#ff4fd8"}
 _LINE_NAMES = {Line.H2F: "head to fingertip", Line.W2F: "wrist to fingertip"}
-_RESOLVED, _AMBIGUOUS = "#2bff6b", "#ffc400"
+_RESOLVED, _AMBIGUOUS, _MENTIONED = "#2bff6b", "#ffc400", "#d0d0d0"
 
 
 def draw_answer(image: Pixels, answer: Answer) -> Pixels:
@@ -32,11 +32,15 @@ def draw_answer(image: Pixels, answer: Answer) -> Pixels:
         options = [referent, *answer.alternatives][: len(answer.options)]
         for number, option in reversed(list(enumerate(options or [referent], start=1))):
             _draw_box(canvas, option, colour, f"{number}: " * (len(options) > 1))
+    elif answer.found:
+        _draw_box(canvas, answer.found, _MENTIONED)
 
     # The caption goes in the top corner away from the person's face.
     columns = max(int(canvas.width * 0.5 / (4.2 * unit)), 12)
     sentence = textwrap.wrap(f'"{answer.sentence}"', columns, max_lines=3, placeholder=" ...")
-    rows = [(text, "white") for text in [*sentence, answer.status.name.lower()]]
+    is_declined = answer.status == Status.REJECTED and answer.act != "none"
+    status = answer.status.name.lower() + f" ({answer.act})" * is_declined
+    rows = [(text, "white") for text in [*sentence, status]]
     if answer.gesture:
         rows += [(_LINE_NAMES[line], _LINE_COLOURS[line]) for line in LINES]
     on_right = answer.gesture is not None and answer.gesture.eye[0] < canvas.width / 2

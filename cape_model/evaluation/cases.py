@@ -62,7 +62,7 @@ class Case:
     @property
     def position_error(self) -> float | None:
         """In metres."""
-        position = self.answer.referent and self.answer.referent.position
+        position = self.answer.found and self.answer.found.position
         return math.dist(position, self.true_position) if position and self.true_position else None
 
     @property
@@ -70,7 +70,7 @@ class Case:
         """None unless the answer is wrong."""
         if self.outcome is None or self.is_right:
             return None
-        answer, truth = self.answer, self.outcome.truth
+        answer, truth = self.answer.of_its_thing(), self.outcome.truth
         if answer.status in (Status.REJECTED, Status.ERROR):
             return Stage.NOT_RUN
         if truth is None:

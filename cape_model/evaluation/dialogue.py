@@ -44,7 +44,7 @@ def converse(
             image = read_image(row.image)
             moment = Moment(frame_of(image), 0, gesture_of(row, image, keypoints, poses))
             counts["requests"] += 1
-            answerer.conversation.end()
+            answerer.conversation.forget()
             answer = say(row.sentence, moment)
             counts["right_at_once"] += _is_right(answer, truth, iou)
             if answer.question:
@@ -58,7 +58,7 @@ def converse(
 
 
 def _is_right(answer: Answer, truth: Box, iou: float) -> bool:
-    return bool(answer.referent and answer.referent.box.iou(truth) >= iou)
+    return bool(answer.found and answer.found.box.iou(truth) >= iou)
 
 
 def _reply(answer: Answer, truth: Box, iou: float) -> str:

@@ -48,7 +48,7 @@ def answer_references(
         answer = resolver.resolve(image, reference.sentence, gesture)
         outcome = Outcome(
             truth=reference.true_box,
-            predicted=answer.referent.box if answer.referent else None,
+            predicted=answer.found.box if answer.found else None,
             image_size=size_of(image),
             clip_score=clip_score(resolver, image, answer),
         )
@@ -97,9 +97,9 @@ def resolver_with_clip(config: Config) -> Resolver:
 def clip_score(resolver: Resolver, image: Pixels, answer: Answer) -> float | None:
     """Return the cosine of the answer's crop and its sentence, where CLIP is loaded."""
     cosines = getattr(getattr(resolver, "clip", resolver.scorer), "cosines", None)
-    if cosines is None or answer.referent is None:
+    if cosines is None or answer.found is None:
         return None
-    return cosines(image, answer.sentence, [answer.referent.box])[0]
+    return cosines(image, answer.sentence, [answer.found.box])[0]
 
 
 def check_images(references: Iterable[Reference]) -> None:

@@ -76,7 +76,7 @@ def _calibration(cases: Sequence[Case]) -> list[tuple[float, float, float, float
     """For each band of confidence: its mean, the share right, that share's interval, the count."""
     bands: dict[int, list[tuple[float, bool]]] = {}
     for case in cases:
-        if case.outcome and (referent := case.answer.referent):
+        if case.outcome and (referent := case.answer.found):
             band = min(int(referent.confidence * _BINS), _BINS - 1)
             bands.setdefault(band, []).append((referent.confidence, bool(case.is_right)))
     points = []
@@ -88,7 +88,7 @@ def _calibration(cases: Sequence[Case]) -> list[tuple[float, float, float, float
 
 
 def _card(case: Case) -> dict[str, Any]:
-    answer, rays = case.answer, []
+    answer, rays = case.answer.of_its_thing(), []
     if answer.gesture and answer.image_size:
         far = 2 * math.hypot(*answer.image_size)
         rays = [(line.name, *answer.gesture.segment(line, far)) for line in LINES]

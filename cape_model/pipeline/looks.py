@@ -4,8 +4,10 @@ import logging
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
+from cape_model.core.errors import first_line
 from cape_model.core.images import Pixels
 from cape_model.core.keypoints import Gesture
 from cape_model.core.scene import Look, Scene
@@ -165,7 +167,13 @@ def _unless_in_the_way(
         with giving_way(must_give_way):
             look()
     except Exception as error:  # A request that meets the same fault will report it.
-        _log.debug("Could not look ahead: %s", error)
+        _warn_once(f"Could not look ahead, so answers will be slower: {first_line(error)}")
+
+
+@lru_cache(16)
+def _warn_once(message: str) -> None:
+    """A held arm would repeat it ten times a second."""
+    _log.warning("%s", message)
 
 
 def _moments(request: Request | None) -> list[Moment]:

@@ -19,7 +19,7 @@ from cape_model.pipeline.answerer import Answerer, failed
 from cape_model.pipeline.depth_stream import DepthStream
 from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.mute import Mute
-from cape_model.pipeline.placer import ByMasks, Placer, as_recorded
+from cape_model.pipeline.placer import ByMasks, Placer
 from cape_model.pipeline.requests import Request, RequestQueue
 from cape_model.pipeline.timeline import Moment
 from cape_model.pipeline.worker import Inline, Worker
@@ -189,7 +189,11 @@ class Pipeline:
                 self._answer(request.settle(Status.REJECTED, is_full))
 
     def _parse(self, request: Request) -> None:
-        request = request if request.settled or request.is_withdrawn else self._answerer.understand(request)
+        request = (
+            request
+            if request.settled or request.is_withdrawn
+            else self._answerer.understand(request)
+        )
         with self._lock:
             self._queue.submit(request)
             self.tick(self._now)

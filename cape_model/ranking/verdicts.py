@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from cape_model.config import AnswerConfig
 from cape_model.core.answer import Status
@@ -17,6 +18,7 @@ _MISS = 10.0  # Degrees by which both lines must pass a box for it to lie off th
 _AGAINST = -1.0  # Log-odds from which a cue is named as speaking against a box.
 _DOUBTFUL_ARM = 0.7  # The arm classifier's confidence below which a point settles nothing.
 _SURE_OF_A_PLACE = 0.5  # Metres of spread.
+_TRACE = 0.04  # A model's chance for a noun. Six times what the scorer gives a word at random.
 # A qualifier's fit. For "next to", these are gaps of about one and two sizes of the larger thing.
 _AGREES, _DISAGREES = 0.4, 0.15
 
@@ -50,6 +52,8 @@ def judge(finding: Finding, limits: AnswerConfig) -> Verdict:
     if not len(belief.objects):
         off_the_point = (_off_the_point(scene),) if scene.gesture else ()
         return Verdict(Status.NOT_FOUND, finding.doubts or off_the_point)
+    if _is_nothing_like_it(finding):
+        return Verdict(Status.NOT_FOUND, (Cause.NOTHING_LIKE_IT.of(finding.mention.noun),))
     # Not the pick's own chance: the ensemble may have picked a less likely box.
     if belief.is_calibrated and belief.chances.max() < limits.min_confidence:
         return Verdict(Status.NOT_FOUND, (Cause.NOTHING_FITS.of(), _why_unlikely(finding)))
@@ -61,6 +65,16 @@ def is_contradicted(finding: Finding, row: int) -> bool:
     """Say whether the picture disagrees with anything that was said of an object."""
     fits = (finding.belief.objects.column(q.column)[row] for q in finding.qualifiers)
     return any(fit < _DISAGREES for fit in fits)
+
+
+def _is_nothing_like_it(finding: Finding) -> bool:
+    """No box is likelier meant than not, and neither DETR nor the scorer sees the noun in any."""
+    belief, objects = finding.belief, finding.belief.objects
+    if not (belief.is_calibrated and objects.is_named and belief.none > 0.5):
+        return False
+    is_like_it = objects.column("noun") >= _TRACE
+    is_like_it |= expit(objects.column("name_score")) >= _TRACE
+    return not is_like_it.any()
 
 
 def _words_in_doubt(finding: Finding) -> list[Reason]:

@@ -156,7 +156,7 @@ def _check_labels(labels: Sequence[tuple[Label, Size | None]]) -> None:
 
 def _labelled(case: Case, label: Label, score: float | None) -> Case:
     answer = case.answer
-    predicted = answer.referent.box if answer.referent else None
+    predicted = answer.found.box if answer.found else None
     outcome = Outcome(
         truth=label.true_box, predicted=predicted, image_size=answer.image_size, clip_score=score
     )

@@ -56,8 +56,7 @@ def play_scene(client: Client) -> dict[float, float]:
         sleep_until(start + at)
         stamps[show(client, image)] = at
         if unspoken and at >= unspoken[0].spoken:
-            client.say(scene.OBJECT_SENTENCE)
-            del unspoken[0]
+            client.say(unspoken.pop(0).sentence)
     return stamps
 
 

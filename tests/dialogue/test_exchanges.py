@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cape_model import Box, Config, Gesture, Status
+from cape_model import Box, Config, Status
 from cape_model.core.words import words_of
 from cape_model.gesture.tracker import Pointing
 from cape_model.language.loading import load_parser
@@ -12,7 +12,7 @@ from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.pipeline import Pipeline
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
-from tests.builders import raw_image
+from tests.builders import pointing_at, raw_image
 from tests.fakes import fake_resolver
 
 pytestmark = pytest.mark.models
@@ -20,13 +20,6 @@ pytestmark = pytest.mark.models
 LEFT, RIGHT = Box(300, 380, 340, 420), Box(420, 380, 460, 420)
 BOWL, BOOK = Box(560, 260, 610, 300), Box(20, 400, 80, 440)
 THINGS = ("cup", LEFT), ("cup", RIGHT), ("bowl", BOWL), ("book", BOOK)
-EYE = np.array([200.0, 80])
-
-
-def pointing_at(box):
-    aim = (box.centre - EYE) / np.linalg.norm(box.centre - EYE)
-    elbow, wrist, tip = (tuple(EYE + length * aim) for length in (70, 115, 150))
-    return Gesture(eye=tuple(EYE), elbow=elbow, wrist=wrist, fingertip=tip, arm="right")
 
 
 class Room:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from cape_model import Status
+from cape_model.dialogue.errand import Errand, Outcome
 from cape_model.gesture.tracker import Pointing
 from cape_model.pipeline.answerer import Answerer
 from cape_model.pipeline.keyframes import Keyframe
@@ -59,6 +60,7 @@ def test_the_thirty_third_waiting_transcript_is_refused_and_closing_answers_the_
         pipeline.hear(Transcript("the cup", 1.1))
     first = delivered.get(timeout=10)
     assert (first.request.id, first.answer.status) == (33, Status.REJECTED)
+    assert Errand(2, 33).take(33, first.answer) == Outcome.FAILED
     go.set()
     pipeline.close()
     assert sorted(done.request.id for done in delivered.queue) == list(range(1, 33))
@@ -83,3 +85,20 @@ def test_muting_concerns_transcripts_and_not_calls():
     heard, asked = delivered.queue
     assert heard.answer.status == Status.REJECTED
     assert (asked.request.caller, asked.answer.referent.label) == ("caller", "cup")
+
+
+def test_a_fault_in_placing_is_an_error_answer(monkeypatch):
+    pipeline, delivered, _ = start(live=False)
+    monkeypatch.setattr(pipeline.placer, "place", lambda *_: 1 / 0)
+    pipeline.hear(Transcript("the cup", 1.1))
+    pipeline.tick(math.inf)
+    answer = delivered.get_nowait().answer
+    assert (answer.status, pipeline.unanswered) == (Status.ERROR, 0)
+    assert "ZeroDivisionError" in answer.detail
+
+
+def test_the_sentence_of_a_goal_that_has_ended_is_not_worked_on():
+    pipeline, delivered, resolver = start(live=False)
+    resolver.parser.calls = 0
+    pipeline.ask(Transcript("the cup", 1.1), Errand(2, 1, is_over=True), is_spoken=True)
+    assert (delivered.get_nowait().answer.referent, resolver.parser.calls) == (None, 0)

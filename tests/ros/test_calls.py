@@ -1,4 +1,4 @@
-"""`resolve_referent` under load."""
+"""`resolve_referent`, `find_referent` and transcripts under load, and as the node ends."""
 
 import os
 import signal
@@ -12,9 +12,16 @@ import pytest
 srv = pytest.importorskip("cape_ros.srv", reason="the ROS package is not built; run `make test`")
 
 import rclpy
+from cape_ros.action import FindReferent
+from cape_ros.msg import ReferentBox
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
+from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile
+from std_msgs.msg import String
 
+from cape_ros import topics
 from tests.conftest import ROOT
 
 
@@ -36,17 +43,29 @@ class Callers:
         request = srv.ResolveReferent.Request
         return [client.call_async(request(sentence=f"{sentence} {n}")) for n in range(count)]
 
-    def answers(self, calls):
-        deadline = time.monotonic() + 60
-        while not all(call.done() for call in calls) and time.monotonic() < deadline:
+    def spin_until(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not condition() and time.monotonic() < deadline:
             self.executor.spin_once(timeout_sec=0.05)
-        return [call.result().answer for call in calls if call.done()]
+
+    def results(self, futures):
+        self.spin_until(lambda: all(future.done() for future in futures))
+        return [future.result() for future in futures if future.done()]
+
+    def answers(self, calls):
+        return [response.answer for response in self.results(calls)]
+
+    def finder(self):
+        finder = ActionClient(self.node, FindReferent, topics.FIND_REFERENT)
+        assert finder.wait_for_server(120)
+        return finder
 
 
 @pytest.fixture
 def callers(ros, request):
     namespace = f"/calls_{os.getpid()}_{request.node.originalname}"
-    command = [sys.executable, "-m", "tests.ros.quick_node", "--ros-args", "-r"]
+    command = [sys.executable, "-m", "tests.ros.quick_node", "--ros-args"]
+    command += ["-p", "transcript_topic:=speech/transcript", "-r"]
     with subprocess.Popen([*command, f"__ns:={namespace}"], cwd=ROOT) as process:
         callers = Callers(namespace)
         callers.process = process
@@ -78,3 +97,45 @@ def test_calls_that_are_open_at_a_signal_get_their_responses(callers):
     assert len(answers) == 20
     assert "stopped" in answers[-1].detail
     assert callers.process.wait(30) == 0
+
+
+def test_no_goal_and_no_transcript_is_lost_from_the_actions_start_to_the_end(callers):
+    node, heard, Result = callers.node, [], FindReferent.Result
+    node.create_subscription(ReferentBox, topics.REFERENT_BOX, heard.append, topics.SENTENCE_QOS)
+    speech = node.create_publisher(String, "speech/transcript", topics.SENTENCE_QOS)
+    finder = callers.finder()
+    speech.publish(String(data="thanks"))  # The action is offered only once this is heard.
+    callers.spin_until(lambda: heard)
+    assert [answer.transcript for answer in heard] == ["thanks"]
+
+    goals = [FindReferent.Goal(sentence="slowly that cup")] * 49 + [FindReferent.Goal()]
+    handles = callers.results([finder.send_goal_async(goal) for goal in goals])
+    *ended, still_open = [handle.get_result_async() for handle in handles]
+    codes = [response.result.error_code for response in callers.results(ended)]
+    assert len(codes) == 49
+    assert set(codes) <= {Result.PREEMPTED, Result.NO_IMAGE}
+    began = time.monotonic()
+    callers.connect(depth=10)
+    assert time.monotonic() - began < 5  # The preempted sentences would take ten seconds.
+
+    lifecycle = node.create_client(ChangeState, "referent_node/change_state")
+    assert lifecycle.wait_for_service(30)
+
+    def change(name):
+        transition = Transition(id=getattr(Transition, f"TRANSITION_{name}"))
+        [done] = callers.results([lifecycle.call_async(ChangeState.Request(transition=transition))])
+        assert done.success
+
+    for number in range(25):
+        speech.publish(String(data=f"that cup {number}"))
+    change("DEACTIVATE")
+    callers.spin_until(lambda: len(heard) == 26, 10)
+    assert len({answer.transcript for answer in heard}) == len(heard) == 26
+    assert len(callers.results([still_open])) == 1
+
+    change("ACTIVATE")
+    [handle] = callers.results([finder.send_goal_async(FindReferent.Goal())])
+    result = handle.get_result_async()
+    callers.process.send_signal(signal.SIGINT)
+    assert [response.result.error_code for response in callers.results([result])] == [Result.FAILED]
+    finder.destroy()

@@ -87,7 +87,10 @@ def test_the_guides_client_gets_the_referent_after_one_question(client):
         finally:
             guide.kill()
     assert (first.status, second.status) == (Status.AMBIGUOUS, Status.RESOLVED)
-    assert {pair.key: pair.value for pair in second.extra} == {"follows": str(first.id)}
+    assert {pair.key: pair.value for pair in second.extra} == {
+        "act": "request",
+        "follows": str(first.id),
+    }
     assert box_of(second).iou(BOTTLES[0]) > 0.7
     assert printed.splitlines() == [
         f"Asked: {questions[0].data}",

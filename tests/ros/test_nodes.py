@@ -27,7 +27,10 @@ def test_a_transcript_before_any_frame_is_answered(client):
 
 def test_a_transcript_after_the_arm_has_dropped_gets_the_bottle_pointed_at(client):
     scene_times = players.play_scene(client)
-    for answer, episode in zip(all_answers(client), scene.EPISODES, strict=True):
+    *asked, forbidden = all_answers(client)
+    assert (forbidden.status, forbidden.referent.confidence) == (Status.REJECTED, 0)
+    assert {pair.key: pair.value for pair in forbidden.extra} == {"act": "prohibition"}
+    for answer, episode in zip(asked, scene.EPISODES[:2], strict=True):
         assert answer.status == Status.RESOLVED, answer.detail
         assert box_of(answer).iou(scene.BOTTLES[episode.bottle]) > 0.7
         shown_at = scene_times[conversion.to_seconds(answer.header.stamp)]
@@ -38,8 +41,8 @@ def test_a_transcript_after_the_arm_has_dropped_gets_the_bottle_pointed_at(clien
         assert conversion.to_seconds(answer.transcript_stamp) - dropped > 1
         assert (answer.header.frame_id, answer.image_width) == ("camera", scene.SIZE[0])
 
-    client.wait(lambda: len(client.overlays) == 2, "the overlays")
-    for overlay, answer in zip(client.overlays, client.answers, strict=True):
+    client.wait(lambda: len(client.overlays) == 3, "the overlays")
+    for overlay, answer in zip(client.overlays[:2], asked, strict=True):
         assert overlay.header == answer.header
         colours = {tuple(colour) for colour in Frame(overlay).pixels()[100:, 300:].reshape(-1, 3)}
         assert {(43, 255, 107), (0, 183, 255), (255, 79, 216)} <= colours  # The box, and both rays.
