@@ -88,6 +88,7 @@ class Runtime:
                         [(1, channels, -1, -1)],
                         quantise=quantise_resnet if int8 and self._has_int8 else None,
                         threads=self.speed.threads,
+                        in_pytorch=lambda: self.network(module),
                     )
                 )
                 return self._exported[-1]
@@ -126,6 +127,7 @@ class Runtime:
                     shapes,
                     quantise=round_weights,
                     threads=self.speed.threads,
+                    in_pytorch=lambda: self.network(module),
                 )
                 return self._in_background(exported.compiled)
         return None

@@ -19,7 +19,7 @@ from torch import Tensor, nn
 
 from cape_model.core.errors import first_line
 from cape_model.core.files import cache_folder
-from cape_model.runtime import heap
+from cape_model.runtime import export_cache, heap
 from cape_model.runtime.interruption import give_way
 from cape_model.runtime.loading import weights_digest
 
@@ -41,6 +41,7 @@ class Exported:
     """Stands in for a network. Use it from one thread at a time.
 
     `shapes` has -1 for a side that varies. `quantise` changes a copy of the network in place.
+    `in_pytorch` prepares the network itself, for when OpenVINO cannot compile or run the export.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class Exported:
         *,
         quantise: Callable[[nn.Module], None] | None,
         threads: int,
+        in_pytorch: Callable[[], Callable[..., Any]],
     ) -> None:
         # The description holds the strides and the like, which the weights do not show.
         settings = [_VERSION, openvino.__version__, repr(module), shapes, bool(quantise)]
@@ -65,6 +67,7 @@ class Exported:
             try:
                 _store(self._model, folder)
                 self._read(folder)  # The converted model holds on to PyTorch's tensors.
+                export_cache.remove_old_exports(folder.parent)
             except (OSError, RuntimeError) as error:
                 _log.warning("Cannot keep the export in %s: %s", folder.parent, first_line(error))
         self._options = {
@@ -74,12 +77,40 @@ class Exported:
             "ENABLE_CPU_PINNING": False,  # Pinned threads could not make way for the pose node's.
         }
         self._requests: dict[tuple[Shape, ...] | None, Any] = {}
-        self._is_new = False
+        self._name = type(module).__name__
+        self._in_pytorch: Callable[[], Callable[..., Any]] | None = in_pytorch
+        self._instead: Callable[..., Any] | None = None
+        self._can_fix, self._is_new = True, False
         self.is_fixing = False
         """While set, a new size gets a plan of its own. That takes seconds, and saves a fifth."""
 
     def __call__(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        request = self._request_for(tuple(tuple(x.shape) for x in inputs))
+        if self._instead:
+            return self._instead(*inputs)
+        shapes = tuple(tuple(x.shape) for x in inputs)
+        is_fixed = self._can_fix and (self.is_fixing or shapes in self._requests)
+        try:
+            outputs = self._run(self._request_for(shapes if is_fixed else None), inputs)
+        except RuntimeError as error:
+            if is_fixed:
+                self._can_fix = False
+                _log.warning("%s gets no plan for one size: %s", self._name, first_line(error))
+            else:
+                self._fall_back(error)
+            return self(*inputs)
+        if self._in_pytorch and not is_fixed:  # The plan for any size works, so the weights may go.
+            self._in_pytorch = None
+            heap.trim()
+        return outputs
+
+    def _fall_back(self, error: RuntimeError) -> None:
+        if self._in_pytorch is None:
+            raise error
+        _log.warning("%s runs in PyTorch, and slower: %s", self._name, first_line(error))
+        self._instead = self._in_pytorch()
+        self._requests.clear()
+
+    def _run(self, request: Any, inputs: Sequence[Tensor]) -> tuple[Tensor, ...]:
         request.start_async([x.contiguous().numpy() for x in inputs])
         try:
             while not request.wait_for(_POLL_MILLISECONDS):
@@ -97,18 +128,17 @@ class Exported:
 
     def compiled(self) -> "Exported":
         """Make the plan for any size now, and not at the first call."""
-        self._request_for(None)
+        with suppress(RuntimeError):  # The first call meets it again, and goes back to PyTorch.
+            self._request_for(None)
         return self
 
     def _read(self, folder: Path) -> None:
-        with (folder / "model.bin").open("rb") as file:
-            weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        weights = export_cache.map_weights(folder)
         tensor = openvino.Tensor(np.frombuffer(weights, np.uint8), shared_memory=True)
         self._model = self._core.read_model((folder / "model.xml").read_bytes(), tensor)
         self._weights = weights
 
-    def _request_for(self, shapes: tuple[Shape, ...] | None) -> Any:
-        key = shapes if self.is_fixing or shapes in self._requests else None
+    def _request_for(self, key: tuple[Shape, ...] | None) -> Any:
         if key not in self._requests:
             model = self._model.clone()
             if key:

@@ -1,6 +1,11 @@
+import gc
 import logging
+import os
 import subprocess
 import sys
+import time
+import weakref
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -12,6 +17,7 @@ from cape_model.config import DetectorConfig, SpeedConfig
 from cape_model.core.geometry import pairwise_iou
 from cape_model.models.detr import Detr
 from cape_model.models.owl import Owl
+from cape_model.runtime import export_cache, exported
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.interruption import giving_way
 
@@ -164,3 +170,51 @@ def test_a_word_table_on_disk_gives_the_same_rows():
     table, tokens = nn.Embedding(20_000, 8), torch.tensor([3, 19_999])
     expected = table(tokens)
     torch.testing.assert_close(Runtime(CPU).compact(table)(tokens), expected, atol=2e-3, rtol=0)
+
+
+@pytest.mark.parametrize("is_fixing", [False, True])
+def test_a_network_that_cannot_be_compiled_runs_in_pytorch(cache, monkeypatch, caplog, is_fixing):
+    def refuse(*_):
+        raise RuntimeError("no kernel for this CPU")
+
+    monkeypatch.setattr(exported.openvino.Core, "compile_model", refuse)
+    module, runtime, pixels = Small(), Runtime(CPU), torch.rand(1, 3, 20, 31)
+    runners = [runtime.image_network(module), runtime.short_transformer(module, pixels)]
+    runners = list(filter(None, runners))  # A CPU with no VNNI has no way for the second.
+    with runtime.fixing_shapes() if is_fixing else nullcontext():
+        for runner in runners * 2:
+            torch.testing.assert_close(runner(pixels), module(pixels), atol=0, rtol=0)
+    assert caplog.text.count("Small runs in PyTorch, and slower: no kernel") == len(runners)
+
+
+def test_pytorchs_weights_are_let_go_once_the_export_has_run(cache):
+    runner = check(module := Small())
+    left = weakref.ref(module)
+    del module
+    gc.collect()
+    assert left() is None and runner(torch.rand(1, 3, 9, 9))
+
+
+def test_old_exports_are_removed_but_none_that_is_recent_or_in_use(cache, monkeypatch):
+    def age(folder, days):
+        os.utime(folder, (time.time() - days * 24 * 3600,) * 2)
+
+    running = check(Small())
+    [in_use] = cache.glob("openvino/*")
+    for name, days in {"old": 40, "killed": 40, "last_week": 7, "today": 0.5}.items():
+        (folder := cache / "openvino" / name).mkdir()
+        (folder / ("export" if name == "killed" else "model.bin")).write_bytes(b"weights")
+        age(folder, days)
+    age(in_use, 90)
+    check(Small(seed=1))
+    names = {folder.name for folder in cache.glob("openvino/*")}
+    assert len(names) == 4 and names > {in_use.name, "last_week", "today"}
+
+    del running
+    gc.collect()
+    monkeypatch.setattr(export_cache, "_MOST_BYTES", 1)
+    export_cache.remove_old_exports(cache / "openvino")
+    assert names - {folder.name for folder in cache.glob("openvino/*")} == {
+        in_use.name,
+        "last_week",
+    }
