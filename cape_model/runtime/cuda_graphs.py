@@ -1,6 +1,8 @@
 """Networks on a GPU: in half precision, and recorded for the usual shapes of their inputs."""
 
 import logging
+import threading
+import weakref
 from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -19,6 +21,37 @@ _RECENT, _OFTEN = 16, 5  # So that no more shapes can come often than there is r
 _Outputs = tuple[Tensor, ...]
 _Signature = tuple[tuple[torch.Size, torch.dtype], ...]
 _Replay = TypeVar("_Replay")
+
+_STREAMS = 32  # PyTorch hands out those of a pool of this size, in turn.
+_capturing = threading.Lock()
+"""PyTorch allows one capture at a time in a process. Nor may memory be released during one."""
+_graphs: dict[torch.cuda.Stream, tuple[torch.cuda.CUDAGraph, weakref.ref[Any]]] = {}
+"""Each graph by the stream that it was captured on, with the function that replays it.
+
+Graphs of one stream share a cuBLAS workspace, which dropping any of them frees (PyTorch's issue
+193402). So each has a stream to itself, and is dropped only from here, between captures.
+"""
+
+
+def release_gpu_memory() -> None:
+    """Give back the memory of deleted networks and of their graphs."""
+    with _capturing:
+        _drop_unused_graphs()
+        torch.cuda.empty_cache()
+
+
+def _drop_unused_graphs() -> None:
+    for stream in [stream for stream, (_, replay) in _graphs.items() if replay() is None]:
+        torch.cuda.synchronize(stream.device)  # Its last replay may still be running.
+        _graphs.pop(stream)[0].reset()
+
+
+def _unused_stream() -> torch.cuda.Stream:
+    _drop_unused_graphs()
+    for _ in range(_STREAMS):
+        if (stream := torch.cuda.Stream()) not in _graphs:
+            return stream
+    raise RuntimeError(f"each of PyTorch's {_STREAMS} streams has a graph already")
 
 
 @torch.no_grad()
@@ -93,15 +126,7 @@ class Graphed:
 
     def _record(self, signature: _Signature) -> Callable[[Sequence[Tensor]], _Outputs]:
         slots = [torch.ones(shape, dtype=kind, device=self._device) for shape, kind in signature]
-        aside = torch.cuda.Stream()
-        aside.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(aside):  # The libraries choose their kernels in the first runs.
-            for _ in range(2):
-                self._run(slots)
-        torch.cuda.current_stream().wait_stream(aside)
         graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph, capture_error_mode="thread_local"):
-            results = self._run(slots)
 
         def replay(inputs: Sequence[Tensor]) -> _Outputs:
             for slot, value in zip(slots, inputs, strict=True):
@@ -109,4 +134,14 @@ class Graphed:
             graph.replay()
             return tuple(result.clone() for result in results)
 
+        with _capturing:
+            stream = _unused_stream()
+            _graphs[stream] = graph, weakref.ref(replay)
+            stream.wait_stream(torch.cuda.current_stream())
+            with torch.cuda.stream(stream):  # The libraries choose their kernels in the first runs.
+                for _ in range(2):
+                    self._run(slots)
+            torch.cuda.current_stream().wait_stream(stream)
+            with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+                results = self._run(slots)
         return replay
