@@ -35,6 +35,7 @@ install(FILES ${node_modules} DESTINATION ${python_dir}/cape_ros)
 install(DIRECTORY cape_ros/demo DESTINATION ${python_dir}/cape_ros PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY cape_model DESTINATION ${python_dir} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY msg DESTINATION ${python_dir}/cape_model)  # For writing bags.
+install(FILES LICENSE NOTICE DESTINATION share/${PROJECT_NAME})
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 
 # `ros2 launch` runs on the system's Python, which cannot see a virtual environment's PyTorch.

@@ -4,7 +4,8 @@
   <version>0.2.0</version>
   <description>Publishes the box of the object that a person points at and names.</description>
   <maintainer email="maintainers@cape-ros.invalid">The cape_ros maintainers</maintainer>
-  <license>Apache-2.0</license>
+  <license file="LICENSE">Apache-2.0</license>
+  <license file="NOTICE">Weights fitted on data that is partly non-commercial or unlicensed</license>
 
   <buildtool_depend>ament_cmake</buildtool_depend>
   <buildtool_depend>ament_cmake_python</buildtool_depend>

@@ -21,6 +21,10 @@ def test_the_wheel_works_outside_the_checkout_with_no_ros(tmp_path):
     shipped = {path.relative_to(source) for path in source.glob("cape_model/**/*.*")}
     assert any(path.suffix == ".safetensors" for path in shipped)
     assert [p for p in shipped if "__pycache__" not in p.parts and not (site / p).exists()] == []
+    notice = next(site.glob("*/licenses/NOTICE")).read_text()
+    fitted = [path for path in shipped if path.suffix == ".safetensors"]
+    fitted += [p for p in shipped if p.suffix == ".json" and "fitted_on" in (site / p).read_text()]
+    assert [path for path in fitted if str(path.relative_to("cape_model")) not in notice] == []
 
     program = f"""
 import importlib, pkgutil, sys
