@@ -1,7 +1,7 @@
 """Photos as RGB arrays."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
@@ -32,10 +32,7 @@ def size_of(image: Pixels) -> Size:
 def read_image(path: str | Path) -> Pixels:
     """Read a photo as a viewer shows it: turned by its EXIF tag, in 8-bit RGB."""
     with _opened(Path(path), f"{path}: ") as image:
-        if (deep := _deep_samples(image, Path(path).read_bytes)) is not None:
-            exif, image = image.getexif(), Image.fromarray(deep)
-            image.getexif()[ExifTags.Base.Orientation] = exif.get(ExifTags.Base.Orientation, 1)
-        return _to_rgb(ImageOps.exif_transpose(image))
+        return _to_rgb(ImageOps.exif_transpose(_in_eight_bits(image)))
 
 
 def read_image_size(path: Path) -> Size:
@@ -51,8 +48,7 @@ def decode_image(content: bytes) -> NDArray[np.uint8]:
     It is not turned, since boxes are in the camera's own pixels. Its alpha is padding, often zero.
     """
     with _opened(io.BytesIO(content), "") as image:
-        if (deep := _deep_samples(image, lambda: content)) is not None:
-            return deep
+        image = _in_eight_bits(image)
         return np.array(image if image.mode in ("L", "RGB") else image.convert("RGB"))
 
 
@@ -79,18 +75,23 @@ def to_eight_bits(samples: NDArray[Any]) -> NDArray[np.uint8]:
     return np.clip(samples >> (bits - 8), 0, 255).astype(np.uint8)
 
 
-def _deep_samples(image: Image.Image, content: Callable[[], bytes]) -> NDArray[np.uint8] | None:
-    """Decode an image of 16 bits, which Pillow would clip if grey and cut to 8 if in colour."""
+def _in_eight_bits(image: Any) -> Image.Image:
+    """Scale an image of 16 bits. Pillow would clip a grey one, and cannot hold one in colour."""
     if image.mode.startswith("I"):
-        return to_eight_bits(np.asarray(image))
-    if not any(";16" in str(tile[3]) for tile in getattr(image, "tile", ())):
-        return None
-    import cv2
+        samples = np.asarray(image)
+    elif image.format in ("PNG", "TIFF") and any(";16" in str(tile[3]) for tile in image.tile):
+        import cv2
 
-    flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
-    samples = cv2.imdecode(np.frombuffer(content(), np.uint8), flags)
-    is_deep = samples is not None and samples.dtype == np.uint16
-    return to_eight_bits(samples[..., ::-1]) if is_deep else None
+        image.fp.seek(0)
+        flags = cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION
+        if (decoded := cv2.imdecode(np.frombuffer(image.fp.read(), np.uint8), flags)) is None:
+            raise CapeError("its 16-bit pixels are damaged or cut short")
+        samples = decoded[..., ::-1]
+    else:
+        return image
+    scaled = Image.fromarray(to_eight_bits(samples))
+    scaled.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return scaled
 
 
 @contextmanager

@@ -1,11 +1,11 @@
 """Reading and writing text, JSON and JSON Lines."""
 
-import codecs
 import itertools
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import ijson
@@ -57,9 +57,8 @@ def holds_json_list(path: Path) -> bool:
 
 def read_json_items(path: Path) -> Iterator[Any]:
     """Yield the items of a file that is one JSON list, holding only one in memory."""
-    with reading(path), path.open("rb") as file:
-        if file.peek().startswith(codecs.BOM_UTF8):
-            file.seek(len(codecs.BOM_UTF8))
+    with reading(path), path.open(encoding="utf-8-sig") as text:
+        file = SimpleNamespace(read=lambda size: text.read(size).encode())  # ijson wants bytes.
         depth, item = 0, ijson.ObjectBuilder()
         try:  # `ijson.items` has no limit, and needs memory by the square of the depth.
             for event, value in itertools.islice(ijson.basic_parse(file, use_float=True), 1, None):
@@ -72,8 +71,6 @@ def read_json_items(path: Path) -> Iterator[Any]:
                     yield item.value
                     item = ijson.ObjectBuilder()
         except ijson.JSONError as error:
-            if path.stat().st_size < 2**24:  # Small enough for the reader that names the line.
-                read_json(path)
             raise CapeError(f"{path}: not valid JSON: {first_line(error)}") from error
 
 
