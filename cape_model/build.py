@@ -38,22 +38,23 @@ def load_networks(config: Config, downloads: Downloads) -> "FittedPair | None":
     """Load the shipped pair, or a checkpoint of its kind. None for one of the paper's networks."""
     from cape_model.models.pair.store import KIND, SHIPPED, load_pair
     from cape_model.runtime import checkpoint
-    from cape_model.runtime.loading import cache_first
+    from cape_model.runtime.hub import cache_first
 
-    if not config.checkpoint:
-        return load_pair(SHIPPED)
-    folder = cache_first(lambda: checkpoint.locate(config.checkpoint), downloads)
-    try:
-        checkpoint.read_description(folder, KIND)
-    except CapeError:  # Loading it as the paper's will say what is wrong with it, if anything.
-        return None
-    return load_pair(folder)
+    def load() -> "FittedPair | None":
+        folder = checkpoint.locate(config.checkpoint)
+        try:
+            checkpoint.read_description(folder, KIND)
+        except checkpoint.OtherKindError:
+            return None
+        return load_pair(folder)
+
+    return cache_first(load, downloads) if config.checkpoint else load_pair(SHIPPED)
 
 
 def load_paper(config: Config, runtime: "Runtime", downloads: Downloads) -> Proposer[Any]:
     """Load the paper's networks, which find their own boxes."""
     from cape_model.proposers.paper import PaperProposer
-    from cape_model.runtime.loading import cache_first
+    from cape_model.runtime.hub import cache_first
 
     return cache_first(
         lambda: PaperProposer(config.checkpoint, config.detector.running, runtime), downloads
@@ -62,7 +63,7 @@ def load_paper(config: Config, runtime: "Runtime", downloads: Downloads) -> Prop
 
 def load_proposer(config: Config, runtime: "Runtime", downloads: Downloads) -> Proposer[Any]:
     """Load the pretrained detectors."""
-    from cape_model.runtime.loading import cache_first
+    from cape_model.runtime.hub import cache_first
 
     return cache_first(lambda: _pretrained(config.detector, runtime), downloads)
 
@@ -95,10 +96,11 @@ def _pretrained(config: DetectorConfig, runtime: "Runtime") -> Proposer[Any]:
     from cape_model.proposers.detr import DetrProposer
     from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
     from cape_model.proposers.owl import OwlProposer
+    from cape_model.runtime.hub import model_source
     from cape_model.runtime.loading import loading
 
     with loading("detector", config.model):
-        kind = AutoConfig.from_pretrained(config.model).model_type
+        kind = AutoConfig.from_pretrained(model_source(config.model)).model_type
     if kind == "detr":
         return (DetrAndOwlProposer if config.second_model else DetrProposer)(config, runtime)
     if kind in owl.MODEL_TYPES:
@@ -110,7 +112,7 @@ def _pretrained(config: DetectorConfig, runtime: "Runtime") -> Proposer[Any]:
 
 def load_scorer(config: Config, runtime: "Runtime", downloads: Downloads) -> Scorer | None:
     """Load the scorer if the ensemble needs one. One that was ever a default may fail: None."""
-    from cape_model.runtime.loading import cache_first
+    from cape_model.runtime.hub import cache_first
 
     is_chosen = config.scorer.model not in (DEFAULT_SCORER, DEFAULT_CLIP)
     if config.strategy in UNSCORED and not is_chosen:
@@ -124,10 +126,12 @@ def load_scorer(config: Config, runtime: "Runtime", downloads: Downloads) -> Sco
         return None
 
 
-def load_clip(runtime: "Runtime") -> Scorer:
-    """Load the paper's scorer."""
-    from cape_model.runtime.loading import cache_first
+def load_clip(runtime: "Runtime") -> Scorer | None:
+    """Load the paper's scorer if it has been downloaded. No answer of the defaults needs it."""
+    from cape_model.runtime.hub import cache_first, cached_snapshot
 
+    if cached_snapshot(DEFAULT_CLIP) is None:
+        return None
     return cache_first(lambda: scorer_named(DEFAULT_CLIP, runtime), "if_missing")
 
 
@@ -149,13 +153,9 @@ def scorer_named(name: str, runtime: "Runtime") -> Scorer:
 
 
 def _holds(name: str, file: str) -> bool:
-    from huggingface_hub import hf_hub_download
+    from cape_model.runtime.hub import model_file
 
-    folder = Path(name).expanduser()
-    if folder.is_dir():
-        return (folder / file).exists()
     try:
-        hf_hub_download(name, file)
+        return Path(model_file(name, file)).exists()
     except Exception:  # Whatever keeps the file from us will be reported by open_clip.
         return False
-    return True

@@ -2,10 +2,9 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from functools import partial
 
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
@@ -17,6 +16,7 @@ from transformers.initialization import no_init_weights
 from cape_model.config import DEFAULT_PARSER
 from cape_model.language.spelling import joined
 from cape_model.runtime.base import Runner, Runtime
+from cape_model.runtime.hub import model_file
 from cape_model.runtime.loading import loading
 
 _LAYERS = (4, 8, 12)
@@ -47,11 +47,7 @@ class Encoder:
     """
 
     def __init__(self, model: str = DEFAULT_PARSER, runtime: Runtime | None = None) -> None:
-        folder = Path(model).expanduser()
-
-        def file(name: str) -> str:
-            return str(folder / name) if folder.is_dir() else hf_hub_download(model, name)
-
+        file = partial(model_file, model)
         with loading("language", model), torch.random.fork_rng(devices=[]):
             # The same pieces through `tokenizers` would take 300 MB.
             self._pieces = SentencePieceProcessor(model_file=file("sentencepiece.bpe.model"))

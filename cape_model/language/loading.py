@@ -16,7 +16,8 @@ def load_parser(
     from cape_model.language.head import SHIPPED, Head
     from cape_model.language.parser import LearnedParser
     from cape_model.runtime.base import Runtime
-    from cape_model.runtime.loading import cache_first, choose_device, loading
+    from cape_model.runtime.hub import cache_first
+    from cape_model.runtime.loading import choose_device, loading
 
     beside = Path(config.parser_model, SHIPPED.name)
     head = head or (beside if beside.exists() else SHIPPED)

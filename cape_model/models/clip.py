@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from cape_model.core.geometry import Box
 from cape_model.core.images import Pixels, crop
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading
 
 _TO_CONFIDENCE_SCALE = 0.04
@@ -34,9 +35,9 @@ class ClipScorer:
     kind = "clip"
 
     def __init__(self, name: str, runtime: Runtime) -> None:
-        folder = Path(name).expanduser()
-        source = f"local-dir:{folder}" if folder.is_dir() else f"hf-hub:{name}"
         with loading("CLIP", name):
+            found = model_source(name)
+            source = f"local-dir:{found}" if Path(found).is_dir() else f"hf-hub:{found}"
             # Left to itself, open_clip serves random weights from a folder that holds none.
             model, self._preprocess = open_clip.create_model_from_pretrained(source)
             self._tokenize = open_clip.get_tokenizer(source)

@@ -9,6 +9,7 @@ from transformers import AutoModelForObjectDetection
 from cape_model.core.geometry import Array, box_areas
 from cape_model.core.images import Pixels, size_of
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading
 from cape_model.runtime.tensors import image_tensor, network_size, pixel_boxes
 
@@ -46,7 +47,7 @@ class Detr:
 
     def __init__(self, name: str, image_size: int, runtime: Runtime) -> None:
         with loading("detector", name):
-            model = AutoModelForObjectDetection.from_pretrained(name)
+            model = AutoModelForObjectDetection.from_pretrained(model_source(name))
         names: dict[int, str] = model.config.id2label
         unused = _NEVER_ANNOTATED if len(names) == _COCO_IDS else set()
         self._class_ids = [index for index in sorted(names) if names[index] not in unused]

@@ -10,6 +10,7 @@ from transformers import AutoModel
 
 from cape_model.core.images import Pixels
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading, weights_digest
 from cape_model.runtime.tensors import image_tensor
 
@@ -34,7 +35,7 @@ class Dino:
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         with loading("DINOv2", name):
-            model = AutoModel.from_pretrained(name).eval()
+            model = AutoModel.from_pretrained(model_source(name)).eval()
             network, example = _Patches(model), torch.zeros(2, 3, SIDE, SIDE)
             short = runtime.short_transformer(network, example, free_axis=0)
         self._device, self._network = runtime.device, short or runtime.network(network)

@@ -16,6 +16,7 @@ from cape_model.core.images import Pixels, shrink, size_of
 from cape_model.models.household_names import THINGS
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.calibration import pictures
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.kept import kept
 from cape_model.runtime.loading import loading, weights_digest
 from cape_model.runtime.tensors import pixel_boxes
@@ -69,10 +70,10 @@ class Owl:
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         with loading("detector", name):
-            model = AutoModelForZeroShotObjectDetection.from_pretrained(name).eval()
+            model = AutoModelForZeroShotObjectDetection.from_pretrained(model_source(name)).eval()
             if model.config.model_type not in MODEL_TYPES:
                 raise ValueError(f"it is a {model.config.model_type}, and no OWL-ViT or OWLv2")
-            self._processor = AutoProcessor.from_pretrained(name)
+            self._processor = AutoProcessor.from_pretrained(model_source(name))
         self.model_type: str = model.config.model_type
         self._device, self._pads = runtime.device, model.config.model_type == "owlv2"
         towers = getattr(model, model.config.model_type)

@@ -7,6 +7,7 @@ from transformers import Sam2Config, Sam2Model
 
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels, size_of
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading
 from cape_model.runtime.tensors import image_tensor
 
@@ -16,10 +17,12 @@ class Sam:
 
     def __init__(self, name: str, side: int, device: torch.device) -> None:
         with loading("mask", name):
-            config = Sam2Config.from_pretrained(name)
+            config = Sam2Config.from_pretrained(model_source(name))
             config.prompt_encoder_config.image_size = side
             config.vision_config.backbone_feature_sizes = [[side // s] * 2 for s in (4, 8, 16)]
-            self._model = Sam2Model.from_pretrained(name, config=config).to(device).eval()
+            self._model = (
+                Sam2Model.from_pretrained(model_source(name), config=config).to(device).eval()
+            )
         self._side, self._device = side, device
 
     @torch.inference_mode()

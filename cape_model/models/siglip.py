@@ -11,12 +11,12 @@ from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel
-from transformers.utils import cached_file
 
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels, crop
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.calibration import pictures
+from cape_model.runtime.hub import model_file, model_source
 from cape_model.runtime.loading import loading, weights_digest
 
 _SIDE = 160  # Most crops have fewer pixels than the 224 that it was trained on.
@@ -62,13 +62,13 @@ class Siglip:
     def __init__(self, name: str, runtime: Runtime) -> None:
         self._device, self.way = runtime.device, runtime.way
         with loading("SigLIP 2", name):
-            model = AutoModel.from_pretrained(name).eval()
+            model = AutoModel.from_pretrained(model_source(name)).eval()
             self.logit_scale = float(model.logit_scale.detach().exp())
             self.digest = weights_digest(model.text_model.head, f"{_SIDE}")
             self._length = model.config.text_config.max_position_embeddings
             # transformers' own tokenizer holds this vocabulary in ten times the memory.
-            self._pieces = SentencePieceProcessor(cached_file(name, "tokenizer.model"))
-            self._path = cached_file(name, "model.safetensors")
+            self._pieces = SentencePieceProcessor(model_file(name, "tokenizer.model"))
+            self._path = model_file(name, "model.safetensors")
             towers = {
                 _Text(model.text_model): list(map(self._words, _SAMPLE_TEXTS)),
                 _Vision(model.vision_model): [picture / 2 for picture in pictures(2, _SIDE)],

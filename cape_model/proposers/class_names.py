@@ -11,6 +11,7 @@ from transformers import AutoModel, AutoTokenizer
 from cape_model.core.geometry import Array
 from cape_model.models.household_names import THINGS
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.kept import kept
 from cape_model.runtime.loading import loading, weights_digest
 
@@ -36,10 +37,10 @@ class Vocabulary:
         usual = [*classes, *THINGS]
         usual = list(dict.fromkeys([*usual, *(name.split()[-1] for name in usual)]))
         with loading("embedding", model):
-            network = AutoModel.from_pretrained(model)
+            network = AutoModel.from_pretrained(model_source(model))
             key = weights_digest(network, f"{runtime.way}{usual}", sampled=True)
             self._model = runtime.compact(network)
-            self._tokenizer = AutoTokenizer.from_pretrained(model)
+            self._tokenizer = AutoTokenizer.from_pretrained(model_source(model))
         self._device = runtime.device
         embedded = kept("names", key, lambda: {"names": torch.from_numpy(self._embed(usual))})
         self._usual = dict(zip(usual, embedded["names"].numpy(), strict=True))

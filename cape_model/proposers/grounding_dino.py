@@ -14,6 +14,7 @@ from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.proposers.fits import ANYTHING, distinct_objects
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading
 from cape_model.runtime.tensors import pixel_boxes
 
@@ -27,9 +28,9 @@ class GroundingDinoProposer:
 
     def __init__(self, model: str, runtime: Runtime) -> None:
         with loading("detector", model):
-            self._model = AutoModelForZeroShotObjectDetection.from_pretrained(model)
+            self._model = AutoModelForZeroShotObjectDetection.from_pretrained(model_source(model))
             self._model.to(runtime.device).eval()
-            self._processor = AutoProcessor.from_pretrained(model)
+            self._processor = AutoProcessor.from_pretrained(model_source(model))
         self.name, self._device = model, runtime.device
         # Its shapes follow the words, so it gets a GPU's half precision, and no graph.
         self._in_half = runtime.has_graphs

@@ -13,6 +13,7 @@ from cape_model.core.errors import CapeError, first_line
 from cape_model.core.files import write_atomically
 from cape_model.core.outputs import UNFINISHED
 from cape_model.core.text_files import read_json
+from cape_model.runtime.hub import model_source
 
 FORMAT_VERSION = 1
 DESCRIPTION = "cape.json"
@@ -21,12 +22,15 @@ TRAINING_STATE = "training_state.safetensors"
 """Needed only to resume; a published checkpoint can leave it out."""
 
 
+class OtherKindError(CapeError):
+    """A checkpoint is whole, but is of another kind of model."""
+
+
 def locate(name: str) -> Path:
     """Return the folder of a checkpoint, which is downloaded if `name` is a hub id."""
-    folder = Path(name).expanduser()
-    if folder.is_dir():
-        return folder
     try:
+        if (folder := Path(model_source(name))).is_dir():
+            return folder
         skipped = [f"*{TRAINING_STATE}", "*tfevents*"]
         return Path(snapshot_download(name, ignore_patterns=skipped))
     except Exception as error:  # The hub has many errors, and several for a name that is no id.
@@ -56,7 +60,7 @@ def read_description(folder: Path, kind: str) -> dict[str, Any]:
     if version > FORMAT_VERSION:
         raise CapeError(f"{path}: format {version} needs a newer release of cape_ros")
     if found != kind:
-        raise CapeError(f"{folder}: holds a '{found}' model, where a '{kind}' model is needed")
+        raise OtherKindError(f"{folder}: holds a '{found}' model, where a '{kind}' model is needed")
     return description
 
 

@@ -3,25 +3,23 @@
 import gc
 import hashlib
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 import torch
 import transformers
-from huggingface_hub import constants
+from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
 from torch import nn
 
-from cape_model.config import Downloads
 from cape_model.core.errors import CapeError, first_line
 from cape_model.runtime import heap
-from cape_model.runtime.downloads import reporting_downloads
+from cape_model.runtime.cuda_graphs import release_gpu_memory
 from cape_model.runtime.gpu import gpu_trouble
+from cape_model.runtime.hub import cache_first as cache_first
+from cape_model.runtime.hub import damaged_files
 
 _log = logging.getLogger(__name__)
-
-Model = TypeVar("Model")
 
 _SAMPLE = 4096
 
@@ -49,24 +47,6 @@ def _best_device() -> str:
     return "cuda" if not trouble and torch.cuda.is_available() else "cpu"
 
 
-def cache_first(load: Callable[[], Model], downloads: Downloads) -> Model:
-    """Load from the hub's cache, and go online only if that fails.
-
-    Otherwise each start asks the hub about each file, and with no network waits for it to time out.
-    """
-    if downloads != "always":
-        was_offline, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
-        try:
-            return load()
-        except CapeError:
-            if was_offline or downloads == "never":
-                raise
-        finally:
-            constants.HF_HUB_OFFLINE = was_offline
-    with reporting_downloads():
-        return load()
-
-
 def weights_digest(module: nn.Module, setting: str = "", *, sampled: bool = False) -> str:
     """Name what is computed from a network, so that other weights cannot find it.
 
@@ -83,7 +63,7 @@ def weights_digest(module: nn.Module, setting: str = "", *, sampled: bool = Fals
 def return_memory() -> None:
     """Give the memory of deleted models back to the system."""
     gc.collect()
-    torch.cuda.empty_cache()
+    release_gpu_memory()
     heap.trim()
 
 
@@ -92,10 +72,16 @@ def loading(role: str, name: str) -> Iterator[None]:
     """Load quietly, and turn any failure into one line that names the model."""
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    shows_downloads = not are_progress_bars_disabled()
+    transformers.logging.disable_progress_bar()  # This switches the hub's bars off too.
+    if shows_downloads:
+        enable_progress_bars()
     try:
         yield
     except Exception as error:  # The hub, pickle, safetensors and CUDA each raise their own.
-        raise CapeError(f"cannot load the {role} model '{name}': {first_line(error)}") from error
+        cause = first_line(error)
+        if damaged := damaged_files(name, by_checksum=True):
+            cause = f"{damaged[0]} is damaged; `cape download` mends it"
+        raise CapeError(f"cannot load the {role} model '{name}': {cause}") from error
     finally:
         transformers.logging.set_verbosity(verbosity)

@@ -15,7 +15,7 @@ from cape_model.models.dbnet.config import ProposalConfig
 from cape_model.models.detr import Detr
 from cape_model.models.owl import Owl
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.loading import cache_first
+from cape_model.runtime.hub import cache_first
 from cape_model.training.cache import FeatureCache, file_key
 
 

@@ -10,8 +10,8 @@ from torchvision.ops import roi_align, roi_pool
 
 from cape_model.core.geometry import Array
 from cape_model.core.images import Pixels, size_of
+from cape_model.models.backbones import create_backbone
 from cape_model.models.dbnet.config import DBNetConfig
-from cape_model.runtime.loading import loading
 from cape_model.runtime.tensors import image_tensor, network_size
 
 _REGIONS_AT_ONCE = 128
@@ -29,10 +29,7 @@ class VisualPathway(nn.Module):
     def __init__(self, config: DBNetConfig, *, pretrained: bool) -> None:
         super().__init__()
         self._config = config
-        with loading("timm", config.backbone):
-            body = freeze_batch_norm_2d(
-                timm.create_model(config.backbone, pretrained, num_classes=0)
-            )
+        body = freeze_batch_norm_2d(create_backbone(config.backbone, pretrained=pretrained))
         self.width: int = getattr(body, "head_hidden_size", body.num_features)
         self.body = body
         self.last_stage: nn.Module = nn.Identity()

@@ -4,14 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-import timm
 import torch
 from timm.layers import freeze_batch_norm_2d
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
+from cape_model.models.backbones import create_backbone
 from cape_model.models.paper.config import NetworkConfig
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading
 
 STRIDE = 32
@@ -29,8 +30,7 @@ class ResNet(nn.Module):
 
     def __init__(self, name: str, channels: int, *, pretrained: bool) -> None:
         super().__init__()
-        with loading("timm", name):
-            body = timm.create_model(name, pretrained, in_chans=channels, num_classes=0)
+        body = create_backbone(name, pretrained=pretrained, channels=channels)
         self.width: int = body.num_features
         self.body = freeze_batch_norm_2d(body)
 
@@ -50,8 +50,9 @@ class Encoders:
     def download(config: NetworkConfig) -> "Encoders":
         """Take the text encoder from the hub. The image encoder comes with the starting weights."""
         with loading("text", config.text_encoder):
-            text = AutoModel.from_pretrained(config.text_encoder, add_pooling_layer=False)
-            tokenizer = AutoTokenizer.from_pretrained(config.text_encoder).backend_tokenizer
+            source = model_source(config.text_encoder)
+            text = AutoModel.from_pretrained(source, add_pooling_layer=False)
+            tokenizer = AutoTokenizer.from_pretrained(source).backend_tokenizer
         return Encoders(_image_encoder(config), text, _limited(tokenizer, text))
 
     @staticmethod

@@ -13,6 +13,7 @@ from transformers import DetrForObjectDetection
 
 from cape_model.core.errors import CapeError
 from cape_model.models.paper.model import CapeNetwork
+from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading
 
 _log = logging.getLogger(__name__)
@@ -105,7 +106,9 @@ def load_starting_weights(network: CapeNetwork, source: str) -> LoadReport:
 
 def _read_detr(name: str) -> dict[str, Tensor]:
     with loading("DETR", name):
-        tensors = _renamed(DetrForObjectDetection.from_pretrained(name).state_dict(), _FROM_DETR)
+        tensors = _renamed(
+            DetrForObjectDetection.from_pretrained(model_source(name)).state_dict(), _FROM_DETR
+        )
     for query in [key for key in tensors if ".q_proj." in key]:  # PyTorch keeps the three as one.
         parts = [tensors.pop(query.replace("q_proj", f"{part}_proj")) for part in "qkv"]
         tensors[query.replace("q_proj.", "in_proj_")] = torch.cat(parts)

@@ -16,7 +16,7 @@ from cape_model.core.scene import Scene
 from cape_model.models.detr import Proposals
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer, Opinions
 from cape_model.runtime import checkpoint
-from cape_model.runtime.loading import cache_first
+from cape_model.runtime.hub import cache_first
 from cape_model.runtime.parallel import LoadedOnce, count_jobs, in_parallel
 
 _WORTH_A_PROCESS = 40  # Images.

@@ -18,7 +18,7 @@ from cape_model.models.pair.store import Fit, FittedPair
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
 from cape_model.runtime import heap
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.loading import cache_first
+from cape_model.runtime.hub import cache_first
 from cape_model.training.pair import fitting, report
 from cape_model.training.pair.aims import Aims, captured_shapes
 from cape_model.training.pair.crops import CachingScorer

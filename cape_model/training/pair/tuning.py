@@ -29,7 +29,7 @@ from cape_model.models.pair.store import SHIPPED, FittedPair, load_pair
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
 from cape_model.runtime import checkpoint
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.loading import cache_first
+from cape_model.runtime.hub import cache_first
 from cape_model.training.pair.aims import Aims
 from cape_model.training.pair.examples import Example, example_of, with_depth
 from cape_model.training.pair.learning import Batch, Fused, batch_of, log_chances
