@@ -11,7 +11,7 @@ from launch_ros.substitutions import FindPackageShare
 SETTINGS = {
     "image_topic": "The camera: Image or CompressedImage.",
     "transcript_topic": "What was said.",
-    "depth_topic": "Depth aligned to the colour image, for 3D positions.",
+    "depth_topic": "Depth, for 3D positions.",
     "camera_info_topic": "The colour camera's CameraInfo.",
     "robot_names": "What people call the robot, separated by commas.",
     "target_frame": "The TF frame for positions.",

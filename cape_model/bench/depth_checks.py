@@ -123,6 +123,8 @@ FAULTY: dict[str, Callable[[Shot], Shot]] = {
     "depth halved": partial(_scaled, 0.5),
     "calibration of half the size": partial(_recalibrated, 0.5, 0.5),
     "calibration of twice the size": partial(_recalibrated, 2, 2),
+    "calibration of 0.85 the size": partial(_recalibrated, 0.85, 0.85),
+    "focal length of a depth camera": partial(_recalibrated, 0.62, 1),
     "focal length halved": partial(_recalibrated, 0.5, 1),
     "depth 1.6 times as wide": partial(_misaligned, 0.62, 0),
     "depth 1.1 times as wide": partial(_misaligned, 0.9, 0),

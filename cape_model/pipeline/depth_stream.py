@@ -30,6 +30,7 @@ from cape_model.space.turning import turn_view
 _MIN_INTERVAL = 0.09  # Seconds; the frames that are analysed come no closer either.
 _SAME_INSTANT = 10_000_000  # Nanoseconds.
 _UNTHINNED = 12  # Frames: as many as come while the pose node works on one.
+_SAME_PLACE = 0.005  # Metres. No two lenses are closer.
 _CLEARLY_BETTER = 1.3  # How much better than registered depth the depth as it came must fit.
 
 
@@ -144,6 +145,7 @@ class DepthStream:
     ) -> DepthView:
         if self._wrong_scale and not gesture:
             raise CapeError(self._wrong_scale)
+        self._check_whose_calibration(colour)
         as_recorded = Turn(-colour.quarters, size_of(image)).image(image)
         view = self._aligned(depth, colour, camera, as_recorded)
         view = turn_view(replace(view, up=self._placer.up_in(colour)), colour.quarters)
@@ -154,6 +156,17 @@ class DepthStream:
             raise
         self._wrong_scale = ""
         return view
+
+    def _check_whose_calibration(self, colour: Frame) -> None:
+        """Another name for the same place, as simulators give, is no other camera."""
+        header = getattr(self._camera_info, "header", colour.message.header)
+        own, other = (each.frame_id.lstrip("/") for each in (colour.message.header, header))
+        apart = 0.0
+        if own and other and own != other:
+            with suppress(CapeError):
+                apart = float(np.linalg.norm(self._placer.transforms.lookup(own, other, 0)[:3, 3]))
+        if apart > _SAME_PLACE:
+            raise CapeError(f"the calibration is of the camera {other}, and the image is of {own}")
 
     def _aligned(self, depth: Frame, colour: Frame, camera: Intrinsics, image: Pixels) -> DepthView:
         """Return the depth as the colour camera saw it: as it came, or registered."""

@@ -21,8 +21,10 @@ from cape_model.space.alignment import EdgeFit
 from cape_model.space.planes import main_surface
 from cape_model.space.rulers import check_person, check_things, plumb_line
 
-_OFF_CENTRE = 0.09  # Of the image. A lens's principal point is rarely half as far from the middle.
-_SAME_SIZE = 0.04  # And so twice that point is the sensor's size, to within this share.
+# Shares of the image. A lens's principal point is rarely 0.04 from the middle.
+_OFF_CENTRE, _OFF_BOTH_WAYS = 0.09, 0.055
+_SAME_SIZE = 0.05  # Twice that point is the sensor's size, to within this share.
+_WIDEST = 1.75  # The tangent of half the view of a lens that is no fisheye: 120 degrees in all.
 _USUAL_SIZES = (
     (160, 120), (320, 180), (320, 240), (424, 240), (480, 270), (640, 360), (640, 400), (640, 480),
     (752, 480), (800, 600), (848, 480), (960, 540), (1024, 768), (1280, 720), (1280, 800),
@@ -41,8 +43,10 @@ def checked_scene(scene: Scene, space: SpaceConfig, objects: Objects | None = No
         return scene
     try:
         view = checked(view, scene.image, scene.gesture, space)
-        if objects is not None and not (scene.gesture and check_person(scene.gesture, view)):
-            check_things(objects, view)
+        if objects is not None:
+            check_things(
+                objects, view, check_person(scene.gesture, view) if scene.gesture else None
+            )
     except CapeError as error:
         return replace(scene, depth=None, ray=None, depth_lack=str(error))
     ray = pointing_ray(scene.gesture, view) if scene.gesture else None
@@ -71,11 +75,13 @@ def _check_calibration(view: DepthView) -> None:
     """A crop moves the principal point too, but seldom to the middle of another usual image."""
     camera = view.intrinsics
     centre, size = np.array(camera.centre), camera.size or view.image_size
-    if camera.is_window or np.abs(centre - 0.5).max() <= _OFF_CENTRE:
+    if camera.is_window:
         return
-    implied = 2 * centre * size
-    is_scaled = np.ptp(centre) <= _SAME_SIZE * centre.max()
-    if is_scaled or (_is_usual(size, 0) and _is_usual(implied, _SAME_SIZE)):
+    offsets, implied = np.abs(centre - 0.5), 2 * centre * size
+    is_scaled = offsets.min() > _OFF_BOTH_WAYS and np.ptp(centre) <= _SAME_SIZE * centre.max()
+    is_of_another = _is_usual(size, 0) and (_is_usual(implied, _SAME_SIZE) or centre.max() > 1)
+    is_too_wide = not camera.is_fisheye and ((0.5 + offsets) / camera.focal).max() > _WIDEST
+    if is_scaled or (offsets.max() > _OFF_CENTRE and (is_of_another or is_too_wide)):
         raise CapeError(
             f"the calibration's principal point is that of a {implied[0]:.0f}x{implied[1]:.0f}"
             f" image, not of a {size[0]}x{size[1]} one: calibrate at this size, or give a crop as"

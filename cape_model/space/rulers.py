@@ -11,9 +11,11 @@ from cape_model.gesture.aiming import unit
 from cape_model.gesture.ray import body_point
 from cape_model.space.locating import locate
 
-# Metres, by the usual proportions of a body. With the arm hanging, a person of 2 m has 0.66 from
-# the eye to the elbow. A pointing child of two has over 0.3 from the eye to the fingertip.
-_MOST_TO_ELBOW, _MOST_TO_FINGERTIP, _LEAST_ARM = 0.68, 1.25, 0.26
+# Metres from the eye. In 1,215 captured points of nine adults the elbow is at most 0.58 from the
+# head, and the fingertip 0.89. A child of two reaches about half as far.
+_MOST_TO_ELBOW, _LEAST_REACH, _MOST_REACH = 0.68, 0.26, 1.05
+_SHORT_REACH, _LONG_REACH = 0.33, 0.86  # Beyond these a person is rare, and the things decide.
+_RARE = 1.9  # The factor by which a thing's range of sizes then narrows.
 _CHEST = 0.7  # Below the eye, in distances from the eye to the elbow.
 _SURE = 0.9  # The detector's score from which a box is taken for what it is called.
 # Metres along a box's longer side: about a third of a usual one, and over twice as much.
@@ -31,12 +33,12 @@ class WrongScale(CapeError):
     """The depth and the calibration give something a size that it cannot have."""
 
 
-def check_person(gesture: Gesture, view: DepthView) -> bool:
-    """Raise `WrongScale` for a giant or a doll. Return False if the depth shows no person."""
+def check_person(gesture: Gesture, view: DepthView) -> float | None:
+    """Return the person's reach in metres, if the depth shows it, or raise `WrongScale`."""
     pixels = [gesture.eye, gesture.elbow or gesture.wrist, gesture.wrist, gesture.fingertip]
     joints = np.array([body_point(pixel, gesture, view) for pixel in pixels])
     if np.isfinite(joints[:, 2]).sum() < 2:
-        return False
+        return None
     # A joint's depth may be that of what lies behind it. So the arm is no shorter than it looks
     # at the nearer joints' depth, and no longer than it measures.
     depth = np.nanpercentile(joints[:, 2], 50, method="lower")
@@ -46,18 +48,25 @@ def check_person(gesture: Gesture, view: DepthView) -> bool:
         raise WrongScale(f"the person measures {to_elbow:.2f} m from eye to elbow: {_CAUSES}")
     joints = np.where(np.isnan(joints), flat, joints)
     longest = np.linalg.norm(joints - joints[0], axis=1).max()
-    if to_fingertip > _MOST_TO_FINGERTIP or longest < _LEAST_ARM:
+    if to_fingertip > _MOST_REACH or longest < _LEAST_REACH:
         raise WrongScale(f"the person measures {longest:.2f} m from eye to hand: {_CAUSES}")
-    return True
+    return float(max(to_fingertip, min(longest, _LONG_REACH)))
 
 
-def check_things(objects: Objects, view: DepthView) -> None:
-    """Raise `WrongScale` if most of the things of a known size are far too large, or too small."""
+def check_things(objects: Objects, view: DepthView, reach: float | None = None) -> None:
+    """Raise `WrongScale` if most of the things of a known size are far too large, or too small.
+
+    A person of usual `reach` outweighs them, as they may be toys or pictures.
+    """
+    if reach and _SHORT_REACH <= reach <= _LONG_REACH:
+        return
     is_known = np.array([label in _SIZES for label in objects.labels], dtype=bool)
     things = locate(objects[is_known & (objects.column("objectness") >= _SURE)], view)
     assert things.sizes is not None
     lengths = things.sizes[:, :2].max(axis=1)
     least, most = np.reshape([_SIZES[label] for label in things.labels], (-1, 2)).T
+    if reach:
+        least, most = (least * _RARE, np.inf) if reach < _SHORT_REACH else (0, most / _RARE)
     is_whole = ((things.xyxy[:, :2] > 2) & (things.xyxy[:, 2:] + 2 < view.image_size)).all(axis=1)
     for is_off in (is_whole & (lengths < least), lengths > most):
         if is_off.sum() > np.isfinite(lengths).sum() / 2:

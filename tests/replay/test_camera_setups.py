@@ -119,6 +119,14 @@ def test_depth_is_registered_if_it_needs_to_be(head, tmp_path, is_aligned_alread
     assert math.dist(answer.referents[0].position, turning.CUP_IN_BASE) < 0.04
 
 
+def test_the_calibration_of_the_camera_beside_it_is_refused(head, tmp_path):
+    beside, calibration = np.eye(4), info("/colour/camera_info", head.matrix, head.photo)
+    beside[0, 3], calibration[3]["header"] = 0.015, {"frame_id": "infrared"}
+    more = calibration, link(turning.CAMERA, "infrared", beside)
+    with pytest.raises(CapeError, match="calibration is of the camera infrared"):
+        setup._positions(recorded(tmp_path, head.photo, head.millimetres(0), *more), Config())
+
+
 def test_quarter_millimetres_are_refused_until_the_unit_is_given(head, tmp_path):
     calibration = info("/colour/camera_info", head.matrix, head.photo)
     bag = recorded(tmp_path, head.photo, 4 * head.millimetres(0), calibration)

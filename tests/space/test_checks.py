@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from cape_model import DepthView, Gesture, Missing, Objects
+from cape_model import DepthView, Gesture, Intrinsics, Missing, Objects
 from cape_model.bench.depth_checks import FAULTY, SOUND, Shot
 from cape_model.config.space import SpaceConfig
 from cape_model.core.scene import Scene
@@ -19,15 +19,24 @@ from tests.fakes import fake_resolver
 
 ARM = Gesture(eye=(293, 23), elbow=(261, 134), wrist=(291, 176), fingertip=(314, 199))
 BOWL, BOWL_AT = (463, 307, 547, 365), (0.586, 0.281, 1.929)
+LAPTOP = (99, 346, 236, 476)
 UP = (-0.0713, -0.9489, -0.3073)
-CAUSES = {"millimetres": "unit", "centimetres": "unit", "doubled": "unit", "focal": "scale"}
+CAUSES = {
+    "millimetres": "unit",
+    "centimetres": "unit",
+    "doubled": "unit",
+    "halved": "scale",
+    "focal": "scale",
+}
 CAUSES |= {"calibration": "principal point", "frame": "optical", "depth": "not aligned"}
 
 
 @pytest.fixture(scope="module")
 def shot(data):
     head = turning.TurningHead(data)
-    things = Objects([turning.CUP, BOWL], ["cup", "bowl"], {"objectness": [1, 1]})
+    things = Objects(
+        [turning.CUP, BOWL, LAPTOP], ["cup", "bowl", "laptop"], {"objectness": [1] * 3}
+    )
     return Shot(
         Scene(head.photo, ARM), DepthView(head.metres, head.intrinsics, (640, 480), UP), things
     )
@@ -44,7 +53,7 @@ def test_sound_depth_passes(shot, name):
     assert lack_of(SOUND[name](shot)) == ""
 
 
-@pytest.mark.parametrize("name", sorted(set(FAULTY) - {"depth halved"}))  # That is a small child.
+@pytest.mark.parametrize("name", FAULTY)
 def test_a_fault_is_named(shot, name):
     cause = next(cause for word, cause in CAUSES.items() if word in name)
     assert cause in lack_of(FAULTY[name](shot))
@@ -53,6 +62,15 @@ def test_a_fault_is_named(shot, name):
 @pytest.mark.parametrize("name", ["depth in quarter millimetres", "depth in centimetres"])
 def test_with_nobody_in_view_things_are_the_ruler(shot, name):
     assert "the cup measures" in lack_of(FAULTY[name](SOUND["nobody points"](shot)))
+
+
+@pytest.mark.parametrize(
+    ("focal", "centre"),
+    [(617, (424, 240)), (462, (320, 180)), (1900, (1296, 972)), (1, (0.5, 0.5))],
+)
+def test_the_calibration_of_another_image_is_refused(shot, focal, centre):
+    camera = Intrinsics((focal / 640, focal / 480), tuple(np.divide(centre, (640, 480))))
+    assert "calibration" in lack_of(replace(shot, view=replace(shot.view, intrinsics=camera)))
 
 
 def test_someone_who_lies_down_does_not_make_tf_wrong(shot):
