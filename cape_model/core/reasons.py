@@ -25,7 +25,7 @@ class Cause(enum.Enum):
     UNCLEAR_IT = "'it' may mean something else"
 
     # What the sentence does.
-    NOT_ASKED_FOR = "the sentence is {} and asks for nothing: see `referents` for its thing"
+    NOT_ASKED_FOR = "the sentence is {}, and no request: see `referents` for its thing"
     UNCLEAR_ACT = "the sentence may not be a request"
     AWAITS_CONSENT = "it will be remembered as '{}' only on a yes"
     REMEMBERED = "it is remembered as '{}'"

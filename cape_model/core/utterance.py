@@ -33,6 +33,8 @@ class Mention:
     description: str = ""
     """All that is said of its looks, for image-text models: "blue striped mug"."""
     plural: bool = False
+    count: int = 0
+    """2 for "both", and 0 if no number is said."""
     colours: tuple[str, ...] = ()
     """By their English names."""
     extreme: Extreme = ""

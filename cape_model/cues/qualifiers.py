@@ -16,7 +16,13 @@ from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.core.words import words_of
-from cape_model.cues.relations import Extreme, relation_fits, seen_by_the_camera
+from cape_model.cues.relations import (
+    extreme_fits,
+    is_flanked,
+    of_its_kind,
+    relation_fits,
+    seen_by_the_camera,
+)
 
 ByWords = Callable[[Mention], Finding]
 
@@ -75,8 +81,11 @@ class _Tests:
             self._weigh("more_relations", np.maximum(fits, _SLIP))
 
     def extreme(self, extreme: str, *, has_a_cue: bool) -> None:
-        alone = replace(self._mention, extreme=extreme)  # type: ignore[arg-type]
-        fits = Extreme().measure(self._scene, self._objects, alone)
+        scene, objects = self._scene, self._objects
+        presence = of_its_kind(scene, objects)
+        fits = extreme_fits(scene, objects, presence, seen_by_the_camera(extreme, self._mention))
+        if extreme == "middle":
+            fits = fits * is_flanked(objects.xyxy, presence)
         self._record(extreme, fits, outranks_the_point=False)
         if not has_a_cue:
             self._weigh("more_extremes", np.maximum(fits, _SLIP))

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from cape_model.core.geometry import Array, Box, box_areas, pairwise_iou
+from cape_model.core.geometry import Array, Box, box_areas, pairwise_iou, shared_areas
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 
 _CLEARLY = 0.2  # The share by which a size must differ for people to call it bigger or smaller.
 _ON_THE_POINT = 10.0  # Degrees from a line within which an unnamed object is among those meant.
+_COMPARABLE = (
+    4.0  # What is this many times longer than a thing is furniture to it, and no neighbour.
+)
 _MIRRORED = {"left": "right", "right": "left", "left of": "right of", "right of": "left of"}
 
 
@@ -18,15 +21,9 @@ class Extreme:
     name = "extreme"
 
     def measure(self, scene: Scene, objects: Objects, mention: Mention) -> Array:
-        """Its kind is what fits the noun and the cues before this one, or lies on the point."""
-        is_named = objects.is_named
-        presence = _presence(objects, "noun" if is_named else "objectness")
-        if scene.gesture and not is_named:
-            presence = presence * (objects.misses < _ON_THE_POINT)
-        for said in ("colour", "relation"):
-            presence = presence * np.sqrt(np.nan_to_num(objects.column(said), nan=1))
+        """NaN if no such word is said."""
         extreme = seen_by_the_camera(mention.extreme, mention)
-        return extreme_fits(scene, objects, presence / presence.max(initial=1e-9), extreme)
+        return extreme_fits(scene, objects, of_its_kind(scene, objects), extreme)
 
 
 class Relation:
@@ -63,10 +60,36 @@ def seen_by_the_camera(word: str, mention: Mention) -> str:
     return _MIRRORED.get(word, word) if mention.speakers_side else word
 
 
+def of_its_kind(scene: Scene, objects: Objects) -> Array:
+    """Say how surely each box fits the noun, colour and relation, or else lies on the point."""
+    presence = _presence(objects, "noun" if objects.is_named else "objectness")
+    if scene.gesture and not objects.is_named:
+        presence = presence * (objects.misses < _ON_THE_POINT)
+    for said in ("colour", "relation"):
+        presence = presence * np.sqrt(np.nan_to_num(objects.column(said), nan=1))
+    return presence / presence.max(initial=1e-9)
+
+
+def is_flanked(xyxy: Array, presence: Array) -> Array:
+    """Say how surely each box has another thing of its kind on both sides, as a middle one must."""
+    areas, x = box_areas(xyxy), xyxy[:, 0] + xyxy[:, 2]
+    is_apart = shared_areas(xyxy, xyxy) < 0.5 * np.minimum(areas, areas[:, None])
+    sides = (x < x[:, None], x > x[:, None])
+    left, right = ((side * is_apart * presence).max(axis=1, initial=0) for side in sides)
+    return np.minimum(left, right)
+
+
 def _presence(objects: Objects, name: str) -> Array:
     """The mean of the models' fits, each as a share of its best."""
     fits = [objects.columns[key] for key in (name, f"open_{name}") if key in objects.columns]
     return np.mean([fit / fit.max(initial=1e-9) for fit in fits] or [np.ones(len(objects))], axis=0)
+
+
+def _surely_seen(objects: Objects) -> Array:
+    """Either detector's word will do. OWL-ViT is sure at about a third of DETR's score."""
+    return np.minimum(
+        np.fmax(objects.best_of("objectness"), 3 * objects.best_of("open_objectness")), 1
+    )
 
 
 def extreme_fits(scene: Scene, objects: Objects, presence: Array, extreme: str) -> Array:
@@ -94,10 +117,14 @@ def extreme_fits(scene: Scene, objects: Objects, presence: Array, extreme: str) 
 
 def neighbour_fits(objects: Objects, box: Box, relation: str) -> Array:
     """Say how surely each object is the next one that stands in a relation to a box."""
-    fits = relation_fits(objects.xyxy, np.array([box]), np.ones(1), relation)
-    is_nearer = (fits > fits[:, None]) & (pairwise_iou(objects.xyxy, objects.xyxy) < 0.3)
-    presence = _presence(objects, "objectness")
-    return fits * presence * (1 - (is_nearer * presence).max(axis=1, initial=0))
+    xyxy = objects.xyxy
+    stands_so = relation_fits(xyxy, np.array([box]), np.ones(1), relation) > 0
+    ratios = np.sqrt(box_areas(xyxy) / max(box.area, 1))
+    is_comparable = np.maximum(ratios, 1 / ratios) < _COMPARABLE
+    presence = _surely_seen(objects) * stands_so * np.where(is_comparable, 1, 0.2)
+    distances = np.hypot(*((xyxy[:, :2] + xyxy[:, 2:]) / 2 - box.centre).T)
+    is_nearer = (distances < distances[:, None]) & (pairwise_iou(xyxy, xyxy) < 0.3)
+    return presence * (1 - (is_nearer * presence).max(axis=1, initial=0))
 
 
 def relation_fits(xyxy: Array, anchors: Array, anchor_presence: Array, relation: str) -> Array:

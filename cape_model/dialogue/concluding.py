@@ -90,7 +90,7 @@ def _at_most_ambiguous(verdict: Verdict) -> Verdict:
 def _why_not_asked_for(
     opening: Utterance, finding: Finding, question: asking.Question
 ) -> tuple[Reason, ...]:
-    reasons = [Cause.NOT_ASKED_FOR.of(_ACTS.get(opening.act, "a naming"))]
+    reasons = [Cause.NOT_ASKED_FOR.of(_ACTS.get(opening.act, "teaching"))]
     reasons += [note for note in finding.notes if note.cause == Cause.REMEMBERED]
     return (*reasons, *[Cause.AWAITS_CONSENT.of(opening.name)] * question.seeks_consent)
 

@@ -1,29 +1,30 @@
 """A reply as more evidence about the finding of the answer that it follows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import softmax
 
+from cape_model.core.belief import Belief
 from cape_model.core.finding import Finding, Rival, Weigh
-from cape_model.core.geometry import SAME_OBJECT_IOU, Array, Box, pairwise_iou
-from cape_model.core.scene import Scene
+from cape_model.core.geometry import SAME_OBJECT_IOU, Box, pairwise_iou
+from cape_model.core.reasons import Cause
 from cape_model.core.utterance import Mention, Utterance
-from cape_model.cues.colours import Colour
-from cape_model.cues.relations import extreme_fits, neighbour_fits, seen_by_the_camera
 from cape_model.dialogue.conversation import Exchange, Turn
-from cape_model.dialogue.options import has_noun, option_named
+from cape_model.dialogue.options import (
+    CONTENDER,
+    Describe,
+    has_noun,
+    is_beside_it,
+    option_named,
+    reply_fits,
+)
 from cape_model.ranking.rivals import among_rivals
 
 # There are no recorded dialogues to fit these on.
 _SLIP = 0.02  # How often a reply is taken to name an object that is not meant.
 _PLAYING_ALONG = 0.1  # How often it is taken to choose an option although none is meant.
 _ELSEWHERE = 0.1  # When a box is wrong, how often the thing has no box; and is off the point.
-_CONTENDER = 0.25  # The share of the best chance from which an object was in the running.
-
-Describe = Callable[[Scene, Sequence[Box], str], Sequence[float] | None]
-"""Gives log-odds of how well boxes fit some words, or None if there is no scorer for that."""
 
 
 @dataclass(frozen=True)
@@ -90,12 +91,12 @@ class Reply:
             return rejected
         insists = self._option(reply) == 0 and not said.says_no  # "I mean the cup."
         denies = said.act == "correction" and len(offered) == 1 and not insists
-        return offered[:1] if denies or reply.extreme == "other" or _is_beside_it(reply) else []
+        return offered[:1] if denies or reply.extreme == "other" or is_beside_it(reply) else []
 
     def _beyond_the_options(self) -> Mention:
         """Return the reply's mention without the words that only speak of the earlier answer."""
         reply = self.said.target or Mention()
-        if _is_beside_it(reply):
+        if is_beside_it(reply):
             reply = replace(reply, relation="", anchor=None)
         return replace(
             reply,
@@ -112,7 +113,7 @@ class Reply:
         if not self._offered or reply.relations or reply.excludes or reply.more_extremes:
             return True
         if reply.noun and not has_noun(reply, before.english):
-            return not _is_beside_it(self.said.target)
+            return not is_beside_it(self.said.target)
         is_described = reply.description.lower() != reply.noun.lower() and not reply.colours
         return is_described and len(self._offered) == 1
 
@@ -124,66 +125,47 @@ class Reply:
 
     def _reweighed(self, ruled_out: Sequence[Box]) -> Finding:
         """Rank the earlier objects again. To choose one is to check all that was said of it."""
-        said, reply, options = self.said, self.said.target, self.earlier.answer.options
-        finding = _without(self._finding, ruled_out)
-        objects = finding.belief.objects
-        if not len(objects):
-            return finding
-        is_offered = np.array([box in self._offered for box in objects.boxes])
-        chosen = 0 if said.act == "confirm" and len(options) == 1 else self._option(reply)
-        takes_all = bool(reply and reply.plural and not reply.words and len(options) > 1)
-        if chosen is not None and self._offered[chosen] not in ruled_out:
-            fits = np.array([float(box == self._offered[chosen]) for box in objects.boxes])
-        elif takes_all:
-            fits = 1.0 * is_offered
-        elif reply and (measured := self._fits(reply, finding, is_offered)) is not None:
-            fits = measured
+        finding, reply = _without(self._finding, ruled_out), self.said.target
+        boxes = finding.belief.objects.boxes
+        is_offered = np.array([box in self._offered for box in boxes], dtype=bool)
+        if chosen := [box for box in self._chosen_boxes() if box in boxes]:
+            fits = np.array([float(box in chosen) for box in boxes])
+        elif reply and boxes:
+            fits = reply_fits(reply, finding, is_offered, self._offered, self.describe)
         else:
             return finding
-        likelihoods = np.log(np.maximum(fits, _SLIP))
-        belief = finding.belief.updated("reply", likelihoods, np.log(_PLAYING_ALONG))
-        finding = replace(finding, belief=belief, members=())
-        if takes_all:
-            rows = (row for row, box in enumerate(belief.objects.boxes) if box in self._offered)
-            finding = replace(finding, members=tuple(rows))
-        is_pick = belief.objects.boxes[0] in objects[fits == fits.max()].boxes
-        is_chosen = takes_all or (is_pick and (fits > _CONTENDER).sum() == 1)
-        if is_chosen:
+        if np.isnan(fits).all():
+            return finding.with_unchecked(reply) if reply else finding
+
+        belief = _levelled(finding.belief, is_offered)
+        belief = belief.updated("reply", np.log(np.maximum(fits, _SLIP)), np.log(_PLAYING_ALONG))
+        fitting = [box for box, fit in zip(boxes, fits, strict=True) if fit > CONTENDER]
+        rows = tuple(row for row, box in enumerate(belief.objects.boxes) if box in fitting)
+        finding = replace(finding, belief=belief, members=rows if chosen[1:] and 0 in rows else ())
+        if 0 not in rows:
+            misfit = Cause.BEST_MISFITS.of(belief.objects.labels[0], "does not fit the reply")
+            return replace(finding, doubts=(misfit,))
+        if chosen or len(rows) == 1:
             return replace(finding, qualifiers=(), doubts=())
         return finding.with_unchecked(reply) if reply else finding
 
-    def _fits(self, reply: Mention, finding: Finding, is_offered: np.ndarray) -> Array | None:
-        """Return how well each object fits the reply, or None if it tells none from another."""
-        scene, belief, objects = finding.scene, finding.belief, finding.belief.objects
-        colour = Colour().measure(scene, objects, reply)
-        presence = belief.chances * np.nan_to_num(colour, nan=1)
-        presence = np.minimum(presence / presence.max(initial=1e-12) / _CONTENDER, 1)
-        presence = np.where(is_offered & (not reply.colours), 1, presence)
-        extreme = seen_by_the_camera(reply.extreme, reply)
-        parts = [colour, presence * extreme_fits(scene, objects, presence, extreme)]
-        if _is_beside_it(reply) and self._offered:
-            relation = seen_by_the_camera(reply.relation, reply)
-            parts.append(neighbour_fits(objects, self._offered[0], relation))
-        elif reply.description and not reply.colours and is_offered.sum() > 1:
-            parts.append(self._described(reply, finding, is_offered))
-        if not (said_of := [part for part in parts if not np.isnan(part).all()]):
-            return None
-        fits = np.prod(said_of, axis=0)
-        return fits / fits.max() if fits.max() > _CONTENDER else fits
-
-    def _described(self, reply: Mention, finding: Finding, is_offered: np.ndarray) -> Array:
-        """Let the scorer choose among the options: "the thing you eat cereal from"."""
-        is_bare_noun = reply.description.lower() == reply.noun.lower()
-        boxes = finding.belief.objects[is_offered].boxes
-        scores = None if is_bare_noun else self.describe(finding.scene, boxes, reply.description)
-        fits = np.full(len(is_offered), np.nan if scores is None else 0.0)
-        if scores is not None:
-            fits[is_offered] = softmax(scores)
-        return fits
+    def _chosen_boxes(self) -> list[Box]:
+        """Return the options that the reply takes: by a yes, by name, or with "both"."""
+        reply, count = self.said.target, len(self.earlier.answer.options)
+        if reply is None:
+            return self._offered if self.said.act == "confirm" and count == 1 else []
+        if (row := self._option(reply)) is not None:
+            return [self._offered[row]]
+        takes_all = reply.plural and not reply.words and reply.count in (0, count)
+        return self._offered if takes_all and count > 1 else []
 
 
-def _is_beside_it(reply: Mention) -> bool:
-    return reply.anchor is not None and not reply.anchor.words
+def _levelled(belief: Belief, is_offered: np.ndarray) -> Belief:
+    """Whoever chooses among the options does not know which of them the robot had favoured."""
+    if not is_offered.any():
+        return belief
+    chances = np.where(is_offered, belief.chances[is_offered].mean(), belief.chances)
+    return replace(belief, chances=chances)
 
 
 def _merged(before: Mention, reply: Mention) -> Mention:

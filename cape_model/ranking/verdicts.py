@@ -58,6 +58,7 @@ def judge(finding: Finding, limits: AnswerConfig) -> Verdict:
     if belief.is_calibrated and belief.chances.max() < limits.min_confidence:
         return Verdict(Status.NOT_FOUND, (Cause.NOTHING_FITS.of(), _why_unlikely(finding)))
     doubts = (*_words_in_doubt(finding), *finding.doubts, *_box_in_doubt(finding, limits))
+    doubts = doubts or tuple(_points_at_the_excluded(finding))
     return Verdict(Status.AMBIGUOUS if doubts else Status.RESOLVED, doubts)
 
 
@@ -71,6 +72,8 @@ def _is_nothing_like_it(finding: Finding) -> bool:
     """No box is likelier meant than not, and neither DETR nor the scorer sees the noun in any."""
     belief, objects = finding.belief, finding.belief.objects
     if not (belief.is_calibrated and objects.is_named and belief.none > 0.5):
+        return False
+    if "reply" in belief.contributions:  # It may have turned to a thing of another kind.
         return False
     is_like_it = objects.column("noun") >= _TRACE
     is_like_it |= expit(objects.column("name_score")) >= _TRACE
@@ -86,6 +89,15 @@ def _words_in_doubt(finding: Finding) -> list[Reason]:
         elif not (fit >= _AGREES or is_singled_out):
             reasons.append(Cause.UNCHECKED.of(qualifier.words))
     return reasons
+
+
+def _points_at_the_excluded(finding: Finding) -> list[Reason]:
+    """In "anything but that" the point says nothing for the object next to it."""
+    objects = finding.belief.objects
+    is_nearer = (objects.column("excluded") < _AGAINST) & (objects.misses < _miss(finding))
+    if finding.mention.noun or not (finding.qualifiers and is_nearer.any()):
+        return []
+    return [Cause.LIKELIEST_MISFITS.of(objects.labels[is_nearer.argmax()], _MISFITS["excluded"])]
 
 
 def _is_singled_out(finding: Finding) -> bool:

@@ -1,10 +1,14 @@
 """Whole exchanges through the pipeline, with the real parser and pair, on made-up objects."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from cape_model import Box, Config, Status
+from cape_model import Box, CapeError, Config, Status
 from cape_model.core.words import words_of
+from cape_model.dialogue.naming import name_referent
 from cape_model.gesture.tracker import Pointing
 from cape_model.language.loading import load_parser
 from cape_model.pipeline.answerer import Answerer
@@ -29,9 +33,9 @@ class Room:
         self.image, self.now, self.done = np.full((480, 640, 3), 128, np.uint8), 0.0, []
         for box, colour in paints:
             self.image[box.y_min : box.y_max, box.x_min : box.x_max] = colour
-        self.pipeline = Pipeline(
-            Answerer(fake_resolver(*things, parser=parser)), self.done.append, live=False
-        )
+        self.resolver = fake_resolver(*things, parser=parser)
+        self.answerer = Answerer(self.resolver)
+        self.pipeline = Pipeline(self.answerer, self.done.append, live=False)
 
     def wait(self, seconds, pointing=None):
         state = Pointing(pointing_at(pointing), self.now + 0.1) if pointing else Pointing()
@@ -210,3 +214,139 @@ def test_a_side_may_mean_a_like_object_that_was_not_offered(parser, reply, index
     room = Room(parser, [("cup", box) for box in cups])
     assert len(room.say("Bring me the cup.").options) == 3
     assert room.say(reply).referent.box == cups[index]
+
+
+BETWEEN = Box(360, 380, 400, 420)
+SMALL_CUP, SMALL_BOWL = Box(345, 385, 375, 415), Box(378, 365, 408, 395)
+
+
+@pytest.fixture
+def torn(parser):
+    """A room in which the robot has just asked "The cup or the bowl?", in some order."""
+    room = Room(parser, [("cup", SMALL_CUP), ("bowl", SMALL_BOWL)])
+    room.asked = room.wait(1, BETWEEN).say("Bring me that one.")
+    assert len(room.asked.options) == 2
+    return room
+
+
+@pytest.mark.parametrize(
+    ("reply", "box"),
+    [
+        ("Not the cup.", SMALL_BOWL),
+        ("Not the bowl.", SMALL_CUP),
+        ("Take the bowl.", SMALL_BOWL),
+        ("I mean the cup.", SMALL_CUP),
+        ("Nicht die Tasse.", SMALL_BOWL),
+    ],
+)
+def test_replies_as_people_give_them(torn, reply, box):
+    answer = torn.say(reply)
+    assert (answer.referent.box, torn.done[-1].request.follows) == (box, 1)
+    assert answer.status == Status.RESOLVED
+
+
+def test_a_question_is_repeated_and_outlasts_a_remark(torn):
+    assert torn.say("What?").question == torn.asked.question
+    assert torn.say("That's a nice cup.").status == Status.REJECTED
+    last = torn.say("The last one.")
+    assert (last.status, last.referent.box) == (Status.RESOLVED, torn.asked.alternatives[0].box)
+
+
+def test_both_takes_two_options_and_not_three(torn, parser):
+    answer = torn.say("Both.")
+    assert answer.status == Status.RESOLVED
+    assert {r.candidate.box for r in answer.referents} == {SMALL_CUP, SMALL_BOWL}
+    room = Room(parser, [("cup", Box(x, 380, x + 40, 420)) for x in (100, 300, 500)])
+    assert len(room.say("Bring me the cup.").options) == 3
+    assert room.say("Both.").status == Status.AMBIGUOUS
+    assert len(room.say("All of them.").referents) == 3
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ("I mean the bowl.", Status.RESOLVED),
+        ("Yes, I mean the bowl.", Status.RESOLVED),
+        ("No, the bowl.", Status.NOT_FOUND),
+        ("You mean the bowl", Status.REJECTED),
+        ("Did you mean the bowl?", Status.REJECTED),
+    ],
+)
+def test_a_reply_that_is_like_the_question_is_no_echo(room, reply, status):
+    assert room.say("Bring me Peter's bowl.").question == "Do you mean the bowl?"
+    assert room.say(reply).status == status
+
+
+def test_a_correction_revives_a_thing_that_had_no_chance(room):
+    assert room.wait(1, LEFT).say("Bring me that cup.").status == Status.RESOLVED
+    assert room.say("No, I meant the one to the left of it.").referent.box == BOOK
+
+
+def test_it_is_the_last_settled_thing(room):
+    nothing = room.wait(1, BOOK).say("Put it next to the book.")
+    assert (nothing.status, nothing.referents[1].candidate.box) == (Status.NOT_FOUND, BOOK)
+    room.wait(1, RIGHT).say("Pick up that cup.")
+    assert room.say("Bring it to me.").referent.box == RIGHT
+    answer = room.say("Put it next to the book.")
+    assert (answer.status, answer.referent.box) == (Status.RESOLVED, RIGHT)
+    assert [(r.role, r.candidate.box) for r in answer.referents][1:] == [("destination", BOOK)]
+    room.say("Don't touch the bowl.")
+    assert room.say("Bring it to me.").status == Status.AMBIGUOUS
+    room.say("Bring me the zebra.")
+    assert room.say("Bring it to me.").status == Status.NOT_FOUND
+
+
+@pytest.mark.parametrize("opening", ["Don't touch that cup.", "What is that?", "This is my cup."])
+def test_no_correction_makes_a_request_of_what_was_none(room, opening):
+    for answer in (room.wait(1, LEFT).say(opening), room.say("No, the other one.")):
+        assert (answer.status, answer.referent) == (Status.REJECTED, None)
+        assert [(r.role, r.track_id) for r in answer.referents] == [("mentioned", 0)]
+    assert answer.found.box == RIGHT
+
+
+def test_a_prohibition_closes_the_question(room):
+    room.say("Bring me Peter's bowl.")
+    room.say("Don't touch the bowl.")
+    assert room.say("Yes.").status == Status.REJECTED
+
+
+@pytest.mark.parametrize(("reply", "status"), [("Yes.", Status.RESOLVED), ("No.", Status.REJECTED)])
+def test_an_unclear_act_is_settled_by_the_reply(parser, reply, status):
+    class Unsure:
+        def parse(self, text):
+            said = parser.parse(text)
+            return replace(said, doubt=0.4) if said.mentions else said
+
+    room = Room(Unsure())
+    asked = room.say("The bowl is over there.")
+    assert (asked.question, asked.referents[0].track_id) == ("Shall I get the bowl?", 0)
+    assert room.say(reply).status == status
+    assert room.say("Yes.").status == Status.REJECTED
+
+
+@pytest.mark.parametrize(("reply", "taught"), [("Yes.", ["Bob"]), ("No.", []), ("Thanks.", [])])
+def test_a_thing_is_remembered_on_a_yes_only(room, monkeypatch, reply, taught):
+    stored = []
+
+    def teach(name, pictures):
+        stored.append(name)
+        assert pictures[0].shape[:2] == (40, 50)
+        return SimpleNamespace(name=name)
+
+    monkeypatch.setattr(room.resolver.things, "teach", teach)
+    asked = room.wait(1, BOWL).say("Remember this bowl as Bob.")
+    assert (asked.status, stored) == (Status.REJECTED, [])
+    assert asked.question == "Shall I remember the bowl as 'Bob'?"
+    assert (room.say(reply).status, stored) == (Status.REJECTED, taught)
+    room.wait(21).say("Yes.")
+    assert stored == taught
+
+
+def test_a_guess_is_not_taught(torn):
+    with pytest.raises(CapeError, match="answer 1 was AMBIGUOUS"):
+        name_referent(torn.answerer.conversation, torn.resolver.things, "Bob", 0)
+
+
+def test_that_one_and_that_one_take_two_points(room):
+    answer = room.wait(0.8, RIGHT).wait(0.5).wait(0.8, BOWL).say("Bring me that one and that one.")
+    assert [r.candidate.box for r in answer.referents] == [RIGHT, BOWL]

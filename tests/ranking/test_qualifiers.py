@@ -83,6 +83,12 @@ def test_a_second_qualifier_counts_too():
     )
 
 
+def test_two_things_have_no_middle_one():
+    mugs = [("mug", Box(x, 380, x + 40, 420)) for x in (100, 300, 520)]
+    assert ask(thing("mug", extreme="middle"), None, mugs).status == Status.RESOLVED
+    assert ask(thing("mug", extreme="middle"), None, mugs[1:2]).status == Status.AMBIGUOUS
+
+
 @pytest.mark.parametrize("act", ["question", "remark", "prohibition", "teach"])
 def test_a_thing_that_is_only_mentioned_has_no_box_of_its_own(act):
     answer = ask(thing("mug"), MUG, act=act)
