@@ -138,6 +138,8 @@ class Resolver:
         by_words = partial(self.weigh, replace(scene.without_the_point(), depth=None), look=look)
         objects, qualifiers = with_qualifiers(scene, objects, mention, by_words)
         belief = self._make_ranker().rank(scene, objects, asked)
+        if thing := self.things.folder.find(mention.noun):
+            belief = self.things.capped(thing, scene, belief)
         if own_name and (belief.chances[:1] >= self.config.answer.resolved_confidence).any():
             labels = [mention.noun, *belief.objects.labels[1:]]
             belief = replace(belief, objects=replace(belief.objects, labels=labels))

@@ -135,7 +135,18 @@ def test_twins_on_the_disk_are_one_thing(tmp_path):
     assert folder.things() == []
 
 
-@pytest.mark.parametrize("damage", [b"", b'{"format_v', b"{}", b"[]", b"\xff\x00", b"\x00" * 40])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        b"",
+        b'{"format_v',
+        b'{"kind": "", "format_version": 1}',
+        b"{}",
+        b"[]",
+        b"\xff\x00",
+        b"\x00" * 40,
+    ],
+)
 def test_a_damaged_description_is_named_once_and_costs_nothing(tmp_path, caplog, damage):
     folder = Folder(tmp_path)
     thing = folder.add("dax", [GREY])

@@ -6,13 +6,18 @@ from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
+from scipy.special import expit
 
 from cape_model import Box, Gesture, Missing, Status, read_image
 from cape_model.core.images import crop
-from cape_model.datasets.recurring_things import read_things
+from cape_model.datasets.recurring_things import read_strangers, read_things
 from cape_model.evaluation.teaching import find_taught
-from cape_model.models.dino import Dino
+from cape_model.models.dino_patches import Dino
+from cape_model.ranking import fusion
+from cape_model.teaching import likeness
 from cape_model.teaching.folder import Folder
 
 PEANUTS = Box(142, 277, 225, 390)  # In test45.jpg.
@@ -120,6 +125,30 @@ def test_a_teaching_whose_embedding_fails_changes_nothing(pupil, peanuts, monkey
             pupil.things.teach(name, [GREY])
     assert pupil.things.folder.things() == [before]
     assert sorted(pupil.things.folder.path.rglob("*")) == files
+
+
+def test_a_point_does_not_make_a_paper_cup_my_mug(pupil, data):
+    cups, others = read_strangers(data, "cup")
+    photo = data / "coco_indoor/images/000000199771.jpg"
+    [paper_cup] = others[photo]
+    look = pupil.look(read_image(photo), pointing_at(paper_cup))
+    assert pupil.resolve_look(look, "that cup").status == Status.RESOLVED
+    for row in (10, 15, 29, 37):  # All white: two mugs, a printed cup and a glass of milk.
+        pupil.things.teach("my mug", cups[row].pictures)
+        answer = pupil.resolve_look(look, "bring me my mug")
+        assert answer.status != Status.RESOLVED
+        assert "my mug" not in [one.label for one in (answer.referent, *answer.alternatives) if one]
+        pupil.things.folder.forget("my mug")
+    pupil.things.teach("my mug", [crop(look.image, paper_cup)])
+    answer = pupil.resolve_look(look, "bring me my mug")
+    assert (answer.status, answer.referent.label) == (Status.RESOLVED, "my mug")
+
+
+@given(st.lists(st.tuples(st.floats(-40, 40), st.floats(-20, 20)), min_size=1, max_size=5))
+def test_no_evidence_lifts_an_object_over_its_looks_even_if_the_rest_are_ruled_out(rows):
+    evidence, looks = np.transpose(rows)
+    chances = likeness.capped(fusion.chances(evidence), looks)
+    assert (chances / (chances + 1 - chances.sum()) <= expit(looks) + 1e-6).all()
 
 
 def test_most_of_ten_things_are_found_in_two_crowded_photos(pupil, data):

@@ -10,13 +10,16 @@ import typer
 from cape_model.cli import commands, options
 from cape_model.config import Config
 from cape_model.core.files import write_atomically
-from cape_model.datasets.recurring_things import Room, read_things
+from cape_model.datasets.recurring_things import KINDS, Room, read_strangers, read_things
 
 _Data = Annotated[Path, typer.Argument(help="The folder of test data; see docs/teaching.md.")]
 _FITTED_ON = (
     "10 things of the Object Segmentation Database (Richtsfeld, TU Wien) and 13 of Cartucho/mAP"
-    " (Apache-2.0), with their authors' boxes; which are the same thing is model-labelled. Gestures"
-    " like YouRefIt's (Chen et al. 2021) are moved onto them."
+    " (Apache-2.0), with their authors' boxes; which are the same thing is model-labelled. Also, as"
+    " things of one kind that are not the same, 160 things and 40 other photos of COCO 2017"
+    " (Lin et al. 2014; annotations CC BY 4.0, photos under their own Flickr licences, many of them"
+    " non-commercial). For the counts only, gestures like YouRefIt's (Chen et al. 2021) are moved"
+    " onto the photos."
 )
 
 
@@ -25,23 +28,22 @@ def fit(
     data: _Data,
     output: Annotated[Path, typer.Option(help="As cape_model/teaching/likeness.json.")],
 ) -> None:
-    """Fit how much a taught thing's looks count. Do it again after training the pair."""
-    from cape_model.training.fit_likeness import Trial, fit_weights, left_out, trials
+    """Fit the chance that an object is the very thing that was taught."""
+    from cape_model.training.fit_likeness import Asker, Trial, fit_weights, left_out
 
     options.check_output(output)
-    found: list[Trial] = []
-    for room in get_args(Room):
-        things, labelled = read_things(data, room)
-        with tempfile.TemporaryDirectory() as folder:
-            photos = options.progress(labelled, room)
-            found += trials(Config(objects=folder), room, things, photos, labelled)
-    cases = {case: [t for t in found if t.case == case] for case in ("words", "gesture")}
-    sure = Config().answer.resolved_confidence
+    rooms = {room: read_things(data, room) for room in get_args(Room)}
+    rooms |= {kind: read_strangers(data, kind) for kind in KINDS}
+    trials: list[Trial] = []
+    with tempfile.TemporaryDirectory() as folder:
+        asker = Asker(Config(objects=folder))
+        for room, (things, labelled) in rooms.items():
+            trials += asker.trials(room, things, options.progress(labelled, room), labelled)
     content = {
         "fitted_on": _FITTED_ON,
         "command": "cape fit teaching DATA",
-        "weights": {case: fit_weights(own) for case, own in cases.items()},
-        "each_thing_left_out": {case: left_out(own, sure) for case, own in cases.items()},
+        "weights": fit_weights(trials),
+        "each_thing_left_out": left_out(trials, Config().answer.resolved_confidence),
     }
     write_atomically(output, f"{(text := json.dumps(content, indent=1))}\n".encode())
     print(text)

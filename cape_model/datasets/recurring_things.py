@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from cape_model.core.geometry import Box
 from cape_model.core.images import Pixels, crop, read_image
 from cape_model.core.text_files import read_json, read_json_lines
 
 Room = Literal["tabletop", "home"]
+KINDS = {
+    "cup": 10, "bottle": 4, "bowl": 4, "teddy bear": 4, "laptop": 3, "remote": 3, "vase": 3,
+    "cell phone": 3, "backpack": 3, "book": 3,
+}  # fmt: skip
+"""What people own and ask for, and in how many of COCO's photos each kind is asked for."""
 
 _LABELS = Path(__file__).with_name("recurring_things.json")
+_TAUGHT = 4  # Things of a kind for each of its photos. They cost far less than a photo does.
 _MARGIN = 0.1  # Of a box's width and height, to each side, as in a photo of the thing.
 
 
@@ -37,11 +43,30 @@ def read_things(data: Path, room: Room) -> tuple[list[RecurringThing], dict[Path
     return things, by_photo
 
 
+def read_strangers(data: Path, kind: str) -> tuple[list[RecurringThing], dict[Path, list[Box]]]:
+    """Return things of a kind in COCO, and other photos, each with the box of another one."""
+    coco = read_json(data / "coco_indoor/annotations.json")
+    [category] = (entry["id"] for entry in coco["categories"] if entry["name"] == kind)
+    entries = [e for e in coco["annotations"] if e["category_id"] == category and not e["iscrowd"]]
+    boxes = _coco_boxes(data / "coco_indoor", coco | {"annotations": entries}).values()
+    largest = dict(sorted(boxes, key=lambda found: found[1].area))
+    by_size = sorted(largest.items(), key=lambda found: -found[1].area)
+    # Things are taught from close by, and asked for from further away.
+    count = KINDS[kind]
+    taught, searched = by_size[: _TAUGHT * count], by_size[_TAUGHT * count :][:count]
+    absent = dict[Path, Box | None]((photo, None) for photo, _ in searched)
+    things = [RecurringThing([crop(read_image(p), _widened(box))], absent) for p, box in taught]
+    return things, {photo: [box] for photo, box in searched}
+
+
 def _labelled(folder: Path, room: Room) -> dict[int, tuple[Path, Box]]:
     if room == "tabletop":
         rows = (row for _, row in read_json_lines(folder / "objects.jsonl"))
         return {n: (folder / row["image"], Box(*row["box"])) for n, row in enumerate(rows)}
-    coco = read_json(folder / "annotations.json")
+    return _coco_boxes(folder, read_json(folder / "annotations.json"))
+
+
+def _coco_boxes(folder: Path, coco: dict[str, Any]) -> dict[int, tuple[Path, Box]]:
     paths = {i["id"]: folder / "images" / Path(i["file_name"]).name for i in coco["images"]}
     return {
         entry["id"]: (paths[entry["image_id"]], Box(x, y, x + width, y + height))

@@ -63,7 +63,7 @@ class _Listing(BaseModel):
 
 
 class _Description(BaseModel):
-    kind: str
+    kind: str = Field(min_length=1)
     format_version: int
 
 
@@ -166,7 +166,7 @@ class Folder:
         except CapeError as error:
             _warn_once(f"The taught things are read as format {FORMAT_VERSION}. {error}")
             return
-        if found.kind != _KIND:
+        if spoken_form(found.kind) != _KIND:
             raise CapeError(f"{self.path}: holds something other than taught objects")
         if found.format_version > FORMAT_VERSION:
             raise CapeError(f"{path}: this format needs a newer release of cape_ros")

@@ -1,7 +1,7 @@
-"""How like a taught thing each object looks. `cape fit teaching` makes the weights."""
+"""Whether each object is the very thing that was taught. `cape fit teaching` makes the weights."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,18 +14,20 @@ from scipy.spatial.distance import cdist
 from cape_model.core.geometry import Array, Size, box_areas
 from cape_model.core.images import Pixels
 from cape_model.core.objects import Objects
-from cape_model.models.dino import SIDE, Dino
+from cape_model.models.dino_patches import SIDE, Dino
 
 FITTED = Path(__file__).with_name("likeness.json")
 _ZOOMS = (1, 0.75, 0.55)
 _HUES, _GREYS = 18, 3
 _A_THING = 0.1  # A detector's score up to here picks the box. More says nothing of whose it is.
+_DETECTORS = ("objectness", "open_objectness")
 _FURNITURE = 0.08  # The share of the image from which a box holds much that a crop's margin shows.
 
 
 class Appearance(NamedTuple):
     """A row for each of some crops."""
 
+    textures: np.ndarray
     patches: np.ndarray
     colours: np.ndarray
 
@@ -38,7 +40,8 @@ class Appearance(NamedTuple):
 def appearance_of(dino: Dino, crops: Sequence[Pixels]) -> Appearance:
     """Embed crops, and count their colours, which DINOv2 was trained to ignore."""
     squares = [np.asarray(Image.fromarray(crop).resize((SIDE, SIDE))) for crop in crops]
-    return Appearance(dino.embed(squares), np.array(list(map(_colours, squares))))
+    textures, patches = np.ascontiguousarray(dino.embed(squares).swapaxes(0, 1))
+    return Appearance(textures, patches, np.array(list(map(_colours, squares))))
 
 
 def middles(picture: Pixels) -> list[Pixels]:
@@ -50,24 +53,56 @@ def middles(picture: Pixels) -> list[Pixels]:
 def terms(taught: Appearance, seen: Appearance, objects: Objects, size: Size) -> dict[str, Array]:
     """Measure each object against the view of the thing that it is most like."""
     areas = box_areas(objects.xyxy) / (size[0] * size[1])
-    cosines = np.tensordot(seen.patches, taught.patches, axes=(2, 2))
+    its_patches, taught_patches = _matches(seen.patches, taught.patches)
+    its_textures, taught_textures = _matches(seen.textures, taught.textures)
     return {
-        "its_patches_match": cosines.max(axis=3).mean(axis=1).max(axis=1),
-        "taught_patches_match": cosines.max(axis=1).mean(axis=2).max(axis=1),
+        "its_patches_match": its_patches,
+        "taught_patches_match": taught_patches,
+        "its_textures_match": its_textures,
+        "taught_textures_match": taught_textures,
+        # How alike its own patches are. A plain or blurred crop matches every plain thing.
+        "plainness": np.square(seen.textures.mean(axis=1)).sum(axis=1),
         "colours_differ": cdist(seen.colours, taught.colours).min(axis=1),
         **{
-            name: np.log(objects.best_of(name).clip(max=_A_THING) + 0.02)
-            for name in ("objectness", "open_objectness")
+            name: np.log((objects.best_of(name).clip(max=_A_THING) + 0.02) / (_A_THING + 0.02))
+            for name in _DETECTORS
         },
         "largeness": np.log(np.maximum(areas / _FURNITURE, 1)),
         "constant": np.ones(len(objects)),
     }
 
 
+def log_odds(measured: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
+    """Return each box's log-odds of being the thing, which has to be a whole object too."""
+    return np.sum([weights[name] * values for name, values in measured.items()], axis=0)
+
+
+def by_looks(measured: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
+    """Return the log-odds that a box would have if the detectors were sure of it."""
+    return log_odds({n: v for n, v in measured.items() if n not in _DETECTORS}, weights)
+
+
+def capped(chances: Array, looks: Array) -> Array:
+    """Give no object better odds against "none of them" than its looks do.
+
+    A point says which object is meant, but not that it is the thing. As the cap is on the odds,
+    it still holds when a reply rules another object out.
+    """
+    odds = np.minimum(chances / max(1 - chances.sum(), 1e-12), np.exp(looks))
+    return odds / (1 + odds.sum())
+
+
 @cache
-def fitted_weights() -> dict[str, dict[str, float]]:
-    """Return the terms' weights, for requests with a `gesture` and by `words` alone."""
+def fitted_weights() -> dict[str, float]:
+    """Return the terms' weights."""
     return json.loads(FITTED.read_text())["weights"]
+
+
+def _matches(seen: np.ndarray, taught: np.ndarray) -> tuple[Array, Array]:
+    """Say how well a crop's vectors are found in the best view, and a view's in the crop."""
+    cosines = np.tensordot(seen, taught, axes=(2, 2))
+    its_own = cosines.max(axis=3).mean(axis=1).max(axis=1)
+    return its_own, cosines.max(axis=1).mean(axis=2).max(axis=1)
 
 
 def _colours(square: Pixels) -> Array:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,12 +11,13 @@ import numpy as np
 import torch
 
 from cape_model.config import Downloads
+from cape_model.core.belief import Belief
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels, crop, read_image
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
-from cape_model.models import dino
+from cape_model.models import dino_patches as dino
 from cape_model.runtime import checkpoint
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.last_image import LastImage
@@ -46,10 +48,20 @@ class TaughtThings:
         """Say how much likelier its looks make each object to be the thing."""
         if not len(objects):
             return np.empty(0)
-        weights = likeness.fitted_weights()["gesture" if scene.gesture else "words"]
-        return np.sum(
-            [weights[n] * v for n, v in self.terms(thing, scene, objects).items()], axis=0
-        )
+        odds = likeness.log_odds(self.terms(thing, scene, objects), likeness.fitted_weights())
+        # With no point the ranker divides by the number of objects, which the fit has allowed for.
+        return odds if scene.gesture else odds + np.log(len(objects))
+
+    def capped(self, thing: Thing, scene: Scene, belief: Belief) -> Belief:
+        """Make a belief no surer of any object than that it is this very thing."""
+        if not len(belief.objects):
+            return belief
+        terms = self.terms(thing, scene, belief.objects)
+        looks = likeness.by_looks(terms, likeness.fitted_weights())
+        chances = likeness.capped(belief.chances, looks)
+        order = np.r_[0, 1 + np.argsort(-chances[1:], kind="stable")]
+        contributions = {**belief.contributions, "own_name": looks}
+        return replace(belief, chances=chances, contributions=contributions)[order]
 
     def terms(self, thing: Thing, scene: Scene, objects: Objects) -> dict[str, Array]:
         """Return what `log_odds` weighs. The crops of the last image are embedded only once."""
@@ -58,7 +70,7 @@ class TaughtThings:
             known = self._seen.get(scene.image, lambda _: {})
             if new := [box for box in objects.boxes if box not in known]:
                 found = likeness.appearance_of(self._dino(), [crop(scene.image, b) for b in new])
-                rows = (Appearance(p[None], c[None]) for p, c in zip(*found, strict=True))
+                rows = (Appearance(*(a[None] for a in row)) for row in zip(*found, strict=True))
                 known.update(zip(new, rows, strict=True))
         seen = Appearance.joined([known[box] for box in objects.boxes])
         return likeness.terms(taught, seen, objects, scene.size)
@@ -73,6 +85,6 @@ class TaughtThings:
         with suppress(CapeError, TypeError):  # Not there, damaged, or of another release.
             return Appearance(**{n: t.numpy() for n, t in checkpoint.read_tensors(path).items()})
         found = likeness.appearance_of(self._dino(), likeness.middles(read_image(picture)))
-        with suppress(OSError, CapeError):  # The folder may be read-only.
+        with suppress(OSError):  # The folder may be read-only.
             checkpoint.write_tensors(path, {n: torch.tensor(v) for n, v in found._asdict().items()})
         return found

@@ -1,0 +1,55 @@
+"""DINOv2: two vectors for each patch of a picture. They can tell one cup from another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel
+
+from cape_model.core.images import Pixels
+from cape_model.runtime.base import Runtime
+from cape_model.runtime.hub import model_source
+from cape_model.runtime.loading import loading, weights_digest
+from cape_model.runtime.tensors import image_tensor
+
+MODEL = "facebook/dinov2-small"
+SIDE = 112
+_BATCH = 8
+_MIDDLE = 6  # Of 12 layers. Here a patch still holds its print and texture; at the last, its kind.
+
+
+class _Patches(nn.Module):
+    def __init__(self, tower: nn.Module) -> None:
+        super().__init__()
+        self.tower = tower
+
+    def extra_repr(self) -> str:
+        """A cached export is found by this text, so it must say what `forward` returns."""
+        return f"layers={_MIDDLE} and the last"
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        found = self.tower(pixel_values=pixels, output_hidden_states=True)
+        layers = torch.stack([found.hidden_states[_MIDDLE], found.last_hidden_state], dim=1)
+        patches = layers[:, :, 1:].unflatten(2, (8, 8))
+        inner = patches[:, :, 1:-1, 1:-1].flatten(2, 3)  # The outer ring is mostly background.
+        return (functional.normalize(inner.float(), dim=-1),)
+
+
+class Dino:
+    """A DINOv2 from the hub or a folder."""
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        with loading("DINOv2", name):
+            model = AutoModel.from_pretrained(model_source(name)).eval()
+            network, example = _Patches(model), torch.zeros(2, 3, SIDE, SIDE)
+            short = runtime.short_transformer(network, example, free_axis=0)
+        self._device, self._network = runtime.device, short or runtime.network(network)
+        self.digest = weights_digest(model.layernorm, f"{SIDE} {_MIDDLE}")
+
+    @torch.inference_mode()
+    def embed(self, squares: Sequence[Pixels]) -> np.ndarray:
+        """From pictures of `SIDE` by `SIDE` to (pictures, layers, patches, width) unit vectors."""
+        pixels = torch.stack([image_tensor(one, (SIDE, SIDE), self._device) for one in squares])
+        return torch.cat([self._network(batch)[0].cpu() for batch in pixels.split(_BATCH)]).numpy()
