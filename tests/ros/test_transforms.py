@@ -1,10 +1,13 @@
 """What the nodes hear of TF, with `tf2_ros` or its stand-in."""
 
 import importlib.util
+import runpy
+import sys
 import time
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -26,7 +29,8 @@ def test_the_namespaces_own_tf_wins_and_is_forgotten_when_time_jumps_back(ros, m
     if has_tf2 := importlib.util.find_spec("tf2_ros") is not None:
         from tf2_msgs.msg import TFMessage
     else:
-        monkeypatch.syspath_prepend(Path(__file__).parent / "stand_ins")
+        stand_in = runpy.run_path(Path(__file__).parent / "stand_ins/tf2_ros.py")
+        monkeypatch.setitem(sys.modules, "tf2_ros", SimpleNamespace(**stand_in))
     node, executor = rclpy.create_node("listener", namespace="robot"), SingleThreadedExecutor()
     node.config, node.while_active = Config(target_frame="odom"), ExitStack()
     node.listen = partial(CapeNode.listen, node)
