@@ -71,7 +71,8 @@ def read_json_items(path: Path) -> Iterator[Any]:
                     yield item.value
                     item = ijson.ObjectBuilder()
         except ijson.JSONError as error:
-            raise CapeError(f"{path}: not valid JSON: {first_line(error)}") from error
+            cause_and_place = " near ".join(line.strip() for line in str(error).splitlines()[:2])
+            raise CapeError(f"{path}: not valid JSON: {cause_and_place}") from error
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -66,6 +66,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("robot.yaml", lambda: BOMB, "limit of 100,000 values"),
         ("robot.yaml", lambda: "pose: &pose\n  again: *pose", "limit of 100 levels"),
         ("regions.json", lambda: '[{"id": 1, "regions": []}, {', "not valid JSON"),
+        ("regions.json", lambda: '[{"id": NaN}]', 'near [{"id": NaN}]'),
     ],
 )
 def test_other_excesses(tmp_path, name, content, cause):
