@@ -8,12 +8,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from cape_model.core.answer import Answer, Candidate, Status
+from cape_model.core.answer import Answer, Status
 from cape_model.core.errors import CapeError
 from cape_model.core.files import naming, write_atomically
 from cape_model.core.geometry import Size
 from cape_model.core.images import size_of
-from cape_model.core.referent import Referent
 from cape_model.core.text_files import write_json_lines
 from cape_model.datasets.manifest import KEYPOINTS, Reference, manifest_row
 from cape_model.evaluation.cases import Case, Stage
@@ -85,8 +84,8 @@ class Export:
             _log.info("Not exported: %d replies and sentences that were not looked for", left_out)
 
     def _reference(self, frame: _Saved, case: Case, label: Label | None) -> Reference:
-        answer, found = case.answer, _thing_of(case.answer)
-        our_box = found.to_json()["box"] if found else None
+        answer = case.answer
+        our_box = answer.found.to_json()["box"] if answer.found else None
         if label and label.gesture:
             keypoints = {name: getattr(label, name) for name in KEYPOINTS}
         elif answer.gesture and case.stage != Stage.WRONG_MOMENT:
@@ -103,18 +102,8 @@ class Export:
         )
 
 
-def _mentioned(answer: Answer) -> list[Referent]:
-    """The things of a question, a remark, a prohibition or a teaching, which ask for nothing."""
-    return [r for r in answer.referents if r.kind == "object" and str(r.role) == "mentioned"]
-
-
-def _thing_of(answer: Answer) -> Candidate | None:
-    return answer.referent or next((thing.candidate for thing in _mentioned(answer)), None)
-
-
 def _was_looked_for(answer: Answer) -> bool:
-    status = next((thing.status for thing in _mentioned(answer)), answer.status)
-    return status in (Status.RESOLVED, Status.AMBIGUOUS, Status.NOT_FOUND)
+    return answer.of_its_thing().status in (Status.RESOLVED, Status.AMBIGUOUS, Status.NOT_FOUND)
 
 
 def _labelled_by(label: Label | None) -> str:
