@@ -77,7 +77,7 @@ def bench(
 def fit(
     data: Annotated[Path, typer.Argument(help="The folder that holds language/ and yourefit/.")],
     output: Annotated[Path, typer.Option(help="As in cape_model/language/head.safetensors.")],
-    sentences: Annotated[int, typer.Option(min=0, help="How many the grammars give.")] = 30000,
+    sentences: Annotated[int, typer.Option(min=0, help="Scales how many are generated.")] = 30000,
     epochs: Annotated[int, typer.Option(min=1)] = 5,
     members: Annotated[int, typer.Option(min=1, help="How many taggers vote.")] = 3,
     seed: Annotated[int, typer.Option(min=0)] = 0,

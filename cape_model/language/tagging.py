@@ -22,6 +22,9 @@ class Tagging:
         """The way from a noun to its relations and clauses."""
         self._uses = [tags.USES[use] for use in chances.use.argmax(-1).tolist()]
         self.parts = [self._part(at) for at in range(len(words))]
+        for at, word in enumerate(words):  # "Non-red" is no colour.
+            if word.form == "-" and self.parts[at - 1] == "clause" and self.parts[at + 1] != "noun":
+                self.parts[at : at + 2] = ["clause"] * 2
         self.roles = self._heads()
         """The role of each mention's head, in the order of speaking."""
         self.owners = [self._owner(at) for at in range(len(words))]

@@ -8,3 +8,8 @@ proper: |
 friend: Anna; Peter; Maria; Tom; Laura; David; Sara; Paul; Daniel; Julia; Carlos; Marie; Luca; Vittorio; Sarah; James; Lisa; Kevin; Ben; Alice; Susan; Mike; Kate; Jack; Olivia; Klaus; Jürgen; Petra; Lena; Juan; María; Pedro; Carmen; Jean; Claire; Camille; Giovanni; Chiara; Francesca; Ahmed; Priya; Wei; Yuki; Mark; Bill; Grace
 number: 2; 3; 5; 10; 20; 45; 90; 180
 name: "{c $proper}; {c $proper}; {c $proper}; {c $proper}; {c $relative}; robot; robot; $pal"
+stranger: Andrew; Barbara; Chris; Deborah; Edward; Fiona; George; Helen; Ian; Jessica; Karen; Liam; Megan; Nick; Oscar; Patrick; Rachel; Steve; Tina; Victor; Wendy; Dieter; Sabine; Uwe; Monika; Stefan; Heike; Felix; José; Lucía; Javier; Pilar; Miguel; Elena; Diego; François; Nathalie; Julien; Chloé; Antoine; Sylvie; Giuseppe; Paola; Matteo; Alessia; Roberto; Silvia; Omar; Fatima; Ivan; Olga; Raj; Mei; Sven; Ingrid; $friend; $friend; $friend; $friend
+addressed: "{c $stranger}, $errand; {c $stranger}, $errand; $errand, {c $stranger}; $pal, $errand; $handing"
+pair: "{t $deictic} $and {t $deictic}; {t $deictic} $and {t $deictic}; {t $plain} $and {t $deictic}; {t $deictic}, {t $deictic} $and {t $deictic}; {t $plain} $and {t $plain}; {t $that} $and {t $that}; {t $that} $and {t $that}"
+paired: $pair; $give $pair; $give $pair
+rambling: "{t $wordy}"

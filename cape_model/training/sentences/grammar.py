@@ -29,7 +29,9 @@ from cape_model.training.sentences.example import Example, Tagged
 
 VARIETIES = {
     "roundabout": "request", "narrowed": "request", "again": "request",
-    "riddle": "fragment", "gossip": "chatter",
+    "offhand": "request", "addressed": "request", "paired": "request",
+    "riddle": "fragment", "rambling": "fragment", "observation": "remark",
+    "warning": "prohibition", "learning": "teach", "halt": "cancel", "gossip": "chatter",
 }  # fmt: skip
 """Rules for the less plain sentences of an intent."""
 _ROLES = {"t": "target", "d": "destination", "a": "anchor", "x": "excluded"}
