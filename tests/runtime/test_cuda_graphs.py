@@ -12,7 +12,7 @@ from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 from cape_model.language.encoder import Encoder
 from cape_model.models.clip import ClipScorer
 from cape_model.models.detr import DetrNetwork
-from cape_model.models.dino import Dino
+from cape_model.models.dino_patches import Dino
 from cape_model.models.paper.encoders import ResNet
 from cape_model.models.paper.pair import ImageEncoder
 from cape_model.models.siglip import Siglip
@@ -94,7 +94,9 @@ def test_the_newer_models_give_the_numbers_of_plain_pytorch(device, tmp_path, ca
     layers = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
     towers = {f"{n}_config": layers | {"intermediate_size": 128} for n in ("text", "vision")}
     siglip = random_weights.siglip(tmp_path / "siglip", SiglipConfig(**towers))
-    Dinov2Model(Dinov2Config(**layers)).save_pretrained(tmp_path / "dino")
+    Dinov2Model(Dinov2Config(**layers | {"num_hidden_layers": 7})).save_pretrained(
+        tmp_path / "dino"
+    )
     parser, image, found = random_weights.parser(tmp_path / "parser"), draw_scene(0), []
     plain = Runtime(torch.device("cpu"), SpeedConfig(runtime="eager"))
     for runtime in (Runtime(torch.device(device)), plain):

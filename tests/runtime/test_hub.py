@@ -14,7 +14,7 @@ import torch
 from huggingface_hub import constants, hf_hub_download
 
 from cape_model import CapeError, Config, build
-from cape_model.models import dino
+from cape_model.models import dino_patches
 from cape_model.models.paper.config import NetworkConfig
 from cape_model.runtime import hub
 from cape_model.runtime.loading import loading
@@ -75,7 +75,8 @@ def load(name, downloads="if_missing"):
 def test_every_default_model_is_pinned():
     config = Config()
     names = {config.detector.model, config.detector.second_model, config.detector.embedding_model}
-    names |= {config.parser_model, config.scorer.model, config.space.mask_model, dino.MODEL}
+    names |= {config.parser_model, config.scorer.model, config.space.mask_model}
+    names.add(dino_patches.MODEL)
     assert names | {NetworkConfig().text_encoder} <= hub.PINNED.keys()
 
 
