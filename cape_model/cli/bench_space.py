@@ -9,12 +9,13 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
-from PIL import Image
 
 from cape_model.cli import commands, options
 from cape_model.config import named_topics
+from cape_model.core import output_kinds, outputs
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Box
+from cape_model.core.images import write_image
 from cape_model.core.scene import Scene
 from cape_model.core.text_files import write_json_lines
 from cape_model.core.utterance import Mention
@@ -40,7 +41,9 @@ def objects(
     from cape_model.space.masks import load_segmenter
 
     settings = options.configure(config, device=device)
-    options.check_output(predictions, folder / "objects.jsonl", folder / "camera.json")
+    outputs.check_file(
+        predictions, output_kinds.POSITIONS, folder / "objects.jsonl", folder / "camera.json"
+    )
     labelled, rows, scores = read_objects(folder), [], []
     measured = measure_scenes(
         read_scenes(folder, labelled), load_segmenter(settings) if masks else None
@@ -50,7 +53,8 @@ def objects(
         if predictions and one.mask is not None:
             path = predictions.absolute().with_name(f"{predictions.stem}_masks") / f"{number}.png"
             path.parent.mkdir(exist_ok=True)
-            Image.fromarray(one.mask * np.uint8(255)).save(path)
+            outputs.check_file(path, output_kinds.MASK)
+            write_image(path, one.mask * np.uint8(255), "mask")
         position = one.position.round(4).tolist() if np.isfinite(one.position).all() else None
         row = {"image": one.truth.image, "id": one.truth.id, "position": position}
         rows.append(row | {"mask": path and str(path)})

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from cape_model.cli import commands, options
+from cape_model.core import output_kinds, outputs
 from cape_model.core.errors import CapeError
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.language.loading import load_parser
@@ -87,7 +88,7 @@ def fit(
     from cape_model.runtime.loading import cache_first
     from cape_model.training.sentences import fit as fitting
 
-    options.check_output(output, *data.glob("*/*.jsonl"))
+    outputs.check_file(output, output_kinds.fitted_by("cape fit language"), *data.glob("*/*.jsonl"))
     examples = fitting.training_examples(data, sentences, seed)
     encoder = cache_first(Encoder, "if_missing")
     features = fitting.encode(encoder, (example.forms for example in examples))

@@ -9,6 +9,7 @@ import typer
 
 from cape_model.cli import commands, options
 from cape_model.config import Config
+from cape_model.core import output_kinds, outputs
 from cape_model.core.files import write_atomically
 from cape_model.datasets.recurring_things import KINDS, Room, read_strangers, read_things
 
@@ -31,7 +32,7 @@ def fit(
     """Fit the chance that an object is the very thing that was taught."""
     from cape_model.training.fit_likeness import Asker, Trial, fit_weights, left_out
 
-    options.check_output(output)
+    outputs.check_file(output, output_kinds.fitted_by("cape fit teaching"))
     rooms = {room: read_things(data, room) for room in get_args(Room)}
     rooms |= {kind: read_strangers(data, kind) for kind in KINDS}
     trials: list[Trial] = []

@@ -53,13 +53,6 @@ def configure(path: Path | None, *, must_exist: bool = True, **options: str | No
     return config
 
 
-def check_output(path: Path | None, *inputs: Path | None) -> None:
-    """`outputs.check_file` for what a bench predicts as JSON Lines, or for what is fitted."""
-    is_rows = path is not None and path.suffix == ".jsonl"
-    kind = output_kinds.POSITIONS if is_rows else output_kinds.fitted_by("cape fit")
-    outputs.check_file(path, kind, *inputs)
-
-
 def check_picture_output(
     path: Path | None, *inputs: Path | None, kind: output_kinds.Kind = output_kinds.DRAWING
 ) -> None:

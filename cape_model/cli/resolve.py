@@ -8,12 +8,12 @@ from typing import Annotated
 
 import numpy as np
 import typer
-from PIL import Image
 
 from cape_model.cli import commands, options
+from cape_model.core import output_kinds
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
-from cape_model.core.images import read_image, size_of
+from cape_model.core.images import read_image, size_of, write_image
 from cape_model.core.limits import transcript_refusal
 from cape_model.core.turns import SIDES, Turn
 from cape_model.drawing.overlay import draw_answer
@@ -59,8 +59,8 @@ def resolve(
     settings = options.configure(
         config, checkpoint=checkpoint, ensemble=ensemble, device=device, objects=objects
     )
-    options.check_picture_output(draw, image, depth)
-    options.check_picture_output(mask, image, depth, draw)
+    options.check_picture_output(draw, image, depth, camera, config)
+    options.check_picture_output(mask, image, depth, camera, config, draw, kind=output_kinds.MASK)
     if refusal := transcript_refusal(sentence):
         raise CapeError(f"the sentence: {refusal}")
     if (depth is None) != (camera is None):
@@ -88,10 +88,10 @@ def resolve(
     else:
         print(describe(answer), *[explain(answer)] * why, sep="\n\n")
     if draw:
-        Image.fromarray(draw_answer(pixels, answer)).save(draw)
+        write_image(draw, draw_answer(pixels, answer), "drawing")
     if mask:  # Empty with no referent, so that an earlier run's mask cannot pass for this one's.
         found = shape.mask if shape else np.zeros(pixels.shape[:2], dtype=bool)
-        Image.fromarray(found * np.uint8(255)).save(mask)
+        write_image(mask, found * np.uint8(255), "mask")
 
 
 def describe(answer: Answer) -> str:

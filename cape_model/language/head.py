@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from cape_model.core.files import write_atomically
 from cape_model.language import tags
 from cape_model.language.encoder import FEATURES
 
@@ -75,7 +76,8 @@ class Head(nn.Module):
 
     def save(self, path: Path, about: dict[str, str]) -> None:
         """Write the weights in half precision, with where they come from."""
-        save_file({name: value.half() for name, value in self.state_dict().items()}, path, about)
+        halved = {name: value.half() for name, value in self.state_dict().items()}
+        write_atomically(path, save(halved, about))
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "Head":

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from cape_model import Box, read_image
-from cape_model.cli import resolve
+from cape_model.cli import options, resolve
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 from tests.fakes import fake_resolver
 
@@ -27,6 +27,7 @@ def test_prints_json_and_draws(cape, photo, tmp_path):
     assert answer["pointing"]["fingertip"][0] > answer["pointing"]["wrist"][0]
     assert answer["alternatives"][0]["confidence"] < answer["confidence"]
     left, _, _, bottom = answer["box"]
+    options.check_picture_output(drawn)  # A rerun may replace it.
     np.testing.assert_array_equal(read_image(drawn)[int(bottom) - 9, int(left) + 1], (43, 255, 107))
 
 
