@@ -19,23 +19,46 @@ def load_config(path: str | Path | None = None) -> Config:
     if not path:
         return Config()
     try:
-        return override(Config(), dict(dotted(_read(Path(path), _TextLoader))))
+        return override(Config(), dict(dotted(read_yaml_mapping(Path(path)))))
     except CapeError as error:
         raise CapeError(f"{path}: {error}") from error
 
 
 def read_yaml_mapping(path: Path) -> dict[Any, Any]:
     """Read a YAML file of `name: value` lines. An empty file is an empty mapping."""
-    return _read(path, _StrictLoader)
+    limit = MAX_SETTINGS_MEGABYTES * 10**6
+    try:
+        with path.expanduser().open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise CapeError(first_line(error)) from error
+    if len(content) > limit:
+        raise CapeError(f"over the limit of {MAX_SETTINGS_MEGABYTES} MB")
+    if not isinstance(tree := parse_yaml(content), dict | None):
+        raise CapeError("expected 'name: value' lines, with a space after the colon")
+    return tree or {}
 
 
 def parse_yaml(text: str | bytes) -> Any:
     """Parse one YAML value, or raise `CapeError`."""
-    return _parse(text, _StrictLoader)
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else "?"
+        raise CapeError(f"line {line}: not valid YAML: {error.problem}") from error
+    except yaml.reader.ReaderError as error:
+        raise CapeError("not UTF-8 text; save it as UTF-8") from error
+    except RecursionError as error:
+        raise CapeError(TOO_DEEP) from error
+    except yaml.YAMLError as error:
+        raise CapeError(f"not valid YAML: {first_line(error)}") from error
 
 
-class _StrictLoader(yaml.SafeLoader):
-    """Keeps to the limits, and refuses a repeated key, of which PyYAML would keep the last."""
+class _Loader(yaml.SafeLoader):
+    """Keeps to the limits, refuses a repeated key, and leaves each value for its own type to read.
+
+    YAML would make numbers of the folders `1.10`, `007` and `2024_10_05`, and `False` of `no`.
+    """
 
     def construct_document(self, node: yaml.Node) -> Any:
         # An alias counts each time that it is used: a few can stand for billions of values.
@@ -61,48 +84,8 @@ class _StrictLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-class _TextLoader(_StrictLoader):
-    """Leaves values as they were typed, for each setting's own type to read.
-
-    YAML would make numbers of the folders `1.10`, `007` and `2024_10_05`, and `False` of `no`.
-    """
-
-
-def _as_text(loader: Any, node: yaml.Node) -> Any:
-    return loader.construct_scalar(node)
-
-
-_StrictLoader.add_constructor("tag:yaml.org,2002:timestamp", _as_text)
-for _kind in ("bool", "int", "float"):
-    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _as_text)
-
-
-def _read(path: Path, loader: type[_StrictLoader]) -> dict[Any, Any]:
-    limit = MAX_SETTINGS_MEGABYTES * 10**6
-    try:
-        with path.expanduser().open("rb") as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise CapeError(first_line(error)) from error
-    if len(content) > limit:
-        raise CapeError(f"over the limit of {MAX_SETTINGS_MEGABYTES} MB")
-    if not isinstance(tree := _parse(content, loader), dict | None):
-        raise CapeError("expected 'name: value' lines, with a space after the colon")
-    return tree or {}
-
-
-def _parse(text: str | bytes, loader: type[_StrictLoader]) -> Any:
-    try:
-        return yaml.load(text, loader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise CapeError(f"line {line}: not valid YAML: {error.problem}") from error
-    except yaml.reader.ReaderError as error:
-        raise CapeError("not UTF-8 text; save it as UTF-8") from error
-    except RecursionError as error:
-        raise CapeError(TOO_DEEP) from error
-    except (yaml.YAMLError, ValueError, KeyError) as error:  # The last two: "!!int x", "!!bool x".
-        raise CapeError(f"not valid YAML: {first_line(error)}") from error
+for _kind in ("bool", "int", "float", "timestamp"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda loader, node: node.value)
 
 
 def dotted(tree: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
