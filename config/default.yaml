@@ -105,6 +105,8 @@ answer:
 dialogue:
   # Seconds from a request to the reply to its question.
   reply_time: 20.0
+  # Seconds for which "it" means the thing that was last spoken of.
+  it_time: 60.0
   # Seconds from any other answered request to its correction.
   correction_time: 10.0
 

@@ -81,12 +81,10 @@ class Answerer:
 
     def _followed(self, request: Request) -> tuple[Request, Turn | None]:
         """Find what a request replies to. Only then does a bare "yes" or "no" ask for anything."""
-        said, settled = request.utterance, request.settled
-        if said is None or (settled and settled.status != Status.REJECTED):
-            return request, None
-        if said.act == "cancel" and request.is_spoken:
+        said = request.utterance
+        if said and said.act == "cancel" and request.is_spoken:
             self.conversation.end()
-        if settled and not (said.act in ("confirm", "correction") or said.wants_repeat):
+        if not (said and request.may_be_a_reply):
             return request, None
         earlier = None
         if request.follows:

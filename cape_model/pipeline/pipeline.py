@@ -161,7 +161,7 @@ class Pipeline:
             waiting.extend(self._queue.due(now))
             while waiting and not self.placer.should_wait(waiting[0], now):
                 request = waiting.popleft()
-                if request.settled and not self._answering.unfinished:
+                if request.settled and not (request.may_be_a_reply or self._answering.unfinished):
                     self._answer(request)  # A recogniser's silence must not cost us a look.
                 else:
                     self._answering.put(request)

@@ -55,6 +55,14 @@ class Request:
         return not (self.settled or self.moment or self.follows or self.is_withdrawn)
 
     @property
+    def may_be_a_reply(self) -> bool:
+        """A bare "yes", "no" or "what?" is refused only if no question turns out to be open."""
+        said, settled = self.utterance, self.settled
+        if said is None or (settled and settled.status != Status.REJECTED):
+            return False
+        return not settled or said.act in ("confirm", "correction") or said.wants_repeat
+
+    @property
     def open_points(self) -> list[CandidatePoint]:
         """The candidates that no earlier sentence has taken while this one waited."""
         return [point for point in self.candidates if point.is_open]

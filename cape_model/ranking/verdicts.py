@@ -97,7 +97,7 @@ def _points_at_the_excluded(finding: Finding) -> list[Reason]:
     is_nearer = (objects.column("excluded") < _AGAINST) & (objects.misses < _miss(finding))
     if finding.mention.noun or not (finding.qualifiers and is_nearer.any()):
         return []
-    return [Cause.LIKELIEST_MISFITS.of(objects.labels[is_nearer.argmax()], _MISFITS["excluded"])]
+    return [Cause.LIKELIEST_MISFITS.of(objects[is_nearer].labels[0], _MISFITS["excluded"])]
 
 
 def _is_singled_out(finding: Finding) -> bool:
