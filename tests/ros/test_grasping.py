@@ -24,11 +24,12 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image, PointCloud2
 from visualization_msgs.msg import Marker, MarkerArray
 
 from cape_model import Box, Status
+from cape_model.core.turns import Turn
 from cape_ros import topics
 from cape_ros.conversion import fill, to_seconds, to_time
 from cape_ros.demo.players import jpeg_message
 from tests import turning
-from tests.ros.driving import ask, collect
+from tests.ros.driving import ask, box_of, collect
 
 ROOT = Path(__file__).resolve().parents[2]
 DEPTH, INFO = "camera/depth", "camera/color/camera_info"
@@ -41,6 +42,7 @@ class Head:
     def __init__(self, client, scene, broadcast):
         self.client, self.scene, self.broadcast = client, scene, broadcast
         self.angle, self.now, self.has_tf = 0.0, 1000.0, True
+        self.mounted = Turn(0, turning.SIZE)
 
     def turn_to(self, degrees):
         while self.angle != degrees:
@@ -53,13 +55,16 @@ class Head:
         client, seen, self.now = self.client, self.client.frames_analysed, self.now + 0.25
         client.send("/clock", Clock(clock=to_time(self.now)))
         if self.has_tf:
-            pose = turning.MOUNT @ turning.turn(self.angle)
+            pose = turning.MOUNT @ turning.turn(self.angle) @ self.mounted.matrix.T
             fields = turning.transform_fields(self.now, "base_link", turning.CAMERA, pose)
             self.broadcast(fill(TransformStamped(), fields))
-        client.send(INFO, fill(CameraInfo(), self.scene.info))
-        png = cv2.imencode(".png", self.scene.millimetres(self.angle))[1].tobytes()
+        k, (width, height) = self.scene.matrix.copy(), self.mounted.new_size
+        k[:2, 2] = self.mounted.point(*k[:2, 2])
+        client.send(INFO, CameraInfo(width=width, height=height, k=k.ravel()))
+        millimetres = self.mounted.image(self.scene.millimetres(self.angle))
+        png = cv2.imencode(".png", millimetres)[1].tobytes()
         depth = CompressedImage(format="16UC1; compressedDepth", data=bytes(12) + png)
-        colour = jpeg_message(self.scene.colour(self.angle))
+        colour = jpeg_message(self.mounted.image(self.scene.colour(self.angle)))
         for topic, image in ((DEPTH, depth), (client.config.image_topic, colour)):
             image.header.stamp, image.header.frame_id = to_time(self.now), turning.CAMERA
             time.sleep(0.02)
@@ -182,3 +187,18 @@ def test_each_transcript_has_its_referents_and_a_lost_transform_is_named(robot, 
     assert referent.has_box and not (referent.has_position or referent.from_mask)
     assert f"no transform from {turning.CAMERA} to base_link" in referent.detail
     assert answers[1].referent.has_position and "no transform" in answers[1].detail
+
+
+def test_a_camera_on_its_side_gives_its_own_pixels_and_the_true_place(robot, heard):
+    client, head = robot.client, robot.head
+    described, masks = heard(msg.Referents, topics.REFERENTS), heard(Image, topics.REFERENT_MASK)
+    head.mounted = turn = Turn(1, turning.SIZE)
+    for _ in range(5):  # Until every upright frame is too old to answer from.
+        head.turn_to(0)
+    answer = ask(client, "that cup on the floor")
+    head.mounted = Turn(0, turning.SIZE)
+    client.wait(lambda: described and masks, "the outputs")
+
+    assert answer.pointing.is_pointing and box_of(answer).iou(turn.box(turning.CUP)) > 0.7
+    assert (masks[0].width, masks[0].height) == turn.new_size
+    assert math.dist(xyz(described[0].referents[0].position), turning.CUP_IN_BASE) < 0.03
