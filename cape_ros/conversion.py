@@ -13,9 +13,8 @@ from cape_model.core.geometry import Ray
 from cape_model.core.keypoints import Gesture
 from cape_model.core.turns import Turn
 from cape_model.gesture.tracker import Pointing
-from cape_model.pipeline import messages
-from cape_model.pipeline.keyframes import Keyframe
-from cape_model.pipeline.requests import Request
+from cape_model.moments.keyframes import Keyframe
+from cape_model.recording import messages
 from cape_model.recording.camera import Frame, is_compressed, nanoseconds
 from cape_ros.subscriber import item_class
 
@@ -90,6 +89,6 @@ def _arm_from(text: str) -> Pointing:
     return Pointing(Gesture(**fields), held_from)
 
 
-def answer_message(request: Request, answer: Answer, latency: float) -> Any:
+def answer_message(request: messages.Envelope, answer: Answer, latency: float) -> Any:
     """Make a `ReferentBox`."""
     return fill(msg.ReferentBox(), messages.answer_fields(request, answer, latency))

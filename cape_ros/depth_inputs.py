@@ -5,7 +5,7 @@ from typing import Any
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 
-from cape_model.pipeline.depth_stream import DepthStream
+from cape_model.moments.depth_stream import DepthStream
 from cape_model.recording.camera import IMAGE_TYPES, Frame
 from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 from cape_ros.node import CapeNode

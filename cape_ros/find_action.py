@@ -16,7 +16,7 @@ import cape_ros.action as action
 from cape_model.core.limits import MAX_WAITING_TRANSCRIPTS
 from cape_model.dialogue.errand import Errand, Outcome
 from cape_model.pipeline.pipeline import Answered, Pipeline
-from cape_model.pipeline.referent_messages import referents_fields
+from cape_model.recording.referent_messages import referents_fields
 from cape_model.recording.transcripts import Transcript
 from cape_ros import calls, conversion, topics
 from cape_ros.node import CapeNode
@@ -169,7 +169,7 @@ def _result(goal: _Goal, outcome: Outcome) -> Any:
     handle, last = goal.handle, goal.last
     result = action.FindReferent.Result(error_code=int(outcome), questions_asked=goal.errand.asked)
     if last:
-        conversion.fill(result.referents, referents_fields(last.request, last.answer))
+        conversion.fill(result.referents, referents_fields(last.request.envelope, last.answer))
     if outcome == Outcome.NONE:
         handle.succeed()
         return result

@@ -10,9 +10,9 @@ import cape_ros.msg as msg
 from cape_model.core.answer import Answer, Status
 from cape_model.core.errors import CapeError
 from cape_model.pipeline.pipeline import Answered, Pipeline
-from cape_model.pipeline.referent_messages import referents_fields
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import Frame
+from cape_model.recording.referent_messages import referents_fields
 from cape_model.space.frames import move_points
 from cape_model.space.refining import Shape
 from cape_ros import conversion, topics
@@ -76,7 +76,7 @@ class GraspOutputs:
             self._describe(done, answer)
 
     def _describe(self, done: Answered, answer: Answer) -> None:
-        message = conversion.fill(msg.Referents(), referents_fields(done.request, answer))
+        message = conversion.fill(msg.Referents(), referents_fields(done.request.envelope, answer))
         self._referents.publish(message)
         if answer.image_size and self._markers.get_subscription_count():
             self._markers.publish(markers_of(message))
@@ -89,10 +89,10 @@ class GraspOutputs:
         if not (status == Status.RESOLVED and shape.solid and self._cloud.get_subscription_count()):
             return
         try:
-            points = move_points(shape.solid.points, self._placer.to_target(image))
+            points = move_points(shape.solid.points, self._placer.poses.to_target(image))
         except CapeError as error:
             _log.debug("No cloud: %s", error)  # The referent's `detail` says so.
             return
         x, y = shape.solid.pixels.astype(int).T
-        placed = Header(stamp=header.stamp, frame_id=self._placer.frame_for(image))
+        placed = Header(stamp=header.stamp, frame_id=self._placer.poses.frame_for(image))
         self._cloud.publish(cloud_message(placed, points, image.pixels()[y, x]))

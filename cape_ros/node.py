@@ -16,7 +16,7 @@ from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
-from cape_model.config import needs_reload, override
+from cape_model.config import Config, needs_reload, override
 from cape_model.core.errors import CapeError
 from cape_model.runtime import heap
 from cape_ros.calls import Calls
@@ -51,6 +51,10 @@ class CapeNode(LifecycleNode):
 
     def apply_config(self) -> None:
         """Pass a changed `config` on to what `load` made."""
+
+    def settings(self) -> Config:
+        """Give parts the configuration as it is now."""
+        return self.config
 
     def now(self) -> float:
         """Seconds on the node's clock, which may be simulated."""

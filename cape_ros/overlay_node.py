@@ -14,11 +14,11 @@ import cape_ros.msg as msg
 from cape_model.core.keypoints import Line
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.heatmaps import viewing_heatmap
-from cape_model.pipeline.frame_buffer import FrameBuffer
-from cape_model.pipeline.keyframes import Keyframe
-from cape_model.pipeline.messages import answer_from
+from cape_model.moments.frame_buffer import FrameBuffer
+from cape_model.moments.keyframes import Keyframe
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import Frame, is_compressed, nanoseconds
+from cape_model.recording.messages import answer_from
 from cape_ros import conversion, topics
 from cape_ros.node import CapeNode, run
 

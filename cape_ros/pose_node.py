@@ -8,11 +8,11 @@ import cape_ros.msg as msg
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Ray
 from cape_model.gesture.ray import pointing_ray
-from cape_model.pipeline.depth_stream import DepthStream
-from cape_model.pipeline.frame_gate import FrameGate
-from cape_model.pipeline.keyframes import Keyframe, Keyframer
-from cape_model.pipeline.placer import Placer
-from cape_model.pipeline.upright import Uprighter
+from cape_model.moments.depth_stream import DepthStream
+from cape_model.moments.frame_gate import FrameGate
+from cape_model.moments.keyframes import Keyframe, Keyframer
+from cape_model.moments.poses import CameraPoses
+from cape_model.moments.upright import Uprighter
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import IMAGE_TYPES, Frame
 from cape_model.runtime.native_logs import without_native_noise
@@ -45,23 +45,18 @@ class PoseNode(CapeNode):
         self._keyframes = self.create_publisher(msg.Keyframe, topics.KEYFRAMES, topics.KEYFRAME_QOS)
         self._pointing = self.create_publisher(msg.Pointing, topics.POINTING, topics.VIEW_QOS)
         self._problem, self._seconds = "", 0.0
-        self._placer: Placer | None = None
 
     def load(self) -> None:
-        self._gate = FrameGate(self.config.pose)
-        self._keyframer = Keyframer(self.config.pose)
+        self._gate = FrameGate(self.settings)
+        self._keyframer = Keyframer(self.settings)
         self.while_configured.callback(self._keyframer.close)
 
-    def apply_config(self) -> None:
-        self._gate.config = self._keyframer.config = self.config.pose
-        if self._placer:
-            self._placer.config = self.config
-
     def start(self) -> None:
-        self._placer = Placer(self.config, transforms.listen(self), live=True)
-        self._keyframer.uprighter = Uprighter(self._placer)
-        timing = self.config.timeline.model_copy(update={"buffer_megabytes": _DEPTH_MEGABYTES})
-        self._depth = DepthStream(timing, self._placer) if self.config.depth_topic else None
+        self._poses = CameraPoses(self.settings, transforms.listen(self))
+        self._keyframer.uprighter = Uprighter(self.settings, self._poses)
+        self._depth = None
+        if self.config.depth_topic:
+            self._depth = DepthStream(self.settings, self._poses, megabytes=_DEPTH_MEGABYTES)
         inputs = subscribe_to_depth(self, self._depth)
         self._worker = Worker(self._analyse, capacity=1)
         self.while_active.callback(self._worker.stop)
@@ -103,8 +98,9 @@ class PoseNode(CapeNode):
             self.get_logger().warning(self._problem, throttle_duration_sec=5)
             return
         self._problem, self._seconds = "", time.monotonic() - started
-        assert self._placer
-        ray = self._ray(self._placer.see(keyframe), job[0])
+        if keyframe.frame:
+            self._poses.see(keyframe.frame)
+        ray = self._ray(keyframe, job[0])
         message = conversion.keyframe_message(keyframe, job[0].message.header, ray)
         self._keyframes.publish(message)
         self._pointing.publish(message.pointing)

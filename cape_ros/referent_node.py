@@ -76,8 +76,6 @@ class ReferentNode(CapeNode):
 
     def apply_config(self) -> None:
         self._answerer.resolver.config = self.config
-        if self._is_serving:
-            self._pipeline.configure(self.config)
 
     def start(self) -> None:
         with_depth = bool(self.config.depth_topic)
@@ -87,14 +85,14 @@ class ReferentNode(CapeNode):
             live=True,
             with_depth=with_depth,
             ids=self._ids,
-            lookup=transforms.listen(self),
+            transforms=transforms.listen(self),
         )
         self._grasping.start(self._pipeline)  # First, so that it outlasts the last answers.
         self.while_active.callback(self._finding.stop)
         self.while_active.callback(self._stop_serving)
         self.listen(msg.Keyframe, topics.KEYFRAMES, self._on_keyframe, topics.KEYFRAME_QOS)
         self.listen(Bool, topics.MUTE, self._on_mute, topics.VIEW_QOS)
-        inputs = subscribe_to_depth(self, self._pipeline.depth)
+        inputs = subscribe_to_depth(self, self._pipeline.past.depth)
         self._reader = TranscriptReader()
         inputs["transcript"] = MatchingSubscriber(
             self,
@@ -135,10 +133,10 @@ class ReferentNode(CapeNode):
         """Send an answer everywhere. One output that fails costs none of the others."""
         latency = time.monotonic() - done.request.received
         try:
-            message = conversion.answer_message(done.request, done.answer, latency)
+            message = conversion.answer_message(done.request.envelope, done.answer, latency)
         except Exception as error:
             done = Answered.of(failed(replace(done.request, moment=None), error))
-            message = conversion.answer_message(done.request, done.answer, latency)
+            message = conversion.answer_message(done.request.envelope, done.answer, latency)
         self._last, sends = message, []
         if done.request.caller is None:
             sends.append(partial(self._answers.publish, message))
@@ -161,7 +159,7 @@ class ReferentNode(CapeNode):
         problems = self._pipeline.placer.problems
         if resolver.lacks_scorer:
             problems.append("The scorer did not load, so the two networks decide alone")
-        if not self._pipeline.has_frame(self.now()):
+        if not self._pipeline.past.timeline.has_frame(self.now()):
             problems.append("No recent keyframe from the pose node")
         if last and last.status == Status.ERROR:
             problems.append(f"The last answer was an error: {last.detail}")

@@ -3,12 +3,11 @@
 from typing import Any
 
 import cape_ros.msg as msg
-from cape_model.pipeline.follower import Follower
 from cape_model.pipeline.pipeline import Answered, Pipeline
-from cape_model.pipeline.referent_messages import track_fields
-from cape_model.pipeline.track import TrackUpdate
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import IMAGE_TYPES, Frame
+from cape_model.tracking.follower import Follower
+from cape_model.tracking.track import TrackUpdate
 from cape_ros import conversion, topics
 from cape_ros.node import CapeNode
 from cape_ros.subscriber import MatchingSubscriber
@@ -25,7 +24,7 @@ class TrackOutput:
 
     def start(self, pipeline: Pipeline) -> None:
         """Serve a pipeline while the node is active."""
-        self._follower = Follower(pipeline.placer, pipeline.depth, self._publish)
+        self._follower = Follower(pipeline.settings, pipeline.past, self._publish)
         self._worker = Worker(Follower.advance, capacity=1)
         self._node.while_active.callback(self._stop)
         topic = self._node.config.image_topic
@@ -36,7 +35,7 @@ class TrackOutput:
 
     def follow(self, done: Answered) -> None:
         """Take an answer, without blocking."""
-        self._follower.follow(done.request, done.answer)
+        self._follower.follow(done.request.id, done.answer, done.request.envelope.frame)
         if self._tracks.get_subscription_count():
             self._worker.put(self._follower)
 
@@ -54,4 +53,4 @@ class TrackOutput:
         self._worker.put(self._follower)
 
     def _publish(self, update: TrackUpdate) -> None:
-        self._tracks.publish(conversion.fill(msg.ReferentTrack(), track_fields(update)))
+        self._tracks.publish(conversion.fill(msg.ReferentTrack(), update.fields()))

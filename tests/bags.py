@@ -7,7 +7,7 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from cape_model.drawing.drawn_scene import draw_scene
-from cape_model.pipeline.messages import time_fields
+from cape_model.recording.messages import time_fields
 from cape_model.recording.typestore import build_message, typestore_with_our_messages
 
 START = 1_700_000_000

@@ -5,10 +5,10 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from cape_model import Box, DepthView, Intrinsics
-from cape_model.pipeline.messages import time_fields, xyz_fields
 from cape_model.recording.bag import Bag
 from cape_model.recording.camera import Frame
 from cape_model.recording.depth import decode_depth
+from cape_model.recording.messages import time_fields, xyz_fields
 from cape_model.space.frames import move_points
 
 CAMERA = "camera_color_optical_frame"

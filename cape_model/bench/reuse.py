@@ -15,9 +15,9 @@ from cape_model.drawing.drawn_scene import BOTTLES
 from cape_model.drawing.drawn_scene import SIZE as DRAWN_SIZE
 from cape_model.evaluation.moments import frame_of
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.pipeline.keyframes import Keyframer
-from cape_model.pipeline.look_reuse import can_serve, shows_the_point
-from cape_model.pipeline.timeline import Timeline
+from cape_model.moments.keyframes import Keyframer
+from cape_model.moments.look_reuse import can_serve, shows_the_point
+from cape_model.moments.timeline import Timeline
 
 _TREMBLE = 0.02  # Of the arm's swing: up to 2 degrees, or 9 pixels at the fingertip.
 _HEAD_START = 0.85  # Seconds: three keyframes.
@@ -67,9 +67,8 @@ def reuse_rates(trials: int) -> dict[str, float]:
 
 def reuse_in_video(path: Path) -> dict[str, int]:
     """Count the points for which a look that began about a second before their end would do."""
-    config, seen = Config(), []
-    timeline = Timeline(config.timeline)
-    with closing(Keyframer(config.pose)) as keyframer:
+    timeline, seen = Timeline(Config), []
+    with closing(Keyframer(Config)) as keyframer:
         for time, pixels in video_frames(path):
             timeline.add(keyframer.process(frame_of(pixels), time))
             if (now := timeline.pointing_now()) and now.held:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cape_model.bench.staging import RATE, Shot
 from cape_model.core.images import size_of
-from cape_model.space.tracker import State, Tracker
+from cape_model.tracking.tracker import State, Tracker
 
 
 @dataclass

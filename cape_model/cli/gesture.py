@@ -13,7 +13,7 @@ import typer
 from safetensors.numpy import save
 
 from cape_model.cli import commands, options
-from cape_model.config import PoseConfig
+from cape_model.config import Config
 from cape_model.core import output_kinds, outputs
 from cape_model.core.files import write_atomically
 from cape_model.datasets.gestures import read_gestures
@@ -24,7 +24,7 @@ from cape_model.evaluation.who_points import score_shots
 from cape_model.gesture.classifier import Classifier, shipped
 from cape_model.gesture.landmarks import Landmarker
 from cape_model.gesture.remembered import RememberedModels
-from cape_model.pipeline.keyframes import Keyframer
+from cape_model.moments.keyframes import Keyframer
 
 _Data = Annotated[Path, typer.Argument(help="The folder of test data; see docs/pointing.md.")]
 _Seed = Annotated[int, typer.Option(min=0)]
@@ -81,9 +81,9 @@ def bench(
             options.progress(shots, "Scoring"), Landmarker(models), classifier_for
         )
         for video, points in read_video_points(data).items():
-            keyframer = Keyframer(PoseConfig(), classifier_for(video.stem), models)
+            keyframer = Keyframer(Config, classifier_for(video.stem), models)
             moments.score_video(video, points, keyframer, tallies)
-        keyframer = Keyframer(PoseConfig(), classifier_for("felix"), models)
+        keyframer = Keyframer(Config, classifier_for("felix"), models)
         tallies["floor_bag"] = moments.score_bag(data / "floor_bag/bag", keyframer)
     rows = {name: tallies[name] for name in _ROWS if name in tallies}
     if as_json:

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +14,7 @@ from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image, size_of, write_image
 from cape_model.core.limits import transcript_refusal
+from cape_model.core.scene import Scene
 from cape_model.core.turns import SIDES, Turn
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.estimator import GestureEstimator
@@ -79,9 +79,9 @@ def resolve(
         gesture = estimator.estimate(upright)
     answer, shape = resolver.resolve(upright, sentence, gesture, depth=view), None
     if answer.referent and (mask or space.outline or space.always_mask):
-        mask_of = partial(load_segmenter(settings).mask, upright)
-        view = None if answer.depth_lack else view
-        answer, shape = refine(answer, mask_of, view, outline=bool(mask or space.outline))
+        scenes = [Scene(upright, gesture, view)] * len(answer.referents)
+        outline = bool(mask or space.outline)
+        answer, shape = refine(answer, scenes, load_segmenter(settings), outline=outline)
     answer, shape = turn_answer(answer, -quarters), turn_shape(shape, -quarters)
     if as_json:
         print(json.dumps(answer.to_json() | ({"explanation": explanation(answer)} if why else {})))

@@ -15,7 +15,7 @@ from cape_model.config.models import (
     Strategy,
 )
 from cape_model.config.names import bounds, named_topics, needs_reload, override, settings
-from cape_model.config.root import Config
+from cape_model.config.root import Config, Settings
 from cape_model.config.section import AnySection, Section
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "PoseConfig",
     "ScorerConfig",
     "Section",
+    "Settings",
     "SpeedConfig",
     "Strategy",
     "TimelineConfig",

@@ -1,6 +1,7 @@
 """The top level of the configuration."""
 
 import re
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import Field, field_validator
@@ -89,3 +90,7 @@ class Config(Section):
     def strategy(self) -> Strategy:
         """The ensemble, with `auto` settled."""
         return "cape" if self.ensemble == "auto" else self.ensemble
+
+
+Settings = Callable[[], Config]
+"""Gives the configuration as it is now. A node's parameters can change while it runs."""

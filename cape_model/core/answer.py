@@ -2,16 +2,13 @@
 
 import enum
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
 from cape_model.core.belief import Belief
 from cape_model.core.geometry import Box, Point, Ray, Size, Triple
 from cape_model.core.keypoints import Gesture, Line
-from cape_model.core.reasons import Cause, Reason
-from cape_model.core.utterance import Act, Mention
-
-if TYPE_CHECKING:
-    from cape_model.core.referent import Referent
+from cape_model.core.reasons import Cause, Reason, in_words
+from cape_model.core.utterance import Act, Kind, Mention, Role
 
 
 class Status(enum.IntEnum):
@@ -69,6 +66,87 @@ class Candidate:
         }
 
 
+Quaternion = tuple[float, float, float, float]
+"""x, y, z, w."""
+
+
+@dataclass(frozen=True)
+class Cuboid:
+    """An oriented box, in metres."""
+
+    centre: Triple
+    size: Triple
+    orientation: Quaternion = (0.0, 0.0, 0.0, 1.0)
+    size_stddev: Triple = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Referent:
+    """One member of what a mention refers to. All that is in metres is in `frame`."""
+
+    status: Status
+    role: Role | Literal["mentioned"] = "target"
+    """`mentioned` in a sentence that asks for nothing."""
+    kind: Kind = "object"
+    mention: int = 0
+    """Its mention's index in the utterance. The members of a set share one."""
+    words: str = ""
+    """What the speaker called it."""
+    reasons: tuple[Reason, ...] = ()
+    """Why it is unsure, and what it was made without."""
+    confidence: float = 0.0
+    candidate: Candidate | None = None
+    """Its box, as `/referent_box` would give it. A place has none."""
+    alternatives: tuple[Candidate, ...] = field(default=(), repr=False)
+    stamp: int = 0
+    """Of the image that it was seen in, in nanoseconds."""
+    camera_frame: str = ""
+    frame: str = ""
+    position: Triple | None = None
+    covariance: tuple[float, ...] = field(default=(0.0,) * 9, repr=False)
+    """Of the position: 3 by 3, row by row."""
+    cuboid: Cuboid | None = None
+    from_mask: bool = False
+    """The position and the cuboid come from the object's own pixels, and not from its box."""
+    ray: Ray | None = None
+    track_id: int = 0
+
+    @property
+    def detail(self) -> str:
+        """The reasons in words."""
+        return in_words(self.reasons)
+
+    def noting(self, *reasons: Reason) -> "Referent":
+        """Return a copy with more reasons."""
+        return replace(self, reasons=(*self.reasons, *reasons))
+
+    @property
+    def position_stddev(self) -> Triple:
+        """Along the frame's axes."""
+        x, y, z = (max(variance, 0.0) ** 0.5 for variance in self.covariance[::4])
+        return x, y, z
+
+    def to_json(self) -> dict[str, Any]:
+        """Return plain values for `json.dumps`."""
+        cuboid, ray = self.cuboid and vars(self.cuboid), self.ray and self.ray._asdict()
+        return {
+            "role": self.role,
+            "kind": self.kind,
+            "mention": self.mention,
+            "status": self.status.name.lower(),
+            "box": self.candidate and [round(edge, 1) for edge in self.candidate.box],
+            "label": self.candidate and self.candidate.label,
+            "confidence": round(self.confidence, 4),
+            "frame": self.frame,
+            "position": self.position and _each_rounded(self.position),
+            "position_stddev": self.position and _each_rounded(self.position_stddev),
+            "cuboid": cuboid and {name: _each_rounded(values) for name, values in cuboid.items()},
+            "from_mask": self.from_mask,
+            "ray": ray and {name: _each_rounded(values) for name, values in ray.items()},
+            "detail": self.detail,
+        }
+
+
 @dataclass(frozen=True, kw_only=True)
 class Answer:
     """The referent of a sentence, or the reason why there is none.
@@ -95,27 +173,36 @@ class Answer:
     """What the robot might ask: which thing is meant, or whether to get or remember it."""
     options: tuple[Mention, ...] = field(default=(), repr=False)
     """What the question calls the referent and the first alternatives, one each."""
-    referents: tuple["Referent", ...] = ()
+    referents: tuple[Referent, ...] = ()
     """Every thing and place that the sentence refers to."""
     considered: tuple[Box, ...] = field(default=(), repr=False)
     """Every box that the detector proposed."""
     belief: Belief | None = field(default=None, repr=False, compare=False)
     """What the answer was drawn from. An answer that is read from a message has none."""
 
+    def reason(self, cause: Cause) -> Reason | None:
+        """Return its first reason of that cause."""
+        return next((reason for reason in self.reasons if reason.cause == cause), None)
+
+    def noting(self, *reasons: Reason) -> "Answer":
+        """Return a copy with more reasons. Its status stays."""
+        joined = (*self.reasons, *reasons)
+        return replace(self, reasons=joined, detail=in_words(joined)) if reasons else self
+
     @property
     def is_unclear(self) -> bool:
         """Whether the sentence may or may not be a request."""
-        return Cause.UNCLEAR_ACT.of() in self.reasons
+        return self.reason(Cause.UNCLEAR_ACT) is not None
 
     @property
     def awaits_consent(self) -> bool:
         """Whether its question is "Shall I remember it?"."""
-        return any(reason.cause == Cause.AWAITS_CONSENT for reason in self.reasons)
+        return self.reason(Cause.AWAITS_CONSENT) is not None
 
     @property
     def depth_lack(self) -> str:
         """Why it has no position, although there was to be depth."""
-        return next((str(r) for r in self.reasons if r.cause == Cause.NO_POSITION), "")
+        return str(self.reason(Cause.NO_POSITION) or "")
 
     @property
     def found(self) -> Candidate | None:
@@ -156,3 +243,7 @@ class Answer:
 
 def _rounded(score: float | None) -> float | None:
     return None if score is None else round(score, 4)
+
+
+def _each_rounded(values: tuple[float, ...]) -> list[float]:
+    return [round(value, 4) for value in values]

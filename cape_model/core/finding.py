@@ -9,7 +9,7 @@ import numpy as np
 from cape_model.core.belief import Belief
 from cape_model.core.geometry import Box, Spot
 from cape_model.core.objects import Objects
-from cape_model.core.reasons import Cause, Reason
+from cape_model.core.reasons import NO_DEPTH_ON_IT, Cause, Reason
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 
@@ -61,7 +61,7 @@ class Finding:
         notes = [Cause.ONE_OF_A_SET.of(len(self.members))] if self.members else []
         positions = self.belief.objects.positions
         if positions is not None and np.isnan(positions[:1]).any():
-            notes.append(Cause.NO_POSITION.of("the depth image has no values on the object"))
+            notes.append(Cause.NO_POSITION.of(NO_DEPTH_ON_IT))
         return (*notes, *self.notes)
 
     def following(self, sentence: str) -> "Finding":

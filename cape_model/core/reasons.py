@@ -4,6 +4,8 @@ import enum
 from collections.abc import Iterable
 from typing import NamedTuple
 
+NO_DEPTH_ON_IT = "the depth image has no values on the object"
+
 
 class Cause(enum.Enum):
     """Each value is the wording, with a place for what it is about."""
@@ -50,6 +52,10 @@ class Cause(enum.Enum):
     UNTRAINED_SCORER = "the scorer was not trained on '{}'"
     NOT_FITTED = "the confidence was not fitted to this detector"
     NO_POSITION = "no position: {}"
+    NO_MASK = "no mask: {}"
+    MASK_WITHOUT_DEPTH = "the mask has no depth, so any position is from the box alone"
+    NO_TRANSFORM = "{}"
+    NOT_IN_SIGHT = "{!s}"
 
     def of(self, *about: object) -> "Reason":
         """Return a reason with this cause."""

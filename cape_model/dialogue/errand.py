@@ -53,7 +53,7 @@ class Errand:
 
     def take(self, request_id: int, answer: Answer) -> Outcome | None:
         """Return how it ends, or None if the answer's question is to be asked."""
-        if any(reason.cause == Cause.QUEUE_FULL for reason in answer.reasons):
+        if answer.reason(Cause.QUEUE_FULL):
             return Outcome.FAILED
         if answer.status == Status.REJECTED:
             is_called_off = answer.act == "cancel" or self.open_question

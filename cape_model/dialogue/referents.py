@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from cape_model.config import AnswerConfig
-from cape_model.core.answer import Candidate, Status
+from cape_model.core.answer import Candidate, Cuboid, Referent, Status
 from cape_model.core.belief import Belief
 from cape_model.core.finding import Finding
 from cape_model.core.geometry import Array, Box, Triple, triple
 from cape_model.core.keypoints import Line
-from cape_model.core.reasons import Cause, in_words
-from cape_model.core.referent import Cuboid, Referent
+from cape_model.core.reasons import Cause
 from cape_model.ranking.verdicts import Verdict
 
 _NEGLIGIBLE = 1e-4  # A less likely object is not listed as an alternative.
@@ -29,7 +28,7 @@ def referents_of(
         kind=mention.kind,
         mention=index,
         words=mention.noun,
-        detail=in_words([*verdict.reasons, *finding.all_notes]),
+        reasons=(*verdict.reasons, *finding.all_notes),
         ray=finding.scene.ray,
     )
     if mention.kind == "place":

@@ -12,8 +12,8 @@ from cape_model.datasets.manifest import Reference
 from cape_model.evaluation.moments import frame_of
 from cape_model.evaluation.references import Keypoints, gesture_of
 from cape_model.gesture.estimator import GestureEstimator
+from cape_model.moments.points import Moment
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.recording.transcripts import Transcript
 from cape_model.resolver import Resolver

@@ -9,12 +9,14 @@ from cape_model.config import Config
 from cape_model.core.images import Pixels
 from cape_model.datasets.people import VideoPoint, video_frames
 from cape_model.evaluation.who_points import Tally
-from cape_model.pipeline.frame_gate import FrameGate
-from cape_model.pipeline.keyframes import Keyframe, Keyframer
+from cape_model.moments.frame_gate import FrameGate
+from cape_model.moments.keyframes import Keyframe, Keyframer
+from cape_model.moments.recent import RecentPast
 from cape_model.pipeline.requests import Request, RequestQueue
 from cape_model.recording.bag import Bag
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
+from cape_model.recording.transforms import TransformTree
 
 DELAYS = {"early": -0.3, "1_s_late": 1.0, "2_s_late": 2.0}
 """Seconds from the end of a point to its text."""
@@ -32,8 +34,8 @@ def score_video(
         requests = _requests(keyframes, [point.point_end + delay for point in points])
         for point, request in zip(points, requests, strict=True):
             end = math.inf if point.point_end > last - 0.2 else point.point_end
-            fits = [point.point_start <= c.moment.time <= end for c in request.candidates]
-            is_first = [c.moment is request.moment for c in request.candidates]
+            fits = [point.point_start <= c.time <= end for c in request.candidates]
+            is_first = [c is request.moment for c in request.candidates]
             case = f"{path.stem} {point.point_start:g} s"
             right = any(fit and first for fit, first in zip(fits, is_first, strict=True))
             tallies.setdefault(f"moment_{name}", Tally()).add(case, happened=right)
@@ -46,7 +48,7 @@ def score_video(
 
 def score_bag(path: Path, keyframer: Keyframer) -> Tally:
     """Count a bag's transcripts that get a point."""
-    bag, gate, tally = Bag(path), FrameGate(keyframer.config), Tally()
+    bag, gate, tally = Bag(path), FrameGate(keyframer.settings), Tally()
     keyframes = []
     for record in bag.records([bag.camera_topic(None)]):
         frame = Frame(record.message())
@@ -61,12 +63,13 @@ def score_bag(path: Path, keyframer: Keyframer) -> Tally:
 
 
 def _requests(keyframes: Iterable[Keyframe], times: Sequence[float]) -> Iterator[Request]:
-    queue = RequestQueue(Config().timeline, live=False)
+    past = RecentPast(Config, TransformTree(), with_depth=False)
+    queue = RequestQueue(Config, past, live=False)
     events = [*((k.time, k) for k in keyframes), *((time, None) for time in times)]
     for now, keyframe in sorted(events, key=lambda event: event[0]):
         yield from queue.due(now)
         if keyframe:
-            queue.timeline.add(keyframe)
+            past.timeline.add(keyframe)
         else:
             queue.submit(Request(0, Transcript("that one", now)))
         yield from queue.due(now)

@@ -1,1 +1,1 @@
-"""Events over time: which moment a sentence belongs to, and one answer for each."""
+"""Events in, and exactly one answer out for each sentence."""

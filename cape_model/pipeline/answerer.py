@@ -1,7 +1,7 @@
 """One request, from its words and its candidate points to its answer."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -16,9 +16,9 @@ from cape_model.dialogue.conversation import REMEMBERED, Conversation, Exchange,
 from cape_model.dialogue.naming import remembered
 from cape_model.dialogue.replies import Reply
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.pipeline.looks import Looks
+from cape_model.moments.looks import Looks, Waiting
+from cape_model.moments.points import Moment
 from cape_model.pipeline.requests import Request
-from cape_model.pipeline.timeline import CandidatePoint
 from cape_model.ranking.mentions import weigh_mentions
 from cape_model.resolver import Resolver
 
@@ -40,6 +40,17 @@ class Answerer:
         if image_size != self.image_size:
             self.image_size = image_size
             self.resolver.warm_up(image_size)
+
+    def chore(
+        self, image_size: Size, pointing: Moment | None, waiting: Waiting
+    ) -> Callable[[], None] | None:
+        """Return what the models can do for the newest keyframe before any sentence comes."""
+        if image_size != self.image_size:
+            return partial(self.warm_up, image_size)
+        if not (pointing and self.resolver.config.speed.look_ahead):
+            return None
+        self.looks.upcoming = pointing if pointing.held else None
+        return partial(self.looks.ahead if pointing.held else self.looks.begin, pointing, waiting)
 
     def understand(self, request: Request) -> Request:
         """Parse a request's transcript, and settle it if it mentions nothing."""
@@ -113,8 +124,8 @@ class Answerer:
         assert request.utterance
         if earlier.answer.awaits_consent and request.utterance.act == "confirm":
             return remembered(earlier, self.resolver.things)
-        before: CandidatePoint = earlier.exchange.finding.scene.source
-        fresh = [point for point in request.open_points if point.began_after(before.moment)]
+        before: Moment = earlier.exchange.finding.scene.source
+        fresh = [point for point in request.open_points if point.began_after(before)]
         reply = Reply(request.utterance, earlier, self._weigh, self.resolver.describe)
         return reply.exchange(self._rivals(request, fresh))
 
@@ -122,28 +133,27 @@ class Answerer:
         assert request.utterance
         limits = self.resolver.config.answer
         answer = conclude(request.utterance, exchange.findings, limits, exchange.opening)
-        points: list[CandidatePoint] = [finding.scene.source for finding in exchange.findings]
+        scenes = tuple(finding.scene for finding in exchange.findings)
         if not request.is_withdrawn:
-            for point in points:
-                point.use()
+            for scene in scenes:
+                scene.source.use()
             turn = Turn(request.id, request.transcript.time, exchange, answer)
             self.conversation.add(turn, is_spoken=request.is_spoken)
-        own = exchange.finding.scene.source
-        others = {index: point for index, point in enumerate(points) if point is not own}
-        return replace(request, moment=own.moment, depth=own.depth, other_points=others), answer
+        return replace(request, moment=exchange.finding.scene.source, scenes=scenes), answer
 
-    def _rivals(self, request: Request, points: Sequence[CandidatePoint]) -> list[Rival]:
-        return [Rival(p.prior, cache(partial(self._scene, request, p))) for p in points]
+    def _rivals(self, request: Request, moments: Sequence[Moment]) -> list[Rival]:
+        return [Rival(m.prior, cache(partial(self._scene, request, m))) for m in moments]
 
-    def _scene(self, request: Request, point: CandidatePoint) -> Scene:
-        """Decode a point's frame and depth."""
-        frame = point.moment.frame
-        scene = Scene(frame.pixels(), point.moment.gesture, stamp=frame.stamp, source=point)
+    def _scene(self, request: Request, moment: Moment) -> Scene:
+        """Decode a moment's frame and depth."""
+        scene = Scene(
+            moment.frame.pixels(), moment.gesture, stamp=moment.frame.stamp, source=moment
+        )
         if request.brings_image:
             self._estimator = self._estimator or GestureEstimator(self.resolver.config)
             scene = replace(scene, gesture=self._estimator.estimate(scene.image), stamp=0)
         try:
-            depth = point.depth.view(scene.image, scene.gesture) if point.depth else None
+            depth = moment.depth.view(scene.image, scene.gesture) if moment.depth else None
         except CapeError as error:
             return replace(scene, depth_lack=str(error))
         return replace(scene, depth=depth)

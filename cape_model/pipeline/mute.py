@@ -1,6 +1,6 @@
 """Keeps the robot from answering its own voice."""
 
-from cape_model.config import TimelineConfig
+from cape_model.config import Settings
 
 MUTE_TOPIC = "mute_transcripts"
 _LONGEST = 60.0  # Seconds; a speech synthesiser that dies in mid-sentence must not deafen us.
@@ -9,15 +9,15 @@ _LONGEST = 60.0  # Seconds; a speech synthesiser that dies in mid-sentence must 
 class Mute:
     """A switch with a tail, because a recogniser delivers its text after the speech."""
 
-    def __init__(self, config: TimelineConfig) -> None:
-        self.config = config
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._on = False
         self._span = (0.0, 0.0)
 
     def switch(self, now: float, *, on: bool) -> None:
         """Take the switch's state, which may be repeated."""
         if on or self._on:
-            self._span = now, now + (_LONGEST if on else self.config.mute_tail)
+            self._span = now, now + (_LONGEST if on else self._settings().timeline.mute_tail)
         self._on = on
 
     def covers(self, time: float) -> bool:

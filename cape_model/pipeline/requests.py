@@ -3,22 +3,20 @@
 import math
 import time
 from collections import deque
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from cape_model.config import TimelineConfig
+from cape_model.config import Settings
 from cape_model.core.answer import Answer, Status
 from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS
 from cape_model.core.reasons import Reason
+from cape_model.core.scene import Scene
 from cape_model.core.utterance import Utterance
 from cape_model.dialogue.errand import Errand
-from cape_model.pipeline.points import Moment
-from cape_model.pipeline.timeline import CandidatePoint, Timeline
+from cape_model.moments.points import Moment
+from cape_model.moments.recent import RecentPast
+from cape_model.recording.messages import Envelope
 from cape_model.recording.transcripts import Transcript
-
-if TYPE_CHECKING:  # The overlay node needs no depth, and these bring 25 MB of SciPy.
-    from cape_model.pipeline.depth_stream import DepthChoice, DepthStream
 
 
 @dataclass(frozen=True)
@@ -31,20 +29,18 @@ class Request:
     """The likeliest, until the request is answered; then the one that it was answered from."""
     settled: Answer | None = None
     """The answer, where it takes no model to give it."""
-    depth: "DepthChoice | None" = None
-    """None if no depth was asked for."""
     follows: int = 0
     """The id of the request that this one replies to or corrects."""
     brings_image: bool = False
     """Its moment is the caller's own image, in which the gesture is yet to be found."""
     utterance: Utterance | None = None
     """The transcript, once it is parsed."""
-    candidates: tuple[CandidatePoint, ...] = ()
+    candidates: tuple[Moment, ...] = ()
     """The points that it may mean, in the order of time."""
+    scenes: tuple[Scene, ...] = ()
+    """Once it is answered, each mention's. Their `source` is their moment."""
     caller: Any = None
     """Whoever awaits the answer, if it is not for the topic."""
-    other_points: Mapping[int, CandidatePoint] = field(default_factory=dict)
-    """By mention, for those that were answered from another moment."""
     is_spoken: bool = False
     """It is part of the conversation on the transcript topic: it may be a reply, or get one."""
     received: float = field(default_factory=time.monotonic)
@@ -52,6 +48,7 @@ class Request:
 
     @property
     def needs_moment(self) -> bool:
+        """Whether it is yet to be given a frame."""
         return not (self.settled or self.moment or self.follows or self.is_withdrawn)
 
     @property
@@ -63,7 +60,7 @@ class Request:
         return not settled or said.act in ("confirm", "correction") or said.wants_repeat
 
     @property
-    def open_points(self) -> list[CandidatePoint]:
+    def open_points(self) -> list[Moment]:
         """The candidates that no earlier sentence has taken while this one waited."""
         return [point for point in self.candidates if point.is_open]
 
@@ -72,13 +69,26 @@ class Request:
         """It is the sentence of a goal that has ended."""
         return isinstance(self.caller, Errand) and self.caller.is_over
 
-    def without_a_point(self) -> CandidatePoint:
-        """Return the frame to answer from if there is no open point."""
+    @property
+    def envelope(self) -> Envelope:
+        """What its messages say of it."""
+        frame, held = (self.moment.frame, self.moment.held) if self.moment else (None, None)
+        return Envelope(self.id, self.follows, self.transcript.time, self.utterance, frame, held)
+
+    def without_a_point(self) -> Moment:
+        """Return the moment to answer from if there is no open point."""
         if not self.candidates:
             assert self.moment
-            return CandidatePoint(moment=self.moment, depth=self.depth)
+            return self.moment
         last = self.candidates[-1]
-        return CandidatePoint(moment=Moment(last.moment.frame, last.moment.time), depth=last.depth)
+        return Moment(last.frame, last.time, depth=last.depth)
+
+    def as_recorded(self) -> "Request":
+        """Return it with the camera's own image again, as its placed answer's boxes are."""
+        if not (self.moment and self.moment.frame.quarters):
+            return self
+        frame = replace(self.moment.frame, quarters=0)
+        return replace(self, moment=replace(self.moment, frame=frame, gesture=None))
 
     def settle(self, status: Status, why: Reason | str) -> "Request":
         """Return a copy that has this answer, with no box."""
@@ -90,51 +100,58 @@ class Request:
 
 
 class RequestQueue:
-    """Holds transcripts until their moment is known.
+    """Holds requests until their moment is known, and then until its transform is.
 
     A transcript takes its candidate points as soon as it can, however busy the models are, so that
     a later point cannot take the place of the one that was meant.
     """
 
-    def __init__(
-        self, config: TimelineConfig, *, live: bool, depth: "DepthStream | None" = None
-    ) -> None:
-        self.timeline, self.depth = Timeline(config), depth
-        self._grace = 1.0 if live else math.inf
-        self._waiting: deque[Request] = deque()
+    def __init__(self, settings: Settings, past: RecentPast, *, live: bool) -> None:
+        self._settings, self._past = settings, past
+        # Simulated time stops when a bag ends, and the last transcript is still owed its answer.
+        self._real_seconds_of_grace = 1.0 if live else math.inf
+        self._for_a_moment: deque[Request] = deque()
+        self._for_a_transform: deque[Request] = deque()
 
     def submit(self, request: Request) -> None:
         """Queue a request."""
-        self._waiting.append(request)
+        self._for_a_moment.append(request)
 
     def due(self, now: float) -> list[Request]:
         """Return, in order of arrival, the requests that need wait no longer."""
         ready = []
-        while self._waiting and not self._must_wait(self._waiting[0], now):
-            ready.append(self._with_moment(self._waiting.popleft(), now))
+        while self._for_a_moment and not self._awaits_a_moment(self._for_a_moment[0], now):
+            self._for_a_transform.append(self._with_moment(self._for_a_moment.popleft(), now))
+        while self._for_a_transform and not self._awaits_a_transform(self._for_a_transform[0], now):
+            ready.append(self._for_a_transform.popleft())
         return ready
 
-    def _must_wait(self, request: Request, now: float) -> bool:
-        # Simulated time stops when a bag ends, and the last transcript is still owed its answer.
-        overdue = time.monotonic() - request.received > self.timeline.config.max_wait + self._grace
-        if not request.needs_moment or overdue:
-            return False
-        return self.timeline.should_wait(request.transcript, now)
+    def _is_overdue(self, request: Request, patience: float) -> bool:
+        return time.monotonic() - request.received > patience + self._real_seconds_of_grace
 
-    def depth_for(self, moment: Moment) -> "DepthChoice | None":
-        """Choose the depth frame that goes with a moment."""
-        held = moment.held and (moment.held[0] - moment.time, moment.held[1] - moment.time)
-        return self.depth.choose(moment.frame, held) if self.depth else None
+    def _awaits_a_moment(self, request: Request, now: float) -> bool:
+        if not request.needs_moment or self._is_overdue(
+            request, self._settings().timeline.max_wait
+        ):
+            return False
+        return self._past.timeline.should_wait(request.transcript, now)
+
+    def _awaits_a_transform(self, request: Request, now: float) -> bool:
+        config, moment = self._settings(), request.moment
+        patience = config.space.transform_wait
+        if not (config.target_frame and moment and now < moment.time + patience):
+            return False
+        is_overdue = self._is_overdue(request, config.timeline.max_wait + patience)
+        return not is_overdue and self._past.poses.lacks_transform(moment.frame)
 
     def _with_moment(self, request: Request, now: float) -> Request:
         if not request.needs_moment:
             return request
-        found = self.timeline.candidates(request.transcript)
-        if candidates := tuple(replace(c, depth=self.depth_for(c.moment)) for c in found):
-            best = max(candidates, key=lambda candidate: candidate.prior)
-            return replace(request, moment=best.moment, depth=best.depth, candidates=candidates)
-        newest = self.timeline.newest_frame  # In a burst, the parser may have taken seconds.
+        if points := self._past.points_for(request.transcript):
+            likeliest = max(points, key=lambda point: point.prior)
+            return replace(request, moment=likeliest, candidates=points)
+        newest = self._past.timeline.newest_frame  # In a burst, the parser may have taken seconds.
         if moment := newest(request.transcript.time) or newest(now):
-            return replace(request, moment=moment, depth=self.depth_for(moment))
-        max_age = self.timeline.config.max_age
+            return replace(request, moment=self._past.with_depth(moment))
+        max_age = self._settings().timeline.max_age
         return request.settle(Status.NO_IMAGE, f"no camera frame from the last {max_age:g} s")

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from cape_model.config import Config, override
 from cape_model.core.errors import CapeError
 from cape_model.core.scene import Scene
-from cape_model.pipeline.depth_stream import DepthStream
-from cape_model.pipeline.keyframes import Keyframe
-from cape_model.pipeline.placer import Placer
+from cape_model.moments.depth_stream import DepthStream
+from cape_model.moments.keyframes import Keyframe
+from cape_model.moments.poses import CameraPoses
 from cape_model.recording.bag import Bag
-from cape_model.recording.camera import Frame
 from cape_model.recording.transforms import TransformTree
-from cape_model.replay.player import analysed
+from cape_model.replay.player import analysed, take_for_positions
 from cape_model.replay.recordings import BagRecording
 
 
@@ -24,32 +24,25 @@ def depth_scenes(path: Path, topics: dict[str, str], config: Config) -> Iterator
     if "depth" not in recording.roles:
         raise CapeError(f"{path}: no depth; {recording.bag.describe_topics()}")
     config, transforms = override(config, {"image_topic": recording.camera}), TransformTree()
-    placer = Placer(config, transforms, live=False)
-    depth, waiting = DepthStream(config.timeline, placer), list[Keyframe]()
+    poses = CameraPoses(lambda: config, transforms)
+    depth, waiting = DepthStream(lambda: config, poses), list[Keyframe]()
 
     def scene_of(keyframe: Keyframe) -> Scene | CapeError:
         assert keyframe.frame
         image, pointing = keyframe.frame.pixels(), keyframe.pointing
         gesture = None if pointing.is_rising else pointing.gesture
         try:
-            placer.to_target(keyframe.frame)
+            poses.to_target(keyframe.frame)
             return Scene(image, gesture, depth.choose(keyframe.frame, None).view(image, gesture))
         except CapeError as error:
             return error
 
     with closing(analysed(recording.events(), config)) as events:
-        for now, role, message in events:
-            while waiting and now > waiting[0].time + config.timeline.max_depth_offset:
+        for event in events:
+            while waiting and event.time > waiting[0].time + config.timeline.max_depth_offset:
                 yield scene_of(waiting.pop(0))
-            if role == "image" and message and message.frame:
-                waiting.append(placer.see(message))
-                depth.keep_for(message.frame)
-            elif role == "depth":
-                depth.add(Frame(message), now)
-            elif role == "camera_info":
-                depth.add_camera_info(message)
-            elif role == "depth_info":
-                depth.add_depth_info(message)
-            elif role in ("tf", "tf_static"):
-                transforms.add(message, is_static=role == "tf_static")
+            if event.role == "image" and (keyframe := event.message) and keyframe.frame:
+                waiting.append(replace(keyframe, frame=poses.see(keyframe.frame)))
+                depth.keep_for(keyframe.frame)
+            take_for_positions(event, depth, transforms)
     yield from map(scene_of, waiting)

@@ -9,8 +9,8 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from cape_model.core.files import naming
 from cape_model.core.images import size_of
 from cape_model.drawing.overlay import draw_answer
-from cape_model.pipeline import messages
-from cape_model.pipeline.referent_messages import REFERENTS_TYPE, referents_fields
+from cape_model.recording import messages
+from cape_model.recording.referent_messages import REFERENTS_TYPE, referents_fields
 from cape_model.recording.typestore import build_message, typestore_with_our_messages
 from cape_model.replay.player import Replayed
 
@@ -37,9 +37,9 @@ class AnswerBag:
         """Write one answer, at the time at which its moment was known."""
         request, answer = replayed.request, replayed.answer
         time = request.transcript.time + replayed.wait
-        fields = messages.answer_fields(request, answer, replayed.wait + replayed.work)
+        fields = messages.answer_fields(request.envelope, answer, replayed.wait + replayed.work)
         self._write("/referent_box", messages.ANSWER_TYPE, time, fields)
-        self._write("/referents", REFERENTS_TYPE, time, referents_fields(request, answer))
+        self._write("/referents", REFERENTS_TYPE, time, referents_fields(request.envelope, answer))
         if request.moment and answer.image_size:
             picture = draw_answer(request.moment.frame.pixels(), answer)
             width, height = size_of(picture)

@@ -13,13 +13,14 @@ from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.keypoints import Gesture
 from cape_model.evaluation.timing import Span, Timing
+from cape_model.moments.depth_stream import DepthStream
+from cape_model.moments.frame_gate import FrameGate
+from cape_model.moments.keyframes import Keyframer
+from cape_model.moments.poses import CameraPoses
+from cape_model.moments.upright import Uprighter
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.frame_gate import FrameGate
-from cape_model.pipeline.keyframes import Keyframer
 from cape_model.pipeline.pipeline import Answered, Pipeline
-from cape_model.pipeline.placer import Placer
 from cape_model.pipeline.requests import Request
-from cape_model.pipeline.upright import Uprighter
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import TranscriptReader
 from cape_model.recording.transforms import TransformTree
@@ -64,8 +65,11 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
     """Yield each answer as soon as it is due."""
     config = resolver.config
     reader, ready = TranscriptReader(), deque[Answered]()
-    pipeline = Pipeline(Answerer(resolver), ready.append, live=False, with_depth=with_depth)
-    points = PointLog(config.timeline)
+    transforms = TransformTree()
+    pipeline = Pipeline(
+        Answerer(resolver), ready.append, live=False, with_depth=with_depth, transforms=transforms
+    )
+    points = PointLog(pipeline.settings)
 
     def due(now: float) -> Iterator[Replayed]:
         pipeline.tick(now)
@@ -75,7 +79,10 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
             wait = min(now - request.transcript.time, config.timeline.max_wait)
             others, seen = points.around(request)
             at, held = (moment.time, moment.held) if moment else (None, None)
-            yield Replayed(request, done.answer, wait, done.work, others, at, held, seen)
+            answer = (
+                done.by_masks()[0] if done.by_masks and config.space.always_mask else done.answer
+            )
+            yield Replayed(request, answer, wait, done.work, others, at, held, seen)
 
     with closing(_ahead(analysed(events, config))) as keyframed:
         for now, role, message in keyframed:
@@ -87,27 +94,36 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
                 points.add(message.turned(0))
             elif role == "mute":
                 pipeline.mute.switch(now, on=message.data)
-            elif role == "depth":
-                pipeline.add_depth(Frame(message), now)
-            elif role == "camera_info":
-                pipeline.add_camera_info(message)
-            elif role == "depth_info" and pipeline.depth:
-                pipeline.depth.add_depth_info(message)
-            elif role in ("tf", "tf_static"):
-                pipeline.add_transforms(message, is_static=role == "tf_static")
+            else:
+                take_for_positions(Event(now, role, message), pipeline.past.depth, transforms)
             yield from due(now)
     yield from due(math.inf)
 
 
+def take_for_positions(event: Event, depth: DepthStream | None, transforms: TransformTree) -> None:
+    """Pass on an event if it is depth, a calibration or TF."""
+    if event.role in ("tf", "tf_static"):
+        transforms.add(event.message, is_static=event.role == "tf_static")
+    elif depth and event.role == "depth":
+        depth.add(Frame(event.message), event.time)
+    elif depth and event.role == "camera_info":
+        depth.add_camera_info(event.message)
+    elif depth and event.role == "depth_info":
+        depth.add_depth_info(event.message)
+
+
 def analysed(events: Iterable[Event], config: Config) -> Generator[Event, None, None]:
     """Put each image's keyframe in its place, or None if the pose node would pass it over."""
-    gate, faults, transforms = FrameGate(config.pose), [], TransformTree()
-    uprighter = Uprighter(Placer(config, transforms, live=False))
-    with closing(Keyframer(config.pose, uprighter=uprighter)) as keyframer:
+
+    def settings() -> Config:
+        return config
+
+    gate, faults, transforms = FrameGate(settings), [], TransformTree()
+    uprighter = Uprighter(settings, CameraPoses(settings, transforms))
+    with closing(Keyframer(settings, uprighter=uprighter)) as keyframer:
         for event in events:
-            if event.role in ("tf", "tf_static"):
-                transforms.add(event.message, is_static=event.role == "tf_static")
-            elif event.role == "image":
+            take_for_positions(event, None, transforms)
+            if event.role == "image":
                 frame, keyframe = Frame(event.message), None
                 if (time := gate.admit(frame, event.time)) is not None:
                     try:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from cape_model.config import TimelineConfig
+from cape_model.config import Settings
 from cape_model.core.keypoints import Gesture
 from cape_model.evaluation.timing import Span
-from cape_model.pipeline.keyframes import Keyframe
-from cape_model.pipeline.points import HeldPoint
+from cape_model.moments.keyframes import Keyframe
+from cape_model.moments.points import HeldPoint
+from cape_model.moments.timeline import Timeline
 from cape_model.pipeline.requests import Request
-from cape_model.pipeline.timeline import Timeline
 
 _NEARBY = 6.0  # Seconds before a transcript in which another point might have been the one meant.
 
@@ -16,8 +16,8 @@ _NEARBY = 6.0  # Seconds before a transcript in which another point might have b
 class PointLog:
     """Follows the points as the pipeline does, without their frames."""
 
-    def __init__(self, config: TimelineConfig) -> None:
-        self._timeline = Timeline(config)
+    def __init__(self, settings: Settings) -> None:
+        self._timeline = Timeline(settings)
         self._seen: dict[HeldPoint, float | None] = {}
         """With the time of the transcript that took each."""
 

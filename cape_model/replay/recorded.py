@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from cape_model.core.errors import CapeError
-from cape_model.pipeline.messages import ANSWER_TYPE, answer_from
-from cape_model.pipeline.points import Moment
+from cape_model.moments.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.recording.bag import Bag
 from cape_model.recording.camera import Frame, nanoseconds
+from cape_model.recording.messages import ANSWER_TYPE, answer_from
 from cape_model.recording.transcripts import Transcript
 from cape_model.replay.player import Replayed
 

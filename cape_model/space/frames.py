@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
+from cape_model.core.answer import Referent
 from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.geometry import Array, Ray, triple
-from cape_model.core.referent import Referent
 
 _REPROJECTED_WIDTH = 320
 

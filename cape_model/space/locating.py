@@ -18,8 +18,6 @@ from cape_model.core.objects import Objects
 from cape_model.space.planes import depth_noise
 from cape_model.space.standing import stood_on_surface
 
-NO_DEPTH_ON_IT = "no position: the depth image has no values on the object"
-
 _GRID, _MARGIN = 18, 3  # Samples across a box, and beyond each of its edges.
 # These two were chosen on every second scene of the `tabletop` set.
 _CREASE = 0.1  # The share of the samples' spacing by which one lies behind its two neighbours.

@@ -1,14 +1,13 @@
 """Measures an answer's referents again, on their own pixels."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from cape_model.core.answer import Answer, Candidate, Missing
-from cape_model.core.depth import DepthView
-from cape_model.core.geometry import Box, triple
-from cape_model.core.referent import Referent
-from cape_model.space.masks import Mask, outline_of
-from cape_model.space.referents import noted
+from cape_model.core.answer import Answer, Candidate, Referent
+from cape_model.core.geometry import triple
+from cape_model.core.reasons import Cause
+from cape_model.core.scene import Scene
+from cape_model.space.masks import Mask, Segmenter, outline_of
 from cape_model.space.solids import Solid, measure
 
 
@@ -21,20 +20,24 @@ class Shape:
 
 
 def refine(
-    answer: Answer, mask_of: Callable[[Box], Mask], view: DepthView | None, *, outline: bool
+    answer: Answer, scenes: Sequence[Scene], segmenter: Segmenter, *, outline: bool
 ) -> tuple[Answer, Shape | None]:
-    """Return the answer in the camera's frame, and the shape of its `referent`."""
+    """Return the answer in the camera's frame, and the shape of its `referent`.
+
+    `scenes` has each mention's own, since two may be seen in two frames.
+    """
     shape, referents, chosen = None, [], answer.referent
     for referent in answer.referents:
         if candidate := referent.candidate:
-            mask = mask_of(candidate.box)
+            scene = scenes[referent.mention]
+            view = scene.depth if candidate.position else None  # Or it has failed a check.
+            mask = segmenter.mask(scene.image, candidate.box)
             own = Shape(mask, measure(mask, view) if view else None)
             referent = _measured(referent, candidate, own, has_depth=bool(view), outline=outline)
             if answer.referent and candidate.box == answer.referent.box:
                 shape, chosen = own, referent.candidate
         referents.append(referent)
-    missing = answer.missing & ~Missing.DEPTH if chosen and chosen.position else answer.missing
-    return replace(answer, referent=chosen, referents=tuple(referents), missing=missing), shape
+    return replace(answer, referent=chosen, referents=tuple(referents)), shape
 
 
 def _measured(
@@ -51,6 +54,5 @@ def _measured(
         )
         referent = solid.describing(referent)
     elif has_depth:
-        note = "the mask has no depth, so any position is from the box alone"
-        referent = replace(referent, detail=noted(referent.detail, note))
+        referent = referent.noting(Cause.MASK_WITHOUT_DEPTH.of())
     return replace(referent, candidate=candidate)

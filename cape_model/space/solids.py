@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from cape_model.core.answer import Cuboid, Referent
 from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Array, triple
-from cape_model.core.referent import Cuboid, Referent
 from cape_model.space.masks import Mask
 from cape_model.space.planes import depth_noise, largest_plane
 

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from cape_model.core.answer import Answer, Candidate, Status
+from cape_model.core.answer import Answer, Candidate, Referent, Status
 from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Triple, triple
 from cape_model.core.objects import Objects
-from cape_model.core.referent import Referent
 from cape_model.core.turns import Turn
 from cape_model.space.frames import move_points, move_referent
 from cape_model.space.refining import Shape
@@ -40,7 +39,7 @@ def turn_view(view: DepthView, quarters: int) -> DepthView:
 
 
 def turn_answer(answer: Answer, quarters: int) -> Answer:
-    """Turn an answer and the referents that are still in its camera's frame."""
+    """Turn an answer whose referents are still in its camera's frame."""
     if not (quarters and answer.image_size):
         return answer
     turn = Turn(quarters, answer.image_size)
@@ -57,7 +56,7 @@ def turn_answer(answer: Answer, quarters: int) -> Answer:
         ray=turn.ray(answer.ray),
         image_size=turn.new_size,
         considered=tuple(map(turn.box, answer.considered)),
-        referents=tuple(r if r.frame else _turn_referent(r, turn) for r in answer.referents),
+        referents=tuple(_turn_referent(r, turn) for r in answer.referents),
     )
 
 

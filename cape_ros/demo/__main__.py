@@ -17,9 +17,9 @@ from cape_model.cli.resolve import describe
 from cape_model.config import load_config, named_topics, override
 from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image
-from cape_model.pipeline.messages import answer_from
 from cape_model.recording.bag import Bag, is_bag
 from cape_model.recording.camera import Frame
+from cape_model.recording.messages import answer_from
 from cape_ros import conversion
 from cape_ros.demo import players
 from cape_ros.demo.client import Client

@@ -15,14 +15,13 @@ from PIL import Image
 
 from cape_model import Box, CapeError, read_image
 from cape_model.core import output_kinds, outputs
-from cape_model.core.answer import Answer, Candidate, Status
+from cape_model.core.answer import Answer, Candidate, Referent, Status
 from cape_model.core.files import partial_beside, write_atomically, write_together
 from cape_model.core.images import write_image
-from cape_model.core.referent import Referent
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.drawing.drawn_scene import draw_scene
 from cape_model.evaluation.cases import Case
-from cape_model.pipeline.points import Moment
+from cape_model.moments.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.recording.transcripts import Transcript
 from cape_model.replay.export import Export

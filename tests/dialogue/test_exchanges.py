@@ -11,8 +11,8 @@ from cape_model.core.words import words_of
 from cape_model.dialogue.naming import name_referent
 from cape_model.gesture.tracker import Pointing
 from cape_model.language.loading import load_parser
+from cape_model.moments.keyframes import Keyframe
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.pipeline import Pipeline
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript

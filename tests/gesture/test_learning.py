@@ -3,17 +3,16 @@
 import numpy as np
 import pytest
 
-from cape_model import CapeError
-from cape_model.config import PoseConfig
+from cape_model import CapeError, Config
 from cape_model.datasets.movements import read_movements
 from cape_model.datasets.people import folds_of, read_shots, read_video_points
 from cape_model.evaluation.moments import score_video
-from cape_model.pipeline.keyframes import Keyframer
+from cape_model.moments.keyframes import Keyframer
 
 
 @pytest.mark.parametrize("video", ["bed.mp4", "armchair.mp4"])
 def test_a_seated_persons_point_is_used_whenever_its_text_comes(data, video):
-    path, keyframer, tallies = data / "videos" / video, Keyframer(PoseConfig()), {}
+    path, keyframer, tallies = data / "videos" / video, Keyframer(Config), {}
     score_video(path, read_video_points(data)[path], keyframer, tallies)
     keyframer.close()
     assert [tallies[f"moment_{when}"].count for when in ("early", "1_s_late")] == [1, 1]

@@ -1,13 +1,12 @@
 import pytest
 import torch
 
-from cape_model import Missing, Status
-from cape_model.config import TimelineConfig
+from cape_model import Config, Missing, Status
 from cape_model.drawing.drawn_scene import draw_scene
+from cape_model.moments.depth_stream import DepthChoice
+from cape_model.moments.points import Moment
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.depth_stream import DepthChoice
 from cape_model.pipeline.mute import Mute
-from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
@@ -15,8 +14,8 @@ from tests.builders import asking_for, raw_image
 
 
 def request(**more):
-    moment = Moment(Frame(raw_image(draw_scene(0, 0), "rgb8")), 0)
-    return Request(1, Transcript("the bottle", 0), moment, utterance=asking_for("bottle"), **more)
+    moment = Moment(Frame(raw_image(draw_scene(0, 0), "rgb8")), 0, **more)
+    return Request(1, Transcript("the bottle", 0), moment, utterance=asking_for("bottle"))
 
 
 def test_missing_depth_still_gives_the_box_and_says_why(resolver):
@@ -47,7 +46,7 @@ def test_a_failing_model_is_an_error_answer(resolver, monkeypatch):
     ],
 )
 def test_muting_has_a_tail_and_cannot_stick(switches, time, muted):
-    mute = Mute(TimelineConfig())
+    mute = Mute(Config)
     for now, on in switches:
         mute.switch(now, on=on)
     assert mute.covers(time) == muted

@@ -8,8 +8,8 @@ import pytest
 from cape_model import Status
 from cape_model.dialogue.errand import Errand, Outcome
 from cape_model.gesture.tracker import Pointing
+from cape_model.moments.keyframes import Keyframe
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.pipeline import Pipeline
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript

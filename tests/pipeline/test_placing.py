@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 from cape_model import CapeError, Config, Status
 from cape_model.config import override
 from cape_model.gesture.tracker import Pointing
+from cape_model.moments.keyframes import Keyframe
 from cape_model.pipeline import placer
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.follower import Follower
-from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.pipeline import Pipeline
-from cape_model.pipeline.referent_messages import REFERENTS_TYPE, referents_fields
 from cape_model.recording.camera import Frame
+from cape_model.recording.referent_messages import REFERENTS_TYPE, referents_fields
 from cape_model.recording.transcripts import Transcript
 from cape_model.recording.transforms import TransformTree, transform_topics
 from cape_model.recording.typestore import build_message, typestore_with_our_messages
 from cape_model.space.masks import Segmenter
-from cape_model.space.tracker import State
+from cape_model.tracking.follower import Follower
+from cape_model.tracking.tracker import State
 from tests import turning
 from tests.fakes import fake_resolver
 
@@ -51,16 +51,20 @@ class Robot:
         config = override(Config(ensemble="both_lines", target_frame="base_link"), settings)
         answerer = Answerer(fake_resolver(("cup", head.cup(angle(10))), config=config))
         self.pipeline = Pipeline(answerer, self.answered.append, live=False, with_depth=True)
-        self.pipeline.add_camera_info(type("Info", (), head.info))
-        self.pipeline.add_transforms(tf(0, "base_link", "neck", turning.MOUNT), is_static=True)
+        self.pipeline.past.depth.add_camera_info(type("Info", (), head.info))
+        self.pipeline.past.poses.transforms.add(
+            tf(0, "base_link", "neck", turning.MOUNT), is_static=True
+        )
 
     def turn(self, *times):
         for at in times:
             pose = turning.turn(self.angle(at))
-            self.pipeline.add_transforms(tf(at, "/neck", turning.CAMERA, pose), is_static=False)
+            self.pipeline.past.poses.transforms.add(
+                tf(at, "/neck", turning.CAMERA, pose), is_static=False
+            )
 
     def sense_depth(self, at):
-        self.pipeline.add_depth(frame(at, self.head.millimetres(self.angle(at))), at)
+        self.pipeline.past.depth.add(frame(at, self.head.millimetres(self.angle(at))), at)
 
     def colour(self, at):
         return frame(at, self.head.colour(self.angle(at)))
@@ -83,7 +87,7 @@ def test_the_position_is_fixed_while_the_head_turns(head, speed, depth_at):
     (referent,) = robot.answer().referents
     assert (referent.frame, referent.stamp, referent.track_id) == ("base_link", 10**10, 1)
     assert math.dist(referent.position, turning.CUP_IN_BASE) < 0.03
-    fields = referents_fields(robot.answered[0].request, robot.answer())
+    fields = referents_fields(robot.answered[0].request.envelope, robot.answer())
     raw = STORE.serialize_cdr(build_message(STORE, REFERENTS_TYPE, fields), REFERENTS_TYPE)
     assert (
         STORE.deserialize_cdr(raw, REFERENTS_TYPE).referents[0].position.x == referent.position[0]
@@ -122,7 +126,7 @@ def test_without_its_transform_an_answer_keeps_its_box_and_says_why(head, target
 
 def test_senseless_depth_is_named_in_the_answer_and_once_in_the_log(head, caplog):
     robot = Robot(head, lambda at: 0, target_frame="")
-    robot.sense_depth = lambda at: robot.pipeline.add_depth(
+    robot.sense_depth = lambda at: robot.pipeline.past.depth.add(
         frame(at, np.ones((48, 64), np.uint16)), at
     )
     for _ in range(2):
@@ -169,7 +173,7 @@ def test_a_track_catches_up_is_predicted_behind_the_robot_and_is_found_again(hea
         return float(np.interp(at, [10, 10.6, 11, 15, 15.4, 16.2], [0, -12, -120, -120, -35, 5]))
 
     robot, updates = Robot(head, angle), []
-    follower = Follower(robot.pipeline.placer, robot.pipeline.depth, updates.append)
+    follower = Follower(robot.pipeline.settings, robot.pipeline.past, updates.append)
     robot.turn(*np.arange(9, 18, 0.05))
     robot.ask()
     answer = robot.answer()
@@ -181,7 +185,7 @@ def test_a_track_catches_up_is_predicted_behind_the_robot_and_is_found_again(hea
             robot.sense_depth(at)
         follower.see(image, at)
         if math.isclose(at, 10.5):
-            follower.follow(robot.answered[0].request, answer)
+            follower.follow(1, answer, robot.answered[0].request.moment.frame)
         follower.advance()
 
     assert updates[0].referent.stamp >= 10.25e9
@@ -193,7 +197,7 @@ def test_a_track_catches_up_is_predicted_behind_the_robot_and_is_found_again(hea
     for text, state in (("thanks", State.SEEN), ("the bowl", State.LOST)):
         robot.pipeline.hear(Transcript(text, 10.02))
         assert robot.answer().status in (Status.REJECTED, Status.NOT_FOUND)
-        follower.follow(robot.answered[-1].request, robot.answer())
+        follower.follow(robot.answered[-1].request.id, robot.answer(), None)
         follower.advance()
         assert updates[-1].state == state
 

@@ -11,8 +11,8 @@ from cape_model import Gesture, Status
 from cape_model.core.belief import Belief
 from cape_model.core.geometry import angle_between
 from cape_model.gesture.tracker import Pointing
+from cape_model.moments.keyframes import Keyframe
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.keyframes import Keyframe
 from cape_model.pipeline.pipeline import Pipeline
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript

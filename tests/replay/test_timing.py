@@ -15,8 +15,8 @@ from cape_model.evaluation.summary import summarise
 from cape_model.evaluation.timeline_chart import timeline_rows
 from cape_model.evaluation.timing import Timing
 from cape_model.gesture.tracker import Pointing
-from cape_model.pipeline.keyframes import Keyframe
-from cape_model.pipeline.points import Moment
+from cape_model.moments.keyframes import Keyframe
+from cape_model.moments.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.recording.transcripts import Transcript
 from cape_model.replay.point_log import PointLog

@@ -4,7 +4,7 @@ pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `m
 
 from cape_model import Config, Resolver
 from cape_model.drawing import drawn_scene as scene
-from cape_model.pipeline.messages import gesture_from
+from cape_model.recording.messages import gesture_from
 from cape_ros.demo import players
 from tests.ros.driving import ask, box_of, camera
 

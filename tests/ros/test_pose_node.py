@@ -21,7 +21,7 @@ from std_msgs.msg import Header
 from cape_model.core.geometry import angle_between
 from cape_model.drawing.drawn_scene import BOTTLES, SIZE, draw_scene
 from cape_model.gesture.tracker import Pointing
-from cape_model.pipeline.keyframes import Keyframe
+from cape_model.moments.keyframes import Keyframe
 from cape_model.recording.camera import Frame
 from cape_ros import conversion, topics
 from cape_ros.demo.players import raw_message

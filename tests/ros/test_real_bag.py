@@ -12,8 +12,8 @@ from rosgraph_msgs.msg import Clock
 from visualization_msgs.msg import Marker, MarkerArray
 
 from cape_model import Box, Status
-from cape_model.pipeline.messages import answer_from
 from cape_model.recording.bag import Bag
+from cape_model.recording.messages import answer_from
 from cape_ros import conversion, topics
 from cape_ros.demo.players import sleep_until
 from cape_ros.subscriber import message_class

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cape_model import CapeError, Config, Intrinsics
-from cape_model.config import TimelineConfig, override
-from cape_model.pipeline.depth_stream import DepthStream, camera_model
-from cape_model.pipeline.placer import Placer
+from cape_model.config import override
+from cape_model.moments.depth_stream import DepthStream, camera_model
+from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import Frame
 from cape_model.recording.transforms import TransformTree
 from tests.builders import raw_image
@@ -74,8 +74,8 @@ def test_a_window_is_rectified_with_its_image():
 
 
 def view_of(samples, frame_id="camera", camera=None, **settings):
-    placer = Placer(override(Config(), settings), TransformTree(), live=False)
-    stream = DepthStream(TimelineConfig(), placer)
+    config = override(Config(), settings)
+    stream = DepthStream(lambda: config, CameraPoses(lambda: config, TransformTree()))
     depth = raw_image(samples, "32FC1" if samples.dtype == np.float32 else "16UC1")
     depth.header.frame_id = frame_id
     stream.add(Frame(depth), 1.0)

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from cape_model import CapeError, Config, DepthView, Intrinsics, Objects
-from cape_model.config import TimelineConfig
-from cape_model.pipeline.depth_stream import DepthStream
-from cape_model.pipeline.placer import Placer
+from cape_model.moments.depth_stream import DepthStream
+from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import Frame
 from cape_model.recording.depth import decode_depth
 from cape_model.recording.transforms import TransformTree
@@ -69,7 +68,7 @@ def test_the_depth_frame_is_the_nearest_or_the_lack_is_named():
     def at(seconds):
         return Frame(raw_image(MILLIMETRES, "16UC1", stamp=seconds))
 
-    stream = DepthStream(TimelineConfig(), Placer(Config(), TransformTree(), live=False))
+    stream = DepthStream(Config, CameraPoses(Config, TransformTree()))
     assert stream.choose(at(10), None).lack == "no depth image has arrived"
     for seconds in (9.5, 10):
         stream.add(at(seconds), seconds)

@@ -1,13 +1,16 @@
-"""`Referents` and `ReferentTrack` as plain nested values, for rclpy and for bag files alike."""
+"""`Referents` as plain nested values, for rclpy and for bag files alike."""
 
 from typing import get_args
 
-from cape_model.core.answer import Answer
-from cape_model.core.referent import Referent
+from cape_model.core.answer import Answer, Referent
 from cape_model.core.utterance import Act
-from cape_model.pipeline.messages import Fields, candidate_fields, time_fields, xyz_fields
-from cape_model.pipeline.requests import Request
-from cape_model.pipeline.track import TrackUpdate
+from cape_model.recording.messages import (
+    Envelope,
+    Fields,
+    candidate_fields,
+    time_fields,
+    xyz_fields,
+)
 
 REFERENTS_TYPE = "cape_ros/msg/Referents"
 
@@ -22,12 +25,11 @@ def stamp_fields(nanoseconds: int) -> Fields:
     return dict(zip(("sec", "nanosec"), divmod(nanoseconds, 10**9), strict=True))
 
 
-def referents_fields(request: Request, answer: Answer) -> Fields:
+def referents_fields(request: Envelope, answer: Answer) -> Fields:
     """A `Referents`."""
     said, (width, height) = request.utterance, answer.image_size or (0, 0)
     header: Fields = {}
-    if request.moment:
-        image = request.moment.frame
+    if image := request.frame:
         frame = answer.referents[0].frame if answer.referents else image.message.header.frame_id
         header = {"stamp": stamp_fields(image.stamp), "frame_id": frame}
     return {
@@ -39,7 +41,7 @@ def referents_fields(request: Request, answer: Answer) -> Fields:
         "detail": answer.detail,
         "missing": int(answer.missing),
         "transcript": answer.sentence,
-        "transcript_stamp": time_fields(request.transcript.time),
+        "transcript_stamp": time_fields(request.heard),
         "language": said.language if said else "",
         "question": answer.question,
         "image_width": width,
@@ -51,7 +53,7 @@ def referents_fields(request: Request, answer: Answer) -> Fields:
 
 def _referent_fields(referent: Referent) -> Fields:
     fields: Fields = {
-        **_whereabouts(referent),
+        **whereabouts_fields(referent),
         "role": _ROLES.index(referent.role),
         "kind": _KINDS.index(referent.kind),
         "mention": referent.mention,
@@ -78,24 +80,8 @@ def _referent_fields(referent: Referent) -> Fields:
     return fields
 
 
-def track_fields(update: TrackUpdate) -> Fields:
-    """A `ReferentTrack`."""
-    referent = update.referent
-    fields: Fields = {
-        **_whereabouts(referent),
-        "id": referent.track_id,
-        "answer_id": update.answer_id,
-        "answer_status": int(referent.status),
-        "label": referent.candidate.label if referent.candidate else "",
-        "state": int(update.state),
-        "likeness": update.likeness,
-        "last_seen": stamp_fields(update.last_seen),
-        **dict(zip(("image_width", "image_height"), update.image_size, strict=True)),
-    }
-    return fields | ({"has_box": True, **update.box._asdict()} if update.box else {})
-
-
-def _whereabouts(referent: Referent) -> Fields:
+def whereabouts_fields(referent: Referent) -> Fields:
+    """What a `Referent` and a `ReferentTrack` share."""
     return {
         "header": {"stamp": stamp_fields(referent.stamp), "frame_id": referent.frame},
         "camera_frame": referent.camera_frame,

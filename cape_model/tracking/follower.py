@@ -4,15 +4,13 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from cape_model.core.answer import Answer, Status
+from cape_model.config import Settings
+from cape_model.core.answer import Answer, Referent, Status
 from cape_model.core.errors import CapeError
-from cape_model.core.referent import Referent
-from cape_model.pipeline.depth_stream import DepthStream
-from cape_model.pipeline.frame_buffer import FrameBuffer
-from cape_model.pipeline.placer import Placer
-from cape_model.pipeline.requests import Request
-from cape_model.pipeline.track import Track, TrackUpdate
+from cape_model.moments.frame_buffer import FrameBuffer
+from cape_model.moments.recent import RecentPast
 from cape_model.recording.camera import JUMP, Frame
+from cape_model.tracking.track import Track, TrackUpdate
 
 # Nanoseconds.
 _PERIOD = 100_000_000
@@ -26,11 +24,11 @@ class Follower:
     """`see` and `follow` only take note, on any thread. `advance` does the work, on one."""
 
     def __init__(
-        self, placer: Placer, depth: DepthStream | None, report: Callable[[TrackUpdate], None]
+        self, settings: Settings, past: RecentPast, report: Callable[[TrackUpdate], None]
     ) -> None:
-        self._placer, self._depth, self._report = placer, depth, report
+        self._settings, self._past, self._report = settings, past, report
         self._lock = threading.Lock()
-        self._frames = FrameBuffer(placer.config.timeline.buffer_megabytes, max_age=20)
+        self._frames = FrameBuffer(settings().timeline.buffer_megabytes, max_age=20)
         self._due = self._newest = 0
         self._next: tuple[int, Referent, Frame] | str | None = None
         """What the track is yet to be replaced by, or why it is to end."""
@@ -53,15 +51,14 @@ class Follower:
         with self._lock:
             self._frames.clear()
 
-    def follow(self, request: Request, answer: Answer) -> None:
+    def follow(self, answer_id: int, answer: Answer, image: Frame | None) -> None:
         """Take an answer. Talk that asks for nothing leaves the track as it is."""
         referent = next((each for each in answer.referents if each.track_id), None)
-        is_cancelled = request.utterance is not None and request.utterance.act == "cancel"
         with self._lock:
-            if referent and request.moment:
-                self._next = request.id, referent, request.moment.frame
-            elif is_cancelled or answer.status != Status.REJECTED:
-                self._next = f"answer {request.id} has nothing to follow"
+            if referent and image:
+                self._next = answer_id, referent, image
+            elif answer.act == "cancel" or answer.status != Status.REJECTED:
+                self._next = f"answer {answer_id} has nothing to follow"
 
     def advance(self) -> None:
         """Work through the frames that have come, and report the current ones."""
@@ -70,7 +67,7 @@ class Follower:
             frames, newest = list(self._frames), self._newest
         if isinstance(change, tuple):
             self._track = None
-            self._track = Track(*change, self._placer, self._depth)
+            self._track = Track(*change, self._past.poses, self._past.depth)
         elif change and self._track:
             self._report(self._track.ended(change))
             self._track = None
@@ -89,5 +86,5 @@ class Follower:
                     self._report(update)
 
     def _awaits_transform(self, frame: Frame, newest: int) -> bool:
-        patience = self._placer.config.space.transform_wait
-        return newest - frame.stamp < patience * 1e9 and self._placer.lacks_transform(frame)
+        patience = self._settings().space.transform_wait
+        return newest - frame.stamp < patience * 1e9 and self._past.poses.lacks_transform(frame)

@@ -7,8 +7,8 @@ import numpy as np
 
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels
-from cape_model.space.appearance import Appearance, Spot
 from cape_model.space.camera_motion import Picture, flow_between, match_between, warp
+from cape_model.tracking.appearance import Appearance, Spot
 
 # Likenesses.
 _SEEN = 0.6  # Where the thing is expected.

@@ -1,16 +1,12 @@
 """Which moments a sentence may belong to. Its text may come seconds after the arm has dropped."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from cape_model.config import TimelineConfig
+from cape_model.config import Settings, TimelineConfig
 from cape_model.core.keypoints import Gesture
-from cape_model.pipeline.keyframes import Keyframe
-from cape_model.pipeline.points import HeldPoint, Moment
+from cape_model.moments.keyframes import Keyframe
+from cape_model.moments.points import HeldPoint, Moment
 from cape_model.recording.transcripts import Transcript
-
-if TYPE_CHECKING:
-    from cape_model.pipeline.depth_stream import DepthChoice
 
 _SPEECH_MEMORY = 30.0  # Seconds beyond `max_age` for which timed speech can still claim a point.
 _LOOP = 1.0  # Seconds; a keyframe that is less late than this was only overtaken.
@@ -19,45 +15,21 @@ _RISE = 1.0  # The most seconds that an arm takes to reach its point.
 _MAX_CANDIDATES = 3
 
 
-@dataclass(frozen=True, kw_only=True)
-class CandidatePoint:
-    """A point that a sentence may mean."""
-
-    moment: Moment
-    prior: float = 1.0
-    """Its chance among the sentence's candidates, before the words and the objects count."""
-    depth: "DepthChoice | None" = None
-    uses_up: tuple[HeldPoint, ...] = field(default=(), repr=False)
-    """The point itself, then the same person's earlier ones: no later sentence means those."""
-    is_over: bool = True
-    """One that is still held serves any number of sentences."""
-
-    @property
-    def is_open(self) -> bool:
-        """False if an earlier sentence has taken it since."""
-        return not (self.is_over and self.uses_up and self.uses_up[0].is_used)
-
-    def began_after(self, earlier: Moment) -> bool:
-        """Say whether the arm came to rest only once an earlier moment was over."""
-        since = earlier.held[1] if earlier.held else earlier.time
-        return bool(self.moment.held and self.moment.held[0] > since)
-
-    def use(self) -> None:
-        """Keep the point from later sentences."""
-        for point in self.uses_up:
-            point.is_used = True
-
-
 class Timeline:
     """Remembers the recent points, a frame or two of each, and the newest frame."""
 
-    def __init__(self, config: TimelineConfig) -> None:
-        self.config = config
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self.points: list[HeldPoint] = []
         """In the order in which they were first seen."""
         self._newest: Keyframe | None = None
         self._newest_image: Keyframe | None = None
         self._rising: dict[tuple[int, str | None], float] = {}
+
+    @property
+    def config(self) -> TimelineConfig:
+        """As it is now."""
+        return self._settings().timeline
 
     @property
     def nbytes(self) -> int:
@@ -111,14 +83,15 @@ class Timeline:
             not transcript.speech or since <= spoken for since in self._rising.values()
         )
 
-    def candidates(self, transcript: Transcript) -> list[CandidatePoint]:
+    def candidates(self, transcript: Transcript) -> list[Moment]:
         """Return the few points that the transcript may mean, in the order of time."""
         weights = self._weights(transcript)
         best = sorted(weights, key=lambda point: -weights[point])[:_MAX_CANDIDATES]
         total = sum(weights[point] for point in best)
         return [
-            CandidatePoint(
-                moment=point.moment(is_over=self._is_over(point)),
+            replace(
+                point.best_view(is_over=self._is_over(point)),
+                held=(point.start, point.end),
                 prior=weights[point] / total,
                 uses_up=(point, *(p for p in self.points if _is_before(p, point))),
                 is_over=self._is_over(point),

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from cape_model.config import Settings
 from cape_model.core.geometry import angle_between
 from cape_model.core.turns import SIDES
 from cape_model.gesture.body import HIP, SHOULDER
 from cape_model.gesture.landmarks import Landmarker
-from cape_model.pipeline.placer import Placer
+from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import Frame
 
 _SIDE_DIRECTIONS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])  # In the order of `SIDES`.
@@ -25,15 +26,15 @@ _VOTE_SECONDS, _ENOUGH_VOTES = 0.5, 3
 class Uprighter:
     """Goes by the setting, or else by TF, unless the people in the picture say that TF is wrong."""
 
-    def __init__(self, placer: Placer) -> None:
-        self._placer, self._by_tf = placer, 0
+    def __init__(self, settings: Settings, poses: CameraPoses) -> None:
+        self._settings, self._poses, self._by_tf = settings, poses, 0
         self._votes, self._voted_at = Counter[int](), -math.inf
 
     def turned(self, frame: Frame, time: float, landmarker: Landmarker) -> Frame:
         """Return the frame with the turn that makes it upright."""
-        if (side := self._placer.config.space.image_up) != "auto":
+        if (side := self._settings().space.image_up) != "auto":
             return replace(frame, quarters=SIDES.index(side))
-        if (up := self._placer.up_in(frame, latest=True)) and up[2] < _LOOKS_AT_THE_CEILING:
+        if (up := self._poses.up_in(frame, latest=True)) and up[2] < _LOOKS_AT_THE_CEILING:
             heights = _SIDE_DIRECTIONS @ up[:2]
             if heights.max() > heights[self._by_tf] + _CLEAR_LEAD:
                 self._by_tf = int(heights.argmax())

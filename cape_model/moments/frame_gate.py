@@ -1,6 +1,6 @@
 """Puts camera frames on our clock, and thins them."""
 
-from cape_model.config import PoseConfig
+from cape_model.config import Settings
 from cape_model.recording.camera import Frame
 
 _EARLIEST, _LATEST = -0.1, 1.0  # Seconds from stamp to arrival that one shared clock explains.
@@ -10,8 +10,8 @@ _JITTER = 0.9  # A frame may come this share of a period after the last.
 class FrameGate:
     """Decides which frames are analysed, by their stamps, so that replay takes the same ones."""
 
-    def __init__(self, config: PoseConfig) -> None:
-        self.config = config
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._offset = 0.0
         self._last_stamp = self._last_arrival = self._last_taken = -float("inf")
 
@@ -36,7 +36,7 @@ class FrameGate:
             if not _EARLIEST <= arrival - (stamp + self._offset) <= _LATEST:
                 self._offset = 0.0 if _EARLIEST <= arrival - stamp <= _LATEST else arrival - stamp
             time = stamp + self._offset
-        if time - self._last_taken < _JITTER / self.config.rate:
+        if time - self._last_taken < _JITTER / self._settings().pose.rate:
             return None
         self._last_taken = time
         return time

@@ -6,20 +6,21 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from cape_model.core.answer import Candidate
+from cape_model.core.answer import Candidate, Referent
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box, Size, triple
 from cape_model.core.images import Pixels, size_of
 from cape_model.core.objects import Objects
-from cape_model.core.referent import Referent
-from cape_model.pipeline.depth_stream import DepthStream
-from cape_model.pipeline.placer import Placer
+from cape_model.core.reasons import NO_DEPTH_ON_IT, Cause
+from cape_model.moments.depth_stream import DepthStream
+from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import Frame
-from cape_model.space.anchor import Anchor
-from cape_model.space.locating import NO_DEPTH_ON_IT, locate
-from cape_model.space.referents import noted
+from cape_model.recording.messages import Fields
+from cape_model.recording.referent_messages import stamp_fields, whereabouts_fields
+from cape_model.space.locating import locate
 from cape_model.space.rulers import check_things
-from cape_model.space.tracker import Odometry, Sighting, State, Tracker
+from cape_model.tracking.anchor import Anchor
+from cape_model.tracking.tracker import Odometry, Sighting, State, Tracker
 
 _SIDE = 640  # Frames are shrunk to this, by a whole factor.
 _SMALLEST = 14  # Pixels. A thing that would get smaller is followed at twice the resolution.
@@ -39,6 +40,22 @@ class TrackUpdate:
     likeness: float
     last_seen: int
 
+    def fields(self) -> Fields:
+        """Return the plain values of a `ReferentTrack`."""
+        referent = self.referent
+        fields: Fields = {
+            **whereabouts_fields(referent),
+            "id": referent.track_id,
+            "answer_id": self.answer_id,
+            "answer_status": int(referent.status),
+            "label": referent.candidate.label if referent.candidate else "",
+            "state": int(self.state),
+            "likeness": self.likeness,
+            "last_seen": stamp_fields(self.last_seen),
+            **dict(zip(("image_width", "image_height"), self.image_size, strict=True)),
+        }
+        return fields | ({"has_box": True, **self.box._asdict()} if self.box else {})
+
 
 class Track:
     """Begins at an answer's image, and takes each later frame."""
@@ -48,17 +65,17 @@ class Track:
         answer_id: int,
         referent: Referent,
         image: Frame,
-        placer: Placer,
+        poses: CameraPoses,
         depth: DepthStream | None,
     ) -> None:
         assert referent.candidate
         self._answer_id, self._referent = answer_id, referent
-        self._placer, self._depth = placer, depth
+        self._poses, self._depth = poses, depth
         pixels, box = image.pixels(), referent.candidate.box
         self._size, self._shrink = size_of(pixels), -(-max(pixels.shape) // _SIDE)
         if np.sqrt(box.area) < _SMALLEST * self._shrink:
             self._shrink = -(-self._shrink // 2)
-        self.image, self._pose = image, placer.to_fixed(image)
+        self.image, self._pose = image, poses.to_fixed(image)
         self._seen_at = self._measured_at = image.stamp
         self._tracker = Tracker(self._small(pixels), _scaled(box, 1 / self._shrink), self._time)
         self._anchor: Anchor | None = None
@@ -71,7 +88,7 @@ class Track:
         pixels = image.pixels()
         if size_of(pixels) != self._size:
             return self.ended("the camera's image has changed its size", image)
-        before, self._pose, self.image = self._pose, self._placer.to_fixed(image), image
+        before, self._pose, self.image = self._pose, self._poses.to_fixed(image), image
         resting = self._anchor.seen_from(self._pose) if self._anchor else None
         found = self._tracker.update(
             self._small(pixels), self._time, self._odometry(resting, before)
@@ -126,7 +143,7 @@ class Track:
                         Objects(np.array([box]), [self._label], {"objectness": np.ones(1)}), view
                     )
             except CapeError as error:
-                self._lack, self._anchor = f"no position: {error}", None
+                self._lack, self._anchor = str(error), None
                 return
             found = locate(Objects(np.array([box]), [""]), view)
             assert found.positions is not None and found.position_stddevs is not None
@@ -145,12 +162,15 @@ class Track:
                 self._anchor = Anchor.of(camera, self._size, candidate.box, *measured, self._pose)
 
     def _report(self, found: Sighting, anchor: Anchor | None, image: Frame) -> TrackUpdate:
-        detail = found.detail if self._anchor else noted(found.detail, self._lack)
-        referent = replace(self._referent, position=None, cuboid=None, ray=None, detail=detail)
+        reasons = [Cause.NOT_IN_SIGHT.of(found.detail)] if found.detail else []
+        reasons += [Cause.NO_POSITION.of(self._lack)] if self._lack and not self._anchor else []
+        referent = replace(
+            self._referent, position=None, cuboid=None, ray=None, reasons=tuple(reasons)
+        )
         if anchor:
             covariance = tuple(np.diag(anchor.stddev**2).ravel().tolist())
             referent = replace(referent, position=triple(anchor.position), covariance=covariance)
-        referent = self._placer.moved(referent, image)[0]
+        referent = self._poses.moved(referent, image)
         return TrackUpdate(
             self._answer_id,
             referent,

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from cape_model.config import PoseConfig
-from cape_model.pipeline.frame_gate import FrameGate
+from cape_model import Config
+from cape_model.moments.frame_gate import FrameGate
 from cape_model.recording.camera import Frame
 from tests.builders import header
 
@@ -12,7 +12,7 @@ NOW = 1.7e9
 
 
 def admit(pairs):
-    gate = FrameGate(PoseConfig())
+    gate = FrameGate(Config)
     return [
         gate.admit(Frame(SimpleNamespace(header=header(stamp))), arrival)
         for stamp, arrival in pairs

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from cape_model.config import TimelineConfig
 from cape_model.core.geometry import angle_between, ramp
 from cape_model.core.keypoints import Gesture
+from cape_model.moments.depth_stream import DepthChoice
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
 
@@ -19,12 +20,36 @@ _SAME_DEGREES, _SAME_GAP = 6.0, 0.6
 
 @dataclass(frozen=True)
 class Moment:
-    """The frame to answer from, and the point held in it, if any."""
+    """A frame to answer from, and all that is known of it."""
 
     frame: Frame
     time: float
     gesture: Gesture | None = None
     held: tuple[float, float] | None = None
+    """From when to when its point was held."""
+    depth: DepthChoice | None = None
+    """None if no depth was asked for."""
+    prior: float = 1.0
+    """Its chance among a sentence's points, before the words and the objects count."""
+    uses_up: tuple["HeldPoint", ...] = field(default=(), repr=False)
+    """The point itself, then the same person's earlier ones: no later sentence means those."""
+    is_over: bool = True
+    """A point that is still held serves any number of sentences."""
+
+    @property
+    def is_open(self) -> bool:
+        """False if an earlier sentence has taken its point since."""
+        return not (self.is_over and self.uses_up and self.uses_up[0].is_used)
+
+    def began_after(self, earlier: "Moment") -> bool:
+        """Say whether the arm came to rest only once an earlier moment was over."""
+        since = earlier.held[1] if earlier.held else earlier.time
+        return bool(self.held and self.held[0] > since)
+
+    def use(self) -> None:
+        """Keep the point from later sentences."""
+        for point in self.uses_up:
+            point.is_used = True
 
 
 @dataclass(eq=False)
@@ -69,11 +94,6 @@ class HeldPoint:
     def best_view(self, *, is_over: bool) -> Moment:
         """Return the newest frame or, once the point is over, one from before the arm fell."""
         return self.views[0 if is_over and self.views[-1].time > self.end - _DROPPING else -1]
-
-    def moment(self, *, is_over: bool) -> Moment:
-        """Return its best view, with the times of the hold."""
-        view = self.best_view(is_over=is_over)
-        return Moment(view.frame, view.time, view.gesture, (self.start, self.end))
 
     def weight(self, transcript: Transcript, config: TimelineConfig, *, is_over: bool) -> float:
         """Return how likely, from 0 to 1, the times and the pose make it that this is meant."""

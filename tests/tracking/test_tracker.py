@@ -5,7 +5,7 @@ from cape_model import Box
 from cape_model.bench.staging import SCRIPTS, film
 from cape_model.bench.tabletop import read_objects, read_scenes
 from cape_model.bench.tracks import TrackScore
-from cape_model.space.tracker import State, Tracker
+from cape_model.tracking.tracker import State, Tracker
 
 
 @pytest.fixture(scope="module")

@@ -11,10 +11,10 @@ from cape_model.bench.reuse import reuse_in_video, reuse_rates
 from cape_model.core.geometry import Box
 from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES
+from cape_model.moments.look_reuse import can_serve
+from cape_model.moments.looks import Looks
+from cape_model.moments.points import Moment
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.look_reuse import can_serve
-from cape_model.pipeline.looks import Looks
-from cape_model.pipeline.points import Moment
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
@@ -82,7 +82,7 @@ def asking(moment):
 
 def test_only_the_same_point_is_answered_from_the_look(resolver, moment):
     answerer, same = Answerer(resolver), asking(moment(1))
-    answerer.looks.ahead(moment(1), waiting=lambda: same)
+    answerer.looks.ahead(moment(1), waiting=lambda: [same.moment])
     answerer.looks.ahead(moment(1), waiting=lambda: None)
     assert answerer.looks.made == 1
     for bottle, request in ((1, same), (2, asking(moment(2)))):
@@ -96,7 +96,7 @@ def test_a_look_gives_way_to_a_request_that_it_would_not_serve(resolver, moment)
     if resolver.device != "cpu":
         pytest.skip("a look on a GPU is too short to be dropped")
     answerer, other = Answerer(resolver), asking(moment(2))
-    answerer.looks.ahead(moment(1), waiting=lambda: other)
+    answerer.looks.ahead(moment(1), waiting=lambda: [other.moment])
     assert answerer.looks.made == 0
 
 
@@ -152,7 +152,7 @@ def test_a_frame_is_compared_as_it_comes_and_not_again_for_the_sentence(moment, 
     emptied = without_bottle_one(held.frame.pixels())
     for other in (0, scene.stamp + 1):
         assert looks.find(replace(scene, image=emptied, stamp=other)) is None
-    monkeypatch.setattr("cape_model.pipeline.look_reuse._cells", pytest.fail)
+    monkeypatch.setattr("cape_model.moments.look_reuse._cells", pytest.fail)
     assert looks.moment_for(held) is held
     assert looks.find(scene)
 

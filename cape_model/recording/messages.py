@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from cape_model.core.answer import Answer, Candidate, Missing, Status
 from cape_model.core.geometry import Box, Ray
 from cape_model.core.keypoints import Gesture, Line, Side
-from cape_model.core.utterance import Mention
-from cape_model.pipeline.requests import Request
+from cape_model.core.utterance import Mention, Utterance
+from cape_model.recording.camera import Frame
 
 ANSWER_TYPE = "cape_ros/msg/ReferentBox"
 
@@ -18,6 +18,18 @@ _ARMS: tuple[Side | None, ...] = (None, "left", "right")
 _KEYPOINTS = ("eye", "elbow", "wrist", "fingertip")
 _SCORES = ("detector_score", "pointing_score", "scorer_score")
 _VECTORS = ("position", "size", "position_stddev")
+
+
+class Envelope(NamedTuple):
+    """What an answer's messages say of its request."""
+
+    id: int
+    follows: int
+    heard: float
+    """When the transcript arrived."""
+    utterance: Utterance | None
+    frame: Frame | None
+    held: tuple[float, float] | None
 
 
 def time_fields(seconds: float) -> Fields:
@@ -57,10 +69,9 @@ def pointing_fields(
     return fields
 
 
-def answer_fields(request: Request, answer: Answer, latency: float) -> Fields:
+def answer_fields(request: Envelope, answer: Answer, latency: float) -> Fields:
     """A `ReferentBox`."""
-    moment = request.moment
-    header = header_fields(moment.frame.message.header) if moment else {}
+    header = header_fields(request.frame.message.header) if request.frame else {}
     width, height = answer.image_size or (0, 0)
     extra = {
         "act": answer.act,
@@ -75,14 +86,12 @@ def answer_fields(request: Request, answer: Answer, latency: float) -> Fields:
         "detail": answer.detail,
         "missing": int(answer.missing),
         "transcript": answer.sentence,
-        "transcript_stamp": time_fields(request.transcript.time),
+        "transcript_stamp": time_fields(request.heard),
         "image_width": width,
         "image_height": height,
         "referent": candidate_fields(answer.referent) if answer.referent else {},
         "alternatives": [candidate_fields(candidate) for candidate in answer.alternatives],
-        "pointing": pointing_fields(
-            header, answer.gesture, moment.held if moment else None, answer.ray
-        ),
+        "pointing": pointing_fields(header, answer.gesture, request.held, answer.ray),
         "detector": answer.detector,
         "ensemble": answer.ensemble,
         "latency": latency,

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cape_model import Status
-from cape_model.config import TimelineConfig
+from cape_model import Config, Status
 from cape_model.gesture.tracker import Pointing
-from cape_model.pipeline.keyframes import Keyframe
+from cape_model.moments.keyframes import Keyframe
+from cape_model.moments.recent import RecentPast
+from cape_model.moments.timeline import Timeline
 from cape_model.pipeline.requests import Request, RequestQueue
-from cape_model.pipeline.timeline import Timeline
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
+from cape_model.recording.transforms import TransformTree
 from tests.builders import gesture_at, raw_image
 
 A, B = 100.0, 200.0  # Where the wrist is, for two points.
@@ -37,10 +38,11 @@ def play(frames, *transcripts, delay=0.0, late=()):
     transcripts = [Transcript("that cup", t) if isinstance(t, float) else t for t in transcripts]
     events += [(transcript.time, transcript) for transcript in transcripts]
     events += [(tick / 20, None) for tick in range(400)]
-    queue, released = RequestQueue(TimelineConfig(), live=False), []
+    past = RecentPast(Config, TransformTree(), with_depth=False)
+    queue, released = RequestQueue(Config, past, live=False), []
     for now, event in sorted(events, key=lambda pair: pair[0]):
         if isinstance(event, Keyframe):
-            queue.timeline.add(event)
+            past.timeline.add(event)
         elif event:
             request, is_blank = Request(len(released), event), event.text == "[BLANK_AUDIO]"
             queue.submit(request.settle(Status.REJECTED, "no words") if is_blank else request)
@@ -75,7 +77,7 @@ def test_the_point_held_a_second_before_the_text_is_the_likeliest(spoken, expect
 def test_every_open_point_is_a_candidate_in_the_order_of_time():
     [(request, _)] = play(keyframes(6, [(0, 1, A), (2, 3, B)]), 3.5)
     first, second = request.candidates
-    assert (first.moment.held, second.moment.held) == ((0, 1), (2, 3))
+    assert (first.held, second.held) == ((0, 1), (2, 3))
     assert 0 < first.prior < second.prior == pytest.approx(1 - first.prior)
 
 
@@ -137,7 +139,7 @@ def test_an_arm_that_never_settles_is_waited_for_one_second():
 
 def test_lagging_keyframes_are_waited_for():
     released = play(keyframes(6, [(0, 1, A), (1.5, 2, B)]), 2.1, delay=0.8)
-    assert [c.moment.gesture.wrist[0] for c in released[0][0].candidates] == [A, B]
+    assert [c.gesture.wrist[0] for c in released[0][0].candidates] == [A, B]
     assert 2.1 < released[0][1] < 3.1
 
 
@@ -187,25 +189,26 @@ def test_no_frame_from_the_last_three_seconds_is_no_image(frames):
 
 
 def test_a_jump_back_in_time_forgets_the_points():
-    timeline = Timeline(TimelineConfig())
+    timeline = Timeline(Config)
     for keyframe in [*keyframes(3, [(1, 2, A)]), *keyframes(2.4)]:
         timeline.add(keyframe)
     assert timeline.candidates(Transcript("that cup", 2.5)) == []
 
 
 def test_the_frames_stay_under_the_cap():
-    timeline = Timeline(TimelineConfig(buffer_megabytes=1))
+    timeline = Timeline(lambda: Config(timeline={"buffer_megabytes": 1}))
     for keyframe in keyframes(10, [(n, n + 0.6, A + n % 2 * B) for n in range(10)], side=512):
         timeline.add(keyframe)
         assert timeline.nbytes <= 2**20
-    assert timeline.candidates(Transcript("that cup", 10.0))[-1].moment.held[0] == 9
+    assert timeline.candidates(Transcript("that cup", 10.0))[-1].held[0] == 9
 
 
 @pytest.mark.parametrize("points", [[(1, 9, A)], []])
 def test_a_sentence_that_waited_for_the_parser_keeps_its_held_point_or_a_frame(points):
-    queue = RequestQueue(TimelineConfig(), live=False)
+    past = RecentPast(Config, TransformTree(), with_depth=False)
+    queue = RequestQueue(Config, past, live=False)
     for keyframe in keyframes(8, points):
-        queue.timeline.add(keyframe)
+        past.timeline.add(keyframe)
     queue.submit(Request(1, Transcript("that cup", 2.0)))
     [request] = queue.due(8.0)
     assert bool(request.moment.gesture) == bool(points)

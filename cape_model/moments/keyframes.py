@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from cape_model.config import PoseConfig
+from cape_model.config import Settings
 from cape_model.core.geometry import Size
 from cape_model.core.images import size_of
 from cape_model.core.turns import Turn
@@ -16,7 +16,7 @@ from cape_model.gesture.video import VideoLandmarker
 from cape_model.recording.camera import JUMP, Frame
 
 if TYPE_CHECKING:  # The overlay node does without what this imports.
-    from cape_model.pipeline.upright import Uprighter
+    from cape_model.moments.upright import Uprighter
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,19 @@ class Keyframer:
 
     def __init__(
         self,
-        config: PoseConfig,
+        settings: Settings,
         classifier: Classifier | None = None,
         models: Models | None = None,
         uprighter: "Uprighter | None" = None,
     ) -> None:
-        self.config, self._classifier, self.uprighter = config, classifier or shipped(), uprighter
+        self.settings, self._classifier, self.uprighter = (
+            settings,
+            classifier or shipped(),
+            uprighter,
+        )
         self._models = models or Models()
         self._landmarker = VideoLandmarker(self._models)
-        self._tracker = HoldTracker(config)
+        self._tracker = HoldTracker(settings().pose)
         self._last_sent: Keyframe | None = None
         self._last_stamp = 0
 
@@ -72,9 +76,9 @@ class Keyframer:
         if self.uprighter:
             frame = self.uprighter.turned(frame, time, Landmarker(self._models))
         pixels = frame.pixels()
-        self._tracker.config = self.config
+        config = self._tracker.config = self.settings().pose
         self._landmarker.advance(time)
-        arms = find_arms(self._landmarker, self._classifier, pixels, self.config)
+        arms = find_arms(self._landmarker, self._classifier, pixels, config)
         pointing, *others = self._tracker.update(time, arms) or [Pointing()]
         keyframe = Keyframe(time, pointing, None, size_of(pixels), tuple(others), frame.quarters)
         has_jumped, self._last_stamp = frame.stamp < self._last_stamp - JUMP, frame.stamp
@@ -92,7 +96,8 @@ class Keyframer:
             return True
         if keyframe.arms and not last.arms:  # The detectors can start as the arm goes out.
             return True
-        rate = self.config.held_keyframe_rate if held else self.config.idle_keyframe_rate
+        config = self.settings().pose
+        rate = config.held_keyframe_rate if held else config.idle_keyframe_rate
         return keyframe.time - last.time >= 0.99 / rate
 
 

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from cape_model.config import Config, TimelineConfig
+from cape_model.config import Config, Settings
 from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array
 from cape_model.core.images import Pixels, size_of
 from cape_model.core.keypoints import Gesture
 from cape_model.core.turns import Turn
-from cape_model.pipeline.frame_buffer import FrameBuffer
-from cape_model.pipeline.placer import Placer
+from cape_model.moments.frame_buffer import FrameBuffer
+from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import JUMP, Frame
 from cape_model.recording.depth import decode_depth, is_rectified
 from cape_model.space.alignment import EdgeFit
@@ -52,9 +52,10 @@ class DepthChoice:
 class DepthStream:
     """Pairs colour frames with depth frames by their stamps. Any thread may call it."""
 
-    def __init__(self, config: TimelineConfig, placer: Placer) -> None:
-        self.config, self._placer = config, placer
-        self._frames = FrameBuffer(config.buffer_megabytes)
+    def __init__(self, settings: Settings, poses: CameraPoses, megabytes: int = 0) -> None:
+        """It keeps `megabytes` of frames, or else as many as the settings say."""
+        self._settings, self._poses, self._megabytes = settings, poses, megabytes
+        self._frames = FrameBuffer(megabytes or settings().timeline.buffer_megabytes)
         self._thinned_out: deque[tuple[float, Frame]] = deque(maxlen=_UNTHINNED)
         self._wanted: deque[int] = deque(maxlen=_UNTHINNED)
         self._lock = threading.Lock()
@@ -80,7 +81,9 @@ class DepthStream:
             is_wanted = any(abs(frame.stamp - stamp) <= _SAME_INSTANT for stamp in self._wanted)
             if is_wanted or abs(frame.stamp / 1e9 - self._last_stamp) >= _MIN_INTERVAL:
                 self._last_stamp = frame.stamp / 1e9
-                self._frames.megabytes = self.config.buffer_megabytes
+                self._frames.megabytes = (
+                    self._megabytes or self._settings().timeline.buffer_megabytes
+                )
                 self._frames.add(arrival, frame)
             else:
                 self._thinned_out.append((arrival, frame))
@@ -100,7 +103,7 @@ class DepthStream:
         """Return the colour camera's model, or raise `CapeError`."""
         if self._camera_info is None:
             raise CapeError("no camera info has arrived")
-        return camera_model(self._camera_info, self._placer.config)
+        return camera_model(self._camera_info, self._settings())
 
     def choose(self, colour: Frame, held: tuple[float, float] | None) -> DepthChoice:
         """Return the nearest depth frame, preferring one in which the arm was still out.
@@ -117,7 +120,9 @@ class DepthStream:
         except CapeError as error:
             return DepthChoice(lack=str(error))
         close = [
-            (offset, f) for offset, f in offsets if abs(offset) <= self.config.max_depth_offset
+            (offset, f)
+            for offset, f in offsets
+            if abs(offset) <= self._settings().timeline.max_depth_offset
         ]
         if not close:
             gap = min(abs(offset) for offset, _ in offsets)
@@ -148,9 +153,9 @@ class DepthStream:
         self._check_whose_calibration(colour)
         as_recorded = Turn(-colour.quarters, size_of(image)).image(image)
         view = self._aligned(depth, colour, camera, as_recorded)
-        view = turn_view(replace(view, up=self._placer.up_in(colour)), colour.quarters)
+        view = turn_view(replace(view, up=self._poses.up_in(colour)), colour.quarters)
         try:
-            view = checked(view, image, gesture, self._placer.config.space)
+            view = checked(view, image, gesture, self._settings().space)
         except WrongScale as error:
             self._wrong_scale = str(error)
             raise
@@ -164,13 +169,13 @@ class DepthStream:
         apart = 0.0
         if own and other and own != other:
             with suppress(CapeError):
-                apart = float(np.linalg.norm(self._placer.transforms.lookup(own, other, 0)[:3, 3]))
+                apart = float(np.linalg.norm(self._poses.transforms.lookup(own, other, 0)[:3, 3]))
         if apart > _SAME_PLACE:
             raise CapeError(f"the calibration is of the camera {other}, and the image is of {own}")
 
     def _aligned(self, depth: Frame, colour: Frame, camera: Intrinsics, image: Pixels) -> DepthView:
         """Return the depth as the colour camera saw it: as it came, or registered."""
-        space, motion = self._placer.config.space, self._motion(depth, colour)
+        space, motion = self._settings().space, self._motion(depth, colour)
         given = DepthView(decode_depth(depth.message, space.depth_unit), camera, size_of(image))
         if space.depth_is_aligned:
             return reproject(given.checked(), motion, camera)
@@ -178,7 +183,7 @@ class DepthStream:
         is_apart, between = own and other and own != other, None
         if is_apart:
             with suppress(CapeError):
-                between = self._placer.transforms.lookup(other, own, colour.stamp)
+                between = self._poses.transforms.lookup(other, own, colour.stamp)
 
         lens = self._own_lens(given)
         if lens is None or (lens == camera and between is None):
@@ -203,14 +208,14 @@ class DepthStream:
         """Return the depth camera's model, if one has come that fits the depth image."""
         with suppress(CapeError):
             if self._depth_info is not None:
-                lens = camera_model(self._depth_info, self._placer.config)
+                lens = camera_model(self._depth_info, self._settings())
                 height, width = given.metres.shape
                 return DepthView(given.metres, lens, (width, height)).checked().intrinsics
         return None
 
     def _motion(self, depth: Frame, colour: Frame) -> Array:
         """Return how the colour camera moved since the depth image, as far as that is known."""
-        then, now = self._placer.to_fixed(colour, depth.stamp), self._placer.to_fixed(colour)
+        then, now = self._poses.to_fixed(colour, depth.stamp), self._poses.to_fixed(colour)
         return np.eye(4) if then is None or now is None else np.linalg.inv(now) @ then
 
 

@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -11,9 +12,8 @@ from cape_model.core.errors import first_line
 from cape_model.core.images import Pixels
 from cape_model.core.keypoints import Gesture
 from cape_model.core.scene import Look, Scene
-from cape_model.pipeline import look_reuse
-from cape_model.pipeline.points import Moment
-from cape_model.pipeline.requests import Request
+from cape_model.moments import look_reuse
+from cape_model.moments.points import Moment
 from cape_model.resolver import Resolver
 from cape_model.runtime.interruption import giving_way
 
@@ -24,7 +24,8 @@ _STANDS_IN = 6.0  # Seconds for which a look's own frame may answer. TF remember
 _VERDICTS = 8  # A point is answered from one of its last two frames.
 _EARLY = 3.5  # Seconds for which the boxes of a rising arm's frame serve the point that follows.
 
-Waiting = Callable[[], Request | None]
+Waiting = Callable[[], Sequence[Moment] | None]
+"""Gives the moments of the request that waits for the models, or None if none does."""
 
 
 class _Kept:
@@ -76,7 +77,7 @@ class Looks:
 
         def wanted() -> Sequence[Moment]:
             held = self.upcoming
-            return _moments(waiting()) or ([held] if held and held.time > rising.time else [])
+            return waiting() or ([held] if held and held.time > rising.time else [])
 
         def look() -> None:
             self._resolver.look(rising.frame.pixels())
@@ -98,7 +99,7 @@ class Looks:
             would_do = _serves(held, asked) or _stands_in(held, asked, _STANDS_IN)
             return would_do and not self._standing_in(asked, _STANDS_IN)
 
-        _unless_in_the_way(look, waiting, lambda: _moments(waiting()), is_needed)
+        _unless_in_the_way(look, waiting, lambda: waiting() or (), is_needed)
 
     def moment_for(self, asked: Moment) -> Moment:
         """Return the moment to answer from: `asked`, or an earlier one of the same point.
@@ -109,9 +110,20 @@ class Looks:
         if self._serving(asked):
             return asked
         if earlier := self._standing_in(asked, _STANDS_IN):
-            return replace(earlier, held=asked.held)
+            return replace(asked, frame=earlier.frame, time=earlier.time, gesture=earlier.gesture)
         if early := self._early_for(asked):
             self._make(asked, early)
+        return asked
+
+    def seen_already(self, asked: Moment, with_depth: Callable[[Moment], Moment]) -> Moment:
+        """Return `moment_for` with its own depth, unless only `asked` still has depth."""
+        with suppress(Exception):  # The answer will meet the same fault, and report it.
+            if (moment := self.moment_for(asked)) is not asked:
+                moment = with_depth(moment)
+                if not (
+                    moment.depth and moment.depth.lack and asked.depth and not asked.depth.lack
+                ):
+                    return moment
         return asked
 
     def find(self, scene: Scene) -> Look[Any] | None:
@@ -174,12 +186,6 @@ def _unless_in_the_way(
 def _warn_once(message: str) -> None:
     """A held arm would repeat it ten times a second."""
     _log.warning("%s", message)
-
-
-def _moments(request: Request | None) -> list[Moment]:
-    if request is None:
-        return []
-    return [c.moment for c in request.candidates] or [*filter(None, [request.moment])]
 
 
 def _within(first: Moment | None, second: Moment, seconds: float) -> bool:

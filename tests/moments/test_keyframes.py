@@ -1,15 +1,15 @@
 import numpy as np
 
-from cape_model.config import PoseConfig
+from cape_model import Config
 from cape_model.drawing.drawn_scene import draw_scene
-from cape_model.pipeline.frame_buffer import FrameBuffer
-from cape_model.pipeline.keyframes import Keyframer
+from cape_model.moments.frame_buffer import FrameBuffer
+from cape_model.moments.keyframes import Keyframer
 from cape_model.recording.camera import Frame
 from tests.builders import raw_image
 
 
 def test_images_go_out_often_in_a_held_point_and_seldom_otherwise():
-    keyframer = Keyframer(PoseConfig())
+    keyframer = Keyframer(Config)
     frames = [Frame(raw_image(draw_scene(0, lift), "rgb8")) for lift in [0] * 15 + [1] * 10]
     keyframes = [keyframer.process(frame, tenth / 10) for tenth, frame in enumerate(frames)]
     keyframer.close()
@@ -25,7 +25,7 @@ def test_the_frame_buffer_keeps_the_newest_that_fit():
 
 
 def test_a_second_person_who_points_is_noticed_within_half_a_second():
-    keyframer, resting = Keyframer(PoseConfig()), draw_scene(0, 0)[:, 100:560]
+    keyframer, resting = Keyframer(Config), draw_scene(0, 0)[:, 100:560]
     alone = np.hstack([resting, np.full_like(resting, 200)])
     joined = np.hstack([resting, draw_scene(1)[:, 100:560]])
     frames = [Frame(raw_image(image, "rgb8")) for image in [alone] * 2 + [joined] * 8]

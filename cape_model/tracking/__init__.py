@@ -1,0 +1,1 @@
+"""Follows a referent from the image of its answer up to now."""
