@@ -80,10 +80,22 @@ class LearnedParser:
             name=name,
             mentions=tuple(replace(m, sentence=text) for m in mentions),
             is_fragment=intent == "fragment",
+            says_no=act != "correction" or not mentions or self._opens_with_no(tagging),
             rejects_all=intent == "neither",
             wants_repeat=intent == "repeat",
             refusal=refusal,
         )
+
+    def _opens_with_no(self, tagging: Tagging) -> bool:
+        """Tell "no, the cup" from "I mean the cup", by reading the opening words on their own."""
+        if "excluded" in tagging.roles.values():
+            return True
+        forms = [word.form for word in tagging.words]
+        pauses = [at for at in range(min(tagging.roles)) if forms[at] in spelling.PAUSES]
+        shortest = 2 if tagging.language == "ja" else 1
+        [features] = self._encoder.words([forms[: pauses[-1] if pauses else shortest]])
+        intent = tags.INTENTS[int(self._head(features).intent.argmax())]
+        return intent in ("deny", "correction")
 
 
 def _recognisers_result(text: str) -> dict[str, Any] | None:

@@ -1,7 +1,7 @@
 """Settles what each word of a sentence is, from the head's chances."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from cape_model.language import tags
 from cape_model.language.head import Scores
@@ -22,9 +22,7 @@ class Tagging:
         """The way from a noun to its relations and clauses."""
         self._uses = [tags.USES[use] for use in chances.use.argmax(-1).tolist()]
         self.parts = [self._part(at) for at in range(len(words))]
-        for at, word in enumerate(words):  # "Non-red" is no colour.
-            if word.form == "-" and self.parts[at - 1] == "clause" and self.parts[at + 1] != "noun":
-                self.parts[at : at + 2] = ["clause"] * 2
+        self._join_neighbours()
         self.roles = self._heads()
         """The role of each mention's head, in the order of speaking."""
         self.owners = [self._owner(at) for at in range(len(words))]
@@ -89,9 +87,25 @@ class Tagging:
         is_head = float(self._chances.role[at, 0]) < 0.5
         if chances[best] > _SURE or is_head:
             return best
-        if sum(chances[part] for part in _NAMING) + chances[""] * (best != "") > _SURE:
+        relating = sum(chances[part] for part in tags.RELATIONS)
+        if relating > (1 - chances[""]) * _SURE:  # Its anchor becomes a clause if none is sure.
+            return best if chances[best] > 0.5 else ""
+        naming = sum(chances[part] for part in _NAMING)
+        if naming > (1 - chances[""]) * _SURE:
             return "noun" if best == "noun" else "looks"
         return "" if self._uses[at] else "purpose" if best == "purpose" else "clause"
+
+    def _join_neighbours(self) -> None:
+        """Settle the words whose meaning hangs on the next one."""
+        parts, positions = self.parts, range(len(self.words))[:: self.outwards]
+        for at, after in pairwise(positions):
+            if parts[at] in ("near", "far") and parts[after] in ("clause", *tags.RELATIONS):
+                parts[at] = "clause"  # "Closest to the stove" is not the closest to the robot.
+            elif parts[at] in tags.RELATIONS and parts[after] == "clause":
+                if self._chances.part[after, tags.PARTS.index("clause")] < 1 - _SURE:
+                    parts[after] = ""  # The "del" of "al lado del libro".
+            elif parts[at] == "clause" and "-" in (self.words[at].form, self.words[after].form):
+                parts[after] = "noun" if parts[after] == "noun" else "clause"  # "Non-red".
 
     def _heads(self) -> dict[int, str]:
         """Return each head's role. There is at least one, and a noun has only one."""

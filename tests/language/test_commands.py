@@ -25,7 +25,7 @@ def test_parse_answers_each_line_of_stdin(cape, monkeypatch):
 
 def test_parse_explains_a_sentence(cape):
     shown = cape("parse", "Bring mir die Tasse")
-    assert shown == "request (de): target object 'Tasse' (in English 'cup')\n"
+    assert shown == "request (de, verb 'bring'): target object 'Tasse' (in English 'cup')\n"
 
 
 def test_bench_names_a_bad_row(cape, tmp_path):
@@ -40,7 +40,8 @@ def test_a_fitted_head_has_learned_its_sentences(cape, tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         write_json_lines(tmp_path / name, rows)
     head = tmp_path / "head.safetensors"
-    cape("fit", "language", tmp_path, "--output", head, "--sentences", 0, "--epochs", 30)
+    options = ("--sentences", 0, "--epochs", 30, "--members", 1)
+    cape("fit", "language", tmp_path, "--output", head, *options)
     with safe_open(head, "pt") as weights:
         assert "--epochs 30" in weights.metadata()["command"]
     scores = json.loads(cape("bench", "language", tmp_path / name, "--head", head, "--json"))
