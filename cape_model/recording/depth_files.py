@@ -55,10 +55,10 @@ class _CameraFile(BaseModel):
 
     width: _Pixels
     height: _Pixels
-    fx: float | None = Field(default=None, gt=0)
-    fy: float | None = Field(default=None, gt=0)
-    cx: float | None = None
-    cy: float | None = None
+    fx: float = Field(default=0, gt=0)
+    fy: float = Field(default=0, gt=0)
+    cx: float = 0
+    cy: float = 0
     k: _Matrix = []
     d: _Matrix = []
     r: _Matrix = []
@@ -151,7 +151,7 @@ def _camera_info(found: dict[Any, Any], image_size: Size) -> _CameraFile:
     for name, length in _MATRIX_LENGTHS.items():
         if (count := len(getattr(info, name))) not in (0, length):
             raise CapeError(f"'{keys[name]}': expected {length} numbers, and it has {count}")
-    if info.fx and info.fy and info.cx is not None and info.cy is not None:
+    if {"fx", "fy", "cx", "cy"} <= keys.keys():
         info.k = [info.fx, 0, info.cx, 0, info.fy, info.cy, 0, 0, 1]
     info.distortion_model = "equidistant" if info.fisheye_model else info.distortion_model or ""
     return info

@@ -37,6 +37,7 @@ def test_each_form_of_a_calibration_gives_the_same_camera(tmp_path, text):
         (f"Camera_Matrix: {K.replace('320', 'x')}", "'Camera_Matrix.2'.*'x'"),
         ("camera_matrix: [500, 0, 320]", "'camera_matrix': expected 9 numbers"),
         (f"image_width: wide\nk: {K}", "'image_width'"),
+        ('{"fx": 500, "fy": null, "cx": 320, "cy": 240}', "'fy'"),
         ("k: [1, 2", "not valid"),
     ],
 )

@@ -1,13 +1,19 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from cape_model import Box, DepthView, Intrinsics
+from cape_model.cli import resolve
 from cape_model.core.turns import Turn
 from cape_model.space.refining import Shape
 from cape_model.space.solids import measure
 from cape_model.space.turning import turn_shape, turn_view
+from tests import turning
+from tests.fakes import fake_resolver
 
 LENS = (-0.2, 0.05, 0.01, -0.02, 0, 0, 0, 0, 0.01, 0.002, -0.015, 0.003)
 DEPTHS = 2 + np.random.default_rng(0).random((48, 64)) / 100
@@ -32,3 +38,19 @@ def test_a_mask_keeps_its_box_and_its_points(quarters):
     assert shape.mask[tuple(shape.solid.pixels.astype(int).T[::-1])].all()
     again = measure(shape.mask, turn_view(VIEW, quarters))
     assert shape.solid.position == pytest.approx(again.position, abs=0.05)
+
+
+def test_resolve_turns_a_photo_and_its_depth_by_the_setting(cape, data, tmp_path, monkeypatch):
+    head, turn = turning.TurningHead(data), Turn(3, turning.SIZE)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(resolve, "Resolver", lambda _: fake_resolver(("cup", turning.CUP)))
+    Image.fromarray(turn.image(head.photo)).save("photo.png")
+    Image.fromarray(turn.image(head.millimetres(0))).save("depth.png")
+    cx, cy = turn.point(*head.matrix[:2, 2])
+    (tmp_path / "camera.yaml").write_text(f"{{fx: 617, fy: 617, cx: {cx}, cy: {cy}}}")
+    (tmp_path / "robot.yaml").write_text("space: {image_up: right}")
+    files = "--depth=depth.png", "--camera=camera.yaml", "--config=robot.yaml"
+    answer = json.loads(cape("resolve", "photo.png", "that cup", *files, "--json"))
+    assert answer["pointing"] and answer["box"] == list(turn.box(turning.CUP))
+    in_camera = turn.matrix[:3, :3] @ turning.CUP_IN_CAMERA
+    assert answer["position"] == pytest.approx(in_camera, abs=0.03)
