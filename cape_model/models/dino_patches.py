@@ -17,7 +17,7 @@ from cape_model.runtime.tensors import image_tensor
 MODEL = "facebook/dinov2-small"
 SIDE = 112
 _BATCH = 8
-_MIDDLE = 6  # Of 12 layers. Here a patch still holds its print and texture; at the last, its kind.
+_LAYERS = "middle and last"  # In the middle a patch holds its texture; at the last, its kind.
 
 
 class _Patches(nn.Module):
@@ -27,11 +27,12 @@ class _Patches(nn.Module):
 
     def extra_repr(self) -> str:
         """A cached export is found by this text, so it must say what `forward` returns."""
-        return f"layers={_MIDDLE} and the last"
+        return _LAYERS
 
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
         found = self.tower(pixel_values=pixels, output_hidden_states=True)
-        layers = torch.stack([found.hidden_states[_MIDDLE], found.last_hidden_state], dim=1)
+        middle = found.hidden_states[len(found.hidden_states) // 2]
+        layers = torch.stack([middle, found.last_hidden_state], dim=1)
         patches = layers[:, :, 1:].unflatten(2, (8, 8))
         inner = patches[:, :, 1:-1, 1:-1].flatten(2, 3)  # The outer ring is mostly background.
         return (functional.normalize(inner.float(), dim=-1),)
@@ -46,7 +47,7 @@ class Dino:
             network, example = _Patches(model), torch.zeros(2, 3, SIDE, SIDE)
             short = runtime.short_transformer(network, example, free_axis=0)
         self._device, self._network = runtime.device, short or runtime.network(network)
-        self.digest = weights_digest(model.layernorm, f"{SIDE} {_MIDDLE}")
+        self.digest = weights_digest(model.layernorm, f"{SIDE} {_LAYERS}")
 
     @torch.inference_mode()
     def embed(self, squares: Sequence[Pixels]) -> np.ndarray:
