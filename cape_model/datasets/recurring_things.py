@@ -1,6 +1,6 @@
 """Things that recur in the test photos, to be taught from some and found in the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -27,6 +27,8 @@ class RecurringThing:
     pictures: list[Pixels]
     boxes: dict[Path, Box | None]
     """For every other photo. None where it is absent."""
+    later_pictures: dict[Path, Pixels] = field(default_factory=dict)
+    """Its box in up to two of those photos, as when it is taught again on a robot."""
 
 
 def read_things(data: Path, room: Room) -> tuple[list[RecurringThing], dict[Path, list[Box]]]:
@@ -39,7 +41,8 @@ def read_things(data: Path, room: Room) -> tuple[list[RecurringThing], dict[Path
         taught, others = (dict(map(labelled.__getitem__, labels[k])) for k in ("taught", "others"))
         rest = (p for p in by_photo if p not in taught and p.name not in labels["unsure"])
         pictures = [crop(read_image(photo), _widened(box)) for photo, box in taught.items()]
-        things.append(RecurringThing(pictures, {photo: others.get(photo) for photo in rest}))
+        later = {photo: crop(read_image(photo), box) for photo, box in list(others.items())[:2]}
+        things.append(RecurringThing(pictures, {photo: others.get(photo) for photo in rest}, later))
     return things, by_photo
 
 

@@ -56,12 +56,14 @@ def terms(taught: Appearance, seen: Appearance, objects: Objects, size: Size) ->
     its_patches, taught_patches = _matches(seen.patches, taught.patches)
     its_textures, taught_textures = _matches(seen.textures, taught.textures)
     return {
-        "its_patches_match": its_patches,
-        "taught_patches_match": taught_patches,
-        "its_textures_match": its_textures,
-        "taught_textures_match": taught_textures,
-        # How alike its own patches are. A plain or blurred crop matches every plain thing.
-        "plainness": np.square(seen.textures.mean(axis=1)).sum(axis=1),
+        "its_patches_match": its_patches.max(axis=1),
+        "taught_patches_match": taught_patches.max(axis=1),
+        "its_textures_match": its_textures.max(axis=1),
+        "taught_textures_match": taught_textures.max(axis=1),
+        "its_plainness": _plainness(seen),
+        "taught_plainness": _plainness(taught)[taught_textures.argmax(axis=1)],
+        # Each picture is one more chance for a stranger to match.
+        "pictures": np.full(len(objects), np.log(len(taught.colours) / len(_ZOOMS))),
         "colours_differ": cdist(seen.colours, taught.colours).min(axis=1),
         **{
             name: np.log((objects.best_of(name).clip(max=_A_THING) + 0.02) / (_A_THING + 0.02))
@@ -99,10 +101,14 @@ def fitted_weights() -> dict[str, float]:
 
 
 def _matches(seen: np.ndarray, taught: np.ndarray) -> tuple[Array, Array]:
-    """Say how well a crop's vectors are found in the best view, and a view's in the crop."""
+    """For each crop and view: how well the crop's vectors are found in the view, and back."""
     cosines = np.tensordot(seen, taught, axes=(2, 2))
-    its_own = cosines.max(axis=3).mean(axis=1).max(axis=1)
-    return its_own, cosines.max(axis=1).mean(axis=2).max(axis=1)
+    return cosines.max(axis=3).mean(axis=1), cosines.max(axis=1).mean(axis=2)
+
+
+def _plainness(crops: Appearance) -> Array:
+    """How alike a crop's own patches are. A plain or blurred one matches every plain thing."""
+    return np.square(crops.textures.mean(axis=1)).sum(axis=1)
 
 
 def _colours(square: Pixels) -> Array:

@@ -31,7 +31,7 @@ from cape_model.training.pair.aims import Aims
 from cape_model.training.pair.learning import surprise
 from cape_model.training.pair.looks import cached_look
 
-_ABSENT = 0.5  # How often a thing is asked for where it is not.
+_ABSENT = 2 / 3  # The share of requests for an absent thing. At 1/2, over 3% are `RESOLVED`.
 _SAME, _SAME_AT_HOME = 0.5, 0.4  # IoU. The boxes of `home` are loose.
 _POINTS = 3  # At a thing, in each photo that shows it.
 _RIDGE = 1e-4  # With less, more things are `RESOLVED`, whether they are there or not.
@@ -72,11 +72,17 @@ class Asker:
         random, same = np.random.default_rng(0), _SAME_AT_HOME if room == "home" else _SAME
         aims = Aims(fitted_shapes(random), random)
         taught = [self._store.teach(f"{room} {n}", one.pictures) for n, one in enumerate(things)]
+        taught_again = [
+            self._store.teach(f"{known.name} again", [*one.pictures, *one.later_pictures.values()])
+            if one.later_pictures
+            else None
+            for one, known in zip(things, taught, strict=True)
+        ]
         for photo in photos:
             image = read_image(photo)
             seen = cached_look(self._proposer, self._config.detector, image)
             proposed = self._proposer.propose(seen, Mention())
-            for thing, known in zip(things, taught, strict=True):
+            for thing, known, again in zip(things, taught, taught_again, strict=True):
                 if photo not in thing.boxes:
                     continue
                 truth = [*filter(None, [thing.boxes[photo]])]
@@ -85,7 +91,7 @@ class Asker:
                 for gesture in (None, *filter(None, points)):
                     scene = Scene(image, gesture)
                     objects = shortlist(proposed, gesture, LENGTH if gesture else FOR_AN_OWN_NAME)
-                    yield Trial(
+                    trial = Trial(
                         room="coco_indoor" if room in KINDS else room,
                         group=room if room in KINDS else known.name,
                         objects=objects,
@@ -94,6 +100,10 @@ class Asker:
                         is_right=(pairwise_iou(truth, objects.xyxy) >= same).any(axis=0),
                         is_present=bool(truth),
                     )
+                    yield trial
+                    if again and photo not in thing.later_pictures:
+                        terms = self._store.terms(again, scene, objects)
+                        yield trial._replace(room=f"{room}, taught again", terms=terms)
 
 
 def _by_point(pair: FittedPair, scene: Scene, objects: Objects) -> Array:
