@@ -39,7 +39,7 @@ def stood_on_surface(box: Array, view: DepthView) -> Array:
         return bool(is_on_it.sum() > _MOST_AROUND * np.isfinite(heights).sum())
 
     # A hand that holds it shows under it, and the top of a thing in front does not go on beside it.
-    is_beside = is_surface((-0.3, -0.05), (0.6, 1)) or is_surface((1.05, 1.3), (0.6, 1))
+    is_beside = is_surface((-0.3, -0.05), (0.6, 1)) and is_surface((1.05, 1.3), (0.6, 1))
     if not (is_beside and is_surface((0.2, 0.8), (1.02, 1.2))):
         return unknown
 
