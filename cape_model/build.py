@@ -53,7 +53,7 @@ def load_networks(config: Config, downloads: Downloads) -> "FittedPair | None":
 
 def load_paper(config: Config, runtime: "Runtime", downloads: Downloads) -> Proposer[Any]:
     """Load the paper's networks, which find their own boxes."""
-    from cape_model.proposers.paper import PaperProposer
+    from cape_model.models.paper.proposer import PaperProposer
     from cape_model.runtime.hub import cache_first
 
     return cache_first(

@@ -17,7 +17,7 @@ from cape_model.core.geometry import Box, Size
 from cape_model.core.images import Pixels, check_pixels
 from cape_model.core.keypoints import Gesture
 from cape_model.core.objects import Objects
-from cape_model.core.protocols import Cue, Parser, Proposer, Ranker
+from cape_model.core.protocols import Cue, HasTraits, Parser, Proposer, Ranker, Traits
 from cape_model.core.reasons import Cause, Reason
 from cape_model.core.scene import Look, Scene
 from cape_model.core.utterance import Mention, Utterance
@@ -37,7 +37,7 @@ from cape_model.space.places import find_place
 
 USUAL_CAMERA = (1280, 720)
 
-_CROPS_AHEAD = 5
+_CROPS_AHEAD = 5  # About as many as the ranker will want scored.
 
 
 class Resolver:
@@ -68,6 +68,7 @@ class Resolver:
         self._pair = build.load_networks(config, downloads)
         load = build.load_proposer if self._pair else build.load_paper
         self._proposer = proposer or load(config, runtime, downloads)
+        self.traits = self._proposer.traits if isinstance(self._proposer, HasTraits) else Traits()
         self._cues = list({cue.name: cue for cue in (*standard_cues(), *cues)}.values())
         self._ranker = ranker
         self.scorer = None if ranker else build.load_scorer(config, runtime, downloads)
@@ -106,12 +107,11 @@ class Resolver:
         check_pixels(image)
         scene = Scene(image, gesture)
         seen = self._proposer.look(scene)
-        embed = getattr(self.scorer, "embed", None)
-        if not (embed and gesture and self._pair):
+        if not (self.scorer and gesture) or self.traits.ranks_its_boxes:
             return Look(image, gesture, seen)
         objects = self._measured(scene, self._proposer.propose(seen, Mention()), Mention())
         likely = self._make_ranker().rank(scene, objects, Mention()).objects[:_CROPS_AHEAD]
-        return Look(image, gesture, seen, embed(image, likely.boxes))
+        return Look(image, gesture, seen, self.scorer.embed(image, likely.boxes))
 
     def resolve_look(
         self, look: Look[Any], sentence: str | Utterance, *, depth: DepthView | None = None
@@ -161,11 +161,6 @@ class Resolver:
         return unfitted_evidence(scores, kind_of(self.scorer)).tolist()
 
     @property
-    def can_look_early(self) -> bool:
-        """A look with no gesture does most of the work of a later one at the same image."""
-        return getattr(self._proposer, "remembers_images", False)
-
-    @property
     def lacks_scorer(self) -> bool:
         """The configured ensemble needs the scorer, which did not load."""
         return not (self.scorer or self._ranker) and self.config.strategy not in UNSCORED
@@ -177,18 +172,16 @@ class Resolver:
             status = Status.REJECTED if said.refusal else Status.NOT_FOUND
             detail = said.refusal or "the sentence refers to no object"
             return Answer(status=status, sentence=said.text, act=said.act, detail=detail)
-        scene = checked_scene(
-            scene, self.config.space
-        )  # While it has its person, for all mentions.
+        scene = checked_scene(scene, self.config.space)  # Now, while it has its person.
         findings = weigh_mentions(said.mentions, [Rival(1.0, lambda: scene)], weigh)
         return conclude(said, findings, self.config.answer)
 
     def _usable(self, look: Look[Any] | None, scene: Scene) -> Look[Any]:
-        """Return `look`, or a new one. The paper's networks see the gesture as they look."""
-        if look is None or not (self._pair or look.gesture == scene.gesture):
+        """Return `look`, or a new one if that one was made with another gesture."""
+        if look is None or (self.traits.ranks_its_boxes and look.gesture != scene.gesture):
             return Look(scene.image, scene.gesture, self._proposer.look(scene))
-        if look.crops and (recall := getattr(self.scorer, "recall", None)):
-            recall(look.image, look.crops)
+        if look.crops and self.scorer:
+            self.scorer.recall(look.image, look.crops)
         return look
 
     def _measured(
@@ -196,7 +189,8 @@ class Resolver:
     ) -> Objects:
         anchor = mention.anchor and self._own_name(mention.anchor)
         length = FOR_AN_OWN_NAME if (own or anchor) and not scene.gesture else LENGTH
-        objects = shortlist(objects, scene.gesture, length) if self._pair else objects
+        if not self.traits.ranks_its_boxes:
+            objects = shortlist(objects, scene.gesture, length)
         objects = locate(objects, scene.depth) if scene.depth else objects
         if anchor:
             odds = anchor(replace(scene, gesture=None), objects)
@@ -208,13 +202,12 @@ class Resolver:
         """A name that was taught, or that only a DBNet has learnt, is no word for the detectors."""
         if mention.noun and (thing := self.things.folder.find(mention.noun)):
             return partial(self.things.log_odds, thing)
-        return by_learnt_name(self.scorer, mention, getattr(self._proposer, "classes", ()))
+        return by_learnt_name(self.scorer, mention, self.traits.classes)
 
     def _make_ranker(self) -> Ranker:
         """It is made for each request, as `config` and `scorer` may have been changed."""
-        is_fitted = getattr(self._proposer, "is_fitted", False)
         return self._ranker or build.make_ranker(
-            self.config, self._pair, self.scorer, is_fitted=is_fitted
+            self.config, self._pair, self.scorer, is_fitted=self.traits.is_fitted
         )
 
     def _shortcomings(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cape_model import Config, Objects, Resolver, Utterance
+from cape_model.core.protocols import Traits
 from tests.builders import asking_for
 
 
@@ -23,7 +24,7 @@ class FixedProposer:
     """Sees the same things in every image, as plainly as both default detectors would:
     pairs of a label and a box."""
 
-    name, is_fitted = "fixed", True
+    name, traits = "fixed", Traits(is_fitted=True)
 
     def __init__(self, *things):
         self.labels, self.boxes = [label for label, _ in things], [box for _, box in things]

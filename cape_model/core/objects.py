@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box
 
+ANYTHING = "object"
+"""The label of a box that a detector has no name for."""
+
 _OPTIONAL = ("embeddings", "masks", "positions", "sizes", "position_stddevs")
 
 

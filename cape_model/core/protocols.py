@@ -1,12 +1,13 @@
 """The steps of a request. `Resolver` takes anything that has these members."""
 
-from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar, runtime_checkable
 
 from numpy.typing import ArrayLike
 
 from cape_model.core.belief import Belief
-from cape_model.core.geometry import Box
+from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
@@ -38,6 +39,27 @@ class Proposer(Protocol[Seen]):
         """
 
 
+@dataclass(frozen=True)
+class Traits:
+    """What a proposer can do beyond proposing. The defaults are those of any user's own."""
+
+    is_fitted: bool = False
+    """The pair's confidence was fitted to its scores."""
+    remembers_images: bool = False
+    """A look with no gesture does most of the work of a later one at the same image."""
+    ranks_its_boxes: bool = False
+    """It weighs the gesture itself as it looks, as the paper's networks do."""
+    classes: Sequence[str] = ()
+    """The names that it was trained on."""
+
+
+@runtime_checkable
+class HasTraits(Protocol):
+    """A proposer that says what it can do."""
+
+    traits: Traits
+
+
 class Cue(Protocol):
     """Measures one thing about every object."""
 
@@ -59,10 +81,26 @@ class Ranker(Protocol):
 
 
 class Scorer(Protocol):
-    """Says how well boxes fit a description, for the ensemble."""
+    """Says how well boxes fit a description. One that subclasses this needs only `score`."""
 
-    def knows(self, sentence: str) -> bool:
-        """Say whether it can judge these words."""
+    kind: str = ""
+    """`siglip`, `clip` or `dbnet`: the scale of its scores."""
 
     def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
         """Score each box, higher for a better fit."""
+
+    def knows(self, sentence: str) -> bool:
+        """Say whether it can judge these words."""
+        return True
+
+    def has_learnt(self, name: str) -> bool:
+        """Say whether it was trained to find things of this name."""
+        return False
+
+    def embed(self, image: Pixels, boxes: Sequence[Box]) -> Mapping[Box, Array]:
+        """Do the work on crops that needs no words, if there is any."""
+        return {}
+
+    def recall(self, image: Pixels, crops: Mapping[Box, Array]) -> None:
+        """Take what `embed` gave for a frame that shows the same."""
+        return None

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from cape_model.core.geometry import Box
 from cape_model.core.images import Pixels, crop
+from cape_model.core.protocols import Scorer
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading
@@ -29,7 +30,7 @@ class _Tower(nn.Module):
         return (getattr(self.model, self._method)(batch, normalize=True),)
 
 
-class ClipScorer:
+class ClipScorer(Scorer):
     """Compares each box's crop with the sentence."""
 
     kind = "clip"
@@ -56,10 +57,6 @@ class ClipScorer:
         crops = torch.stack([self._preprocess(Image.fromarray(crop(image, box))) for box in boxes])
         [regions] = self._images(crops.to(self._device))
         return (regions @ self._embedding(sentence)).tolist()
-
-    def knows(self, sentence: str) -> bool:
-        """CLIP has an opinion on anything."""
-        return True
 
     def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
         """Return 0.04 * max(100 * cosine, 0) for each box."""

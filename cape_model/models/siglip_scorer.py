@@ -1,6 +1,6 @@
 """SigLIP 2 as a region scorer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.special import logsumexp
 
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels
+from cape_model.core.protocols import Scorer
 from cape_model.models.household_names import THINGS
 from cape_model.models.siglip import Siglip
 from cape_model.runtime.base import Runtime
@@ -22,7 +23,7 @@ _RIVALS = (*THINGS, "person", "hand", "wall", "floor")
 _PROMPT = "a photo of a {}."
 
 
-class SiglipScorer:
+class SiglipScorer(Scorer):
     """Scores a text by its log-odds against all household things.
 
     A plain cosine is low for every text on a small or dim crop, so it cannot say "not this".
@@ -35,10 +36,6 @@ class SiglipScorer:
         self._rivals = self._embed_rivals()
         self._text = lru_cache(1024)(self._embed)
         self._crops = LastImage[Crops]()
-
-    def knows(self, sentence: str) -> bool:
-        """It has an opinion on anything."""
-        return True
 
     def score(self, image: Pixels, sentence: str, boxes: Sequence[Box]) -> list[float]:
         """Return each box's log-odds. A thing's own name reaches 0 at most, a description more."""
@@ -57,7 +54,7 @@ class SiglipScorer:
             known.update(zip(new, self.model.embed_crops(image, new), strict=True))
         return {box: known[box] for box in boxes}
 
-    def recall(self, image: Pixels, crops: Crops) -> None:
+    def recall(self, image: Pixels, crops: Mapping[Box, Array]) -> None:
         """Take the crops of an earlier look, at a frame that shows the same, for this image's."""
         self._crops.get(image, lambda _: {}).update(crops)
 

@@ -72,7 +72,7 @@ class Looks:
 
     def begin(self, rising: Moment, waiting: Waiting) -> None:
         """Run the detectors while an arm goes out. They need to know nothing of where it stops."""
-        if not self._resolver.can_look_early or _within(self._early, rising, _EARLY):
+        if not self._resolver.traits.remembers_images or _within(self._early, rising, _EARLY):
             return
 
         def wanted() -> Sequence[Moment]:

@@ -5,6 +5,7 @@ import numpy as np
 from cape_model.config import DetectorConfig
 from cape_model.core.images import size_of
 from cape_model.core.objects import Objects
+from cape_model.core.protocols import Traits
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.models.detr import Detr, Proposals
@@ -18,12 +19,11 @@ from cape_model.runtime.last_image import LastImage
 class DetrProposer:
     """Any class counts as an object but the pointer's own."""
 
-    is_fitted = remembers_images = True
-
     def __init__(self, config: DetectorConfig, runtime: Runtime) -> None:
         self.name = config.model
         self._detr = Detr(config.model, config.image_size, runtime)
         self.classes = self._detr.classes
+        self.traits = Traits(is_fitted=True, remembers_images=True, classes=self.classes)
         self.vocabulary = Vocabulary(config.embedding_model, self._detr.classes, runtime)
         self._is_thing = np.array([name != "person" for name in self._detr.classes], dtype=float)
         self._config, self._last = config, LastImage[Proposals]()

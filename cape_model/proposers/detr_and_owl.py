@@ -24,15 +24,13 @@ class Opinions(NamedTuple):
 class DetrAndOwlProposer:
     """Each object has both models' columns, which are 0 for a model that does not see it."""
 
-    is_fitted = remembers_images = True
-
     def __init__(self, config: DetectorConfig, runtime: Runtime) -> None:
         self.name, self._runtime = f"{config.model} + {config.second_model}", runtime
         self.detr, self.owl = (
             DetrProposer(config, runtime),
             OwlProposer(config.second_model, runtime),
         )
-        self.classes = self.detr.classes
+        self.traits = self.detr.traits
 
     def look(self, scene: Scene) -> Opinions:
         """Run both models."""

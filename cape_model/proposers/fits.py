@@ -13,8 +13,6 @@ from cape_model.core.geometry import (
 from cape_model.core.objects import Objects
 from cape_model.core.utterance import Mention
 
-ANYTHING = "object"
-
 _BOXES, _OBJECTS = 200, 80
 
 

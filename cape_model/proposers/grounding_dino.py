@@ -9,10 +9,10 @@ from transformers import AutoModelForZeroShotObjectDetection, AutoProcessor
 
 from cape_model.core.geometry import Array, Size
 from cape_model.core.images import shrink
-from cape_model.core.objects import Objects
+from cape_model.core.objects import ANYTHING, Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.proposers.fits import ANYTHING, distinct_objects
+from cape_model.proposers.fits import distinct_objects
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.hub import model_source
 from cape_model.runtime.loading import loading

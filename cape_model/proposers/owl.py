@@ -1,6 +1,7 @@
 """OWL-ViT or OWLv2 as a proposer."""
 
 from cape_model.core.objects import Objects
+from cape_model.core.protocols import Traits
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.models.owl import Owl, Regions
@@ -12,11 +13,9 @@ from cape_model.runtime.last_image import LastImage
 class OwlProposer:
     """It takes any noun. Its scores are on a scale of their own, so its columns are `open_`."""
 
-    remembers_images = True
-
     def __init__(self, model: str, runtime: Runtime) -> None:
         self.name, self.model, self._last = model, Owl(model, runtime), LastImage[Regions]()
-        self.is_fitted = self.model.model_type == "owlvit"
+        self.traits = Traits(is_fitted=self.model.model_type == "owlvit", remembers_images=True)
 
     def look(self, scene: Scene) -> Regions:
         """Find the boxes."""

@@ -22,8 +22,8 @@ _NO_NOUN = "thing"
 
 
 def kind_of(scorer: Scorer | None) -> str:
-    """Return `siglip`, `clip` or `dbnet`, or nothing for a user's own."""
-    return getattr(scorer, "kind", "")
+    """Return `siglip`, `clip` or `dbnet`, or nothing."""
+    return scorer.kind if scorer else ""
 
 
 def wording_for(scorer: Scorer | None, mention: Mention) -> str:
@@ -34,8 +34,7 @@ def wording_for(scorer: Scorer | None, mention: Mention) -> str:
 
 def learnt_name(scorer: Scorer | None, mention: Mention) -> str:
     """Return the fullest wording that is on a DBNet's list of names, or nothing."""
-    has_learnt = getattr(scorer, "has_learnt", None)
-    return next(filter(has_learnt, [*mention.wordings, mention.noun]), "") if has_learnt else ""
+    return next(filter(scorer.has_learnt, [*mention.wordings, mention.noun]), "") if scorer else ""
 
 
 def by_learnt_name(

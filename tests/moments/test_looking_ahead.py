@@ -9,6 +9,7 @@ from cape_model import Gesture, Scene, read_image
 from cape_model.bench.frames import SIZE, camera_frame
 from cape_model.bench.reuse import reuse_in_video, reuse_rates
 from cape_model.core.geometry import Box
+from cape_model.core.protocols import Traits
 from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES
 from cape_model.moments.look_reuse import can_serve
@@ -101,7 +102,7 @@ def test_a_look_gives_way_to_a_request_that_it_would_not_serve(resolver, moment)
 
 
 class CountingProposer(FixedProposer):
-    remembers_images, looks = True, 0
+    traits, looks = Traits(remembers_images=True), 0
 
     def __init__(self):
         super().__init__(("bottle", BOTTLES[1]))

@@ -8,11 +8,12 @@ import torch
 
 from cape_model.core.geometry import Box
 from cape_model.core.images import Pixels
+from cape_model.core.protocols import Scorer
 from cape_model.models.dbnet.store import load_run
 from cape_model.models.dbnet.text import is_readable, plain
 
 
-class DBNetScorer:
+class DBNetScorer(Scorer):
     """Its probability is on the scale of a confidence as it is."""
 
     kind = "dbnet"

@@ -8,13 +8,13 @@ from torch import Tensor
 from cape_model.core.geometry import Size
 from cape_model.core.images import size_of
 from cape_model.core.keypoints import Line
-from cape_model.core.objects import Objects
+from cape_model.core.objects import ANYTHING, Objects
+from cape_model.core.protocols import Traits
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.models.paper.inputs import heatmap_tensor, network_text
 from cape_model.models.paper.pair import ImageEncoder, PairLook, PairRank
 from cape_model.models.paper.store import load_networks
-from cape_model.proposers.fits import ANYTHING
 from cape_model.runtime import checkpoint
 from cape_model.runtime.base import Runner, Runtime
 from cape_model.runtime.last_image import LastImage
@@ -31,6 +31,8 @@ _Seen = tuple[Size, Tensor, Tensor, Tensor]
 
 class PaperProposer:
     """Runs each line's network. A frozen encoder runs once for both."""
+
+    traits = Traits(ranks_its_boxes=True)
 
     def __init__(self, name: str, lines: tuple[Line, ...], runtime: Runtime) -> None:
         self.name, self._runtime = name, runtime
