@@ -32,7 +32,7 @@ ament_get_python_install_dir(python_dir)
 file(GLOB node_modules CONFIGURE_DEPENDS cape_ros/*.py)
 list(FILTER node_modules EXCLUDE REGEX "/__init__\\.py$")
 install(FILES ${node_modules} DESTINATION ${python_dir}/cape_ros)
-install(DIRECTORY cape_ros/demo DESTINATION ${python_dir}/cape_ros PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY cape_ros/demo cape_ros/lab DESTINATION ${python_dir}/cape_ros PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY cape_model DESTINATION ${python_dir} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY msg DESTINATION ${python_dir}/cape_model)  # For writing bags.
 install(FILES LICENSE NOTICE DESTINATION share/${PROJECT_NAME})

@@ -34,7 +34,7 @@ quick: lint  # [ARGS=for pytest]
 	.venv/bin/pytest --quick -q $(ARGS)
 
 soak: build  # [MINUTES=60]
-	$(RUN) python -m cape_ros.demo.soak --minutes=$(or $(MINUTES),60)
+	$(RUN) python -m cape_ros.lab.soak --minutes=$(or $(MINUTES),60)
 
 lint: setup
 	.venv/bin/ruff check .
@@ -54,7 +54,7 @@ build: setup
 	@$(call colcon,--paths .,.build)
 
 docs: setup  # Rewrites what is generated from cape_model/config/.
-	.venv/bin/python scripts/write_reference.py
+	.venv/bin/python -m cape_model.lab.write_reference
 
 clean:
 	rm -rf .build demo_output

@@ -13,8 +13,8 @@ from scipy.special import expit
 
 from cape_model import Box, Gesture, Missing, Status, read_image
 from cape_model.core.images import crop
-from cape_model.datasets.recurring_things import read_strangers, read_things
-from cape_model.evaluation.teaching import find_taught
+from cape_model.lab.teaching.bench import find_taught
+from cape_model.lab.teaching.recurring_things import read_strangers, read_things
 from cape_model.models.dino_patches import Dino
 from cape_model.ranking import fusion
 from cape_model.teaching import likeness

@@ -40,7 +40,7 @@ def detect(
     """List every box that fits a phrase, the likeliest first."""
     from cape_model.evaluation.precision import suppress
     from cape_model.models.dbnet import text
-    from cape_model.training.dbnet_proposals import RegionProposer
+    from cape_model.training.dbnet.proposals import RegionProposer
 
     options.check_picture_output(draw, image, proposals)
     text.check_phrase(phrase)
@@ -87,7 +87,7 @@ def evaluate(
     """Score a DBNet's localisation and detection, on those photos that it has never seen."""
     from cape_model.datasets.phrase_photos import read_photos
     from cape_model.evaluation import phrase_report, phrases
-    from cape_model.training.dbnet_proposals import RegionProposer
+    from cape_model.training.dbnet.proposals import RegionProposer
 
     outputs.check_file(report, output_kinds.REPORT, data, proposals)
     kind = output_kinds.json_with("a file of thresholds", "precision", "default", "phrases")

@@ -11,8 +11,8 @@ from cape_model.cli.commands import app
 from cape_model.core.errors import CapeError
 from cape_model.runtime.native_logs import without_native_noise
 
-for _module in pkgutil.iter_modules(cli.__path__):
-    importlib.import_module(f"{cli.__name__}.{_module.name}")
+for _module in pkgutil.walk_packages(cli.__path__, f"{cli.__name__}."):
+    importlib.import_module(_module.name)
 
 
 def main() -> None:
@@ -26,9 +26,8 @@ def _run() -> None:
     handler.addFilter(logging.Filter("cape_model"))  # open_clip logs on the root logger.
     logging.basicConfig(format="cape: %(message)s", handlers=[handler])
     logging.getLogger("cape_model").setLevel(logging.INFO)
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # Sentences may hold what the terminal cannot show.
+    # Sentences may hold what the terminal cannot show.
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()

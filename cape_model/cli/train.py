@@ -45,11 +45,13 @@ def train(
     device: options.Device = None,
 ) -> None:
     """Train a model. Under torchrun, use `torchrun ... -m cape_model train`."""
-    from cape_model.training.dbnet import DBNetRecipe, train_dbnet
-    from cape_model.training.dual import train_dual
+    from cape_model.lab.pair.run import make_pair
+    from cape_model.training.dbnet.run import DBNetRecipe, train_dbnet
     from cape_model.training.engine import make_accelerator
     from cape_model.training.pair.command import train_pair
     from cape_model.training.pair.recipe import PairRecipe
+    from cape_model.training.pair.tuning import tune_pair
+    from cape_model.training.paper.run import train_dual
     from cape_model.training.recipe import load_recipe
 
     given = {"schedule.max_steps": max_steps, "schedule.seed": seed}
@@ -58,7 +60,8 @@ def train(
     if isinstance(loaded, PairRecipe):
         if proposals or line != Lines.BOTH:
             raise CapeError("--proposals and --line are not for this recipe")
-        train_pair(loaded, data, output, make_runtime(options.configure(None, device=device)))
+        make = make_pair if data.is_dir() else tune_pair
+        train_pair(make, loaded, data, output, make_runtime(options.configure(None, device=device)))
         print(output)
         return
     accelerator = make_accelerator(loaded.schedule, options.configure(None, device=device).device)

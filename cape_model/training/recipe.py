@@ -7,9 +7,9 @@ from typing import Any
 from cape_model.config import dotted, override, read_yaml_mapping
 from cape_model.config.files import parse_yaml
 from cape_model.core.errors import CapeError
-from cape_model.training.dbnet import DBNetRecipe
-from cape_model.training.dual import DualRecipe
+from cape_model.training.dbnet.run import DBNetRecipe
 from cape_model.training.pair.recipe import PairRecipe
+from cape_model.training.paper.run import DualRecipe
 
 Recipe = DualRecipe | DBNetRecipe | PairRecipe
 

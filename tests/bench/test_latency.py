@@ -6,9 +6,9 @@ import os
 import pytest
 
 from cape_model import Config, Resolver
-from cape_model.bench import latency, random_weights
 from cape_model.config import override
 from cape_model.drawing.drawn_scene import draw_scene
+from cape_model.lab.speed import latency, random_weights
 from cape_model.training.recipe import load_recipe
 
 

@@ -18,7 +18,7 @@ def load(tmp_path, content):
 
 def test_the_shipped_file_and_the_reference_page_are_current():
     assert load_config(ROOT / "config/default.yaml") == Config()
-    generated = runpy.run_path(str(ROOT / "scripts/write_reference.py"))["GENERATED"]
+    generated = runpy.run_path(str(ROOT / "cape_model/lab/write_reference.py"))["GENERATED"]
     for name, generate in generated.items():
         assert (ROOT / name).read_text() == generate(), "run `make docs`"
 

@@ -3,9 +3,9 @@ from functools import partial
 
 import pytest
 
-from cape_model.evaluation.aim import aim_log_odds
-from cape_model.evaluation.same_scene import accuracy, read_choices
-from cape_model.training.fit_aim import fit_aim
+from cape_model.lab.aim.fit import fit_aim
+from cape_model.lab.aim.model import aim_log_odds
+from cape_model.lab.aim.same_scene import accuracy, read_choices
 
 
 def test_the_learned_model_beats_the_papers_rays(cape, data):

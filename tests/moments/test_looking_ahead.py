@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cape_model import Gesture, Scene, read_image
-from cape_model.bench.frames import SIZE, camera_frame
-from cape_model.bench.reuse import reuse_in_video, reuse_rates
 from cape_model.core.geometry import Box
 from cape_model.core.protocols import Traits
 from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES
+from cape_model.lab.speed.frames import SIZE, camera_frame
+from cape_model.lab.speed.reuse import reuse_in_video, reuse_rates
 from cape_model.moments.look_reuse import can_serve
 from cape_model.moments.looks import Looks
 from cape_model.moments.points import Moment

@@ -5,10 +5,10 @@ from torch import nn
 from transformers import AutoModelForObjectDetection, Dinov2Config, Dinov2Model, SiglipConfig
 
 from cape_model import Config, Resolver, read_image
-from cape_model.bench import random_weights
 from cape_model.config import SpeedConfig
 from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
+from cape_model.lab.speed import random_weights
 from cape_model.language.encoder import Encoder
 from cape_model.models.clip import ClipScorer
 from cape_model.models.detr import DetrNetwork

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from cape_model import DepthView, Gesture, Intrinsics, Missing, Objects
-from cape_model.bench.depth_checks import FAULTY, SOUND, Shot
 from cape_model.config.space import SpaceConfig
 from cape_model.core.scene import Scene
+from cape_model.lab.space.depth_checks import FAULTY, SOUND, Shot
 from cape_model.space.checks import checked_scene
 from cape_model.space.locating import locate
 from cape_model.space.solids import measure

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from cape_model import Box
-from cape_model.bench.staging import SCRIPTS, film
-from cape_model.bench.tabletop import read_objects, read_scenes
-from cape_model.bench.tracks import TrackScore
+from cape_model.lab.space.staging import SCRIPTS, film
+from cape_model.lab.space.tabletop import read_objects, read_scenes
+from cape_model.lab.space.tracks import TrackScore
 from cape_model.tracking.tracker import State, Tracker
 
 

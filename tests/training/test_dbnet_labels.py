@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from cape_model.training.dbnet import group_losses
-from cape_model.training.dbnet_labels import Label, LabelRules, label_pairs, meteor
+from cape_model.training.dbnet.labels import Label, LabelRules, label_pairs, meteor
+from cape_model.training.dbnet.run import group_losses
 
 IGNORED, YES, NO, REST = Label
 

@@ -7,8 +7,8 @@ import torch
 from torch import tensor
 
 from cape_model.models.paper.model import Predictions
-from cape_model.training import losses
-from cape_model.training.losses import LossWeights, Targets
+from cape_model.training.paper import losses
+from cape_model.training.paper.losses import LossWeights, Targets
 
 TRUTH = tensor([[0.5, 0.5, 0.2, 0.2]])
 SHIFTED = tensor([[0.6, 0.6, 0.2, 0.2]])

@@ -4,8 +4,8 @@ import pytest
 from cape_model import Line
 from cape_model.datasets.references import load_training_references
 from cape_model.models.paper.encoders import Encoders
+from cape_model.training.paper.samples import Augmentation, Sampler, mirror_words, target_tokens
 from cape_model.training.recipe import load_recipe
-from cape_model.training.samples import Augmentation, Sampler, mirror_words, target_tokens
 
 
 @pytest.fixture(scope="module")

@@ -1,1 +1,0 @@
-"""`cape bench latency`: how fast this machine answers, beside a plain implementation."""

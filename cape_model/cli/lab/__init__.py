@@ -1,0 +1,1 @@
+"""The commands of `cape bench` and `cape fit`."""

@@ -1,0 +1,1 @@
+"""Measures whole answers: their doubt, their questions and the second look."""

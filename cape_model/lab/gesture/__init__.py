@@ -1,0 +1,1 @@
+"""Fits and measures the arm classifier and the 3D ray."""

@@ -1,0 +1,1 @@
+"""Makes the shipped pair from the public data."""

@@ -1,0 +1,1 @@
+"""Measures positions, masks, tracks and the checks on depth."""

@@ -1,0 +1,1 @@
+"""Measures latency, start-up and memory."""

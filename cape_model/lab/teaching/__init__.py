@@ -1,0 +1,1 @@
+"""Fits and measures the likeness of taught things."""

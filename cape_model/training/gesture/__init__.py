@@ -1,1 +1,0 @@
-"""Fits what a point looks like, and where it aims."""

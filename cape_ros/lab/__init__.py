@@ -1,0 +1,1 @@
+"""Measures the real nodes: their latency, and a long run."""
