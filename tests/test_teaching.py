@@ -67,6 +67,11 @@ def test_a_name_works_with_or_without_a_point_and_not_for_a_like_thing(pupil, da
         ("Grandma's red teapot", "fetch grandma\u2019s red tea pot", "en"),
         ("thank you card", "give me the thank you card", "en"),
         ("../../x; rm -rf", "bring me the x rm rf", "en"),
+        ("Mug (red)", "bring me the mug (red)", "en"),
+        ("Mug (red)", "bring me the mug, red", "en"),
+        ("किताब", "bring me the किताब", "en"),
+        ("Chloé", "Bring me Chloe. Bring me Chloe.", "en"),
+        ("R2 D2", "bring me r two d two", "en"),
         ("Wuschel", "Bring mir bitte den Wuschel", "de"),
         ("ポチ", "ポチを持ってきて", "ja"),
     ],
@@ -75,6 +80,7 @@ def test_any_name_is_a_noun(pupil, name, text, language):
     pupil.things.folder.add(name, [GREY])
     said = pupil.parser.parse(text)
     assert (said.text, said.language, said.target.noun) == (text, language, name)
+    assert len(said.mentions) == 1
     assert (said.target.colours, said.target.extreme, said.target.plural) == ((), "", False)
 
 

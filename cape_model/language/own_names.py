@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from cape_model.core.limits import transcript_refusal
+from cape_model.core.names import Names
 from cape_model.core.protocols import Parser
 from cape_model.core.utterance import Mention, Utterance
-from cape_model.core.words import spoken_form
 from cape_model.language import spelling
 
 # Nouns of several languages, which stand in for the names while the sentence is parsed.
@@ -24,12 +24,11 @@ class WithOwnNames:
     def parse(self, text: str) -> Utterance:
         """Understand a transcript. A name that is no noun in it stays an ordinary word."""
         said = self._parser.parse(text)
-        names = {spoken_form(name): name for name in self._names()}
+        names = Names(self._names())
         if not names or said.act == "teach" or transcript_refusal(text):
             return said
-        once = spelling.said_once(spelling.cleaned(said.text))
         while True:
-            plain, meanings = _with_stand_ins(once, names)
+            plain, meanings = _with_stand_ins(said.text, names)
             if not meanings:
                 return said
             named = self._parser.parse(plain)
@@ -39,7 +38,7 @@ class WithOwnNames:
                 name = meanings.get(named.name.lower(), named.name)
                 return replace(named, text=said.text, name=name, mentions=mentions)
             # Fewer each time, and the others are read as they were spoken.
-            names = {form: name for form, name in names.items() if name in used}
+            names = Names(used)
             if not names:
                 return said
 
@@ -70,22 +69,15 @@ def _restored(mention: Mention, meanings: dict[str, str], text: str, used: set[s
     return mention
 
 
-def _with_stand_ins(text: str, names: dict[str, str]) -> tuple[str, dict[str, str]]:
+def _with_stand_ins(text: str, names: Names) -> tuple[str, dict[str, str]]:
     """Return the text with nouns in place of the names, and the name that each stands for."""
-    words, meanings = spelling.split(text), dict[str, str]()
-    nouns = _KANA if any(spelling.is_japanese(word.form) for word in words) else _LATIN
-    free = [noun for noun in nouns if noun not in text.lower()]
-    end, longest = len(words), max(map(len, names))
-    while end and free:  # From the back, so that the words keep their places.
-        run, found = "", None
-        for start in reversed(range(end)):
-            run = spoken_form(words[start].form) + run
-            if len(run) > longest or not spoken_form(words[end - 1].form):
-                break
-            if run in names and spoken_form(words[start].form):
-                found = start, names[run]
-        if found:
-            start, meanings[free[0]] = found
-            text = text[: words[start].start] + free.pop(0) + text[words[end - 1].end :]
-        end = found[0] if found else end - 1
-    return text, meanings
+    nouns = _KANA if any(map(spelling.is_japanese, spelling.cleaned(text))) else _LATIN
+    free, stand_ins = [noun for noun in nouns if noun not in text.lower()], dict[str, str]()
+
+    def stand_in(name: str) -> str | None:
+        if name not in stand_ins and free:
+            stand_ins[name] = free.pop(0)
+        return stand_ins.get(name)
+
+    plain = names.replaced(text, stand_in)
+    return plain, {noun: name for name, noun in stand_ins.items()}

@@ -5,6 +5,7 @@ python -m cape_model.lab.answers.zoom COCO.json GESTURES
 
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -38,10 +39,14 @@ def mosaic(
         )
         for row in rows:
             assert row.gesture and row.box
-            gesture = row.gesture.mapped(lambda u, v, x=x, y=y: (u + x, v + y))
+            gesture = row.gesture.mapped(partial(_shifted, x, y))
             if zoom_window(gesture, SIZE, Config().detector.image_size):
                 references.append((row.sentence, gesture, Box(*np.add(row.box, (x, y) * 2))))
     return picture, [references[i] for i in random.permutation(len(references))[:REFERENCES]]
+
+
+def _shifted(right: float, down: float, x: float, y: float) -> tuple[float, float]:
+    return x + right, y + down
 
 
 def main(annotations: Path, gestures: Path) -> None:
@@ -49,7 +54,8 @@ def main(annotations: Path, gestures: Path) -> None:
     photos, shapes = read_coco(annotations), real_shapes(gestures, "train")
     plain = Config()
     resolvers = [Resolver(override(plain, {"detector.zoom": zoom})) for zoom in (False, True)]
-    random, outcomes = np.random.default_rng(0), {"small": [], "larger": []}
+    random = np.random.default_rng(0)
+    outcomes: dict[str, list[tuple[bool, ...]]] = {"small": [], "larger": []}
     for first in tqdm(range(0, MOSAICS * CELLS, CELLS)):
         picture, references = mosaic(photos[first : first + CELLS], shapes, random)
         for sentence, gesture, truth in references:
