@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -14,7 +15,7 @@ import typer
 
 from cape_model.cli import commands, options, results
 from cape_model.cli.resolve import describe
-from cape_model.config import Config, named_topics
+from cape_model.config import Config, named_topics, override
 from cape_model.core import outputs
 from cape_model.core.errors import CapeError
 from cape_model.datasets.manifest import read_rows
@@ -25,6 +26,7 @@ from cape_model.replay.labels import Label
 from cape_model.replay.trial import Trial, score_trial
 from cape_model.resolver import Resolver
 from cape_model.runtime.parallel import LoadedOnce, count_jobs, in_parallel
+from cape_model.teaching.folder import Folder
 
 _log = logging.getLogger(__name__)
 
@@ -87,6 +89,9 @@ def replay(
     topics = named_topics(settings) | {k: v for k, v in zip(_TOPICS, given, strict=True) if v}
 
     with ExitStack() as stack:  # The folders appear last, so that no failure blocks the rerun.
+        if not settings.objects:
+            scratch = stack.enter_context(tempfile.TemporaryDirectory())
+            settings = override(settings, {"objects": _copy_of_the_taught_objects(Path(scratch))})
         output = output and stack.enter_context(outputs.new_folder(output))
         export = export and stack.enter_context(outputs.new_folder(export))
         trials = {
@@ -119,6 +124,14 @@ def replay(
         results.deliver(cases, summary, title, predictions, report, as_json=as_json)
     if failed:
         raise CapeError(f"{len(failed)} of {len(trials)} recordings are left out of the figures")
+
+
+def _copy_of_the_taught_objects(scratch: Path) -> str:
+    """What a recording teaches by voice must not end up among the user's own things unasked."""
+    own, copy = Folder().path, scratch / "objects"
+    if own.is_dir():
+        shutil.copytree(own, copy)
+    return str(copy)
 
 
 def _print_answers(cases: Sequence[Case]) -> None:

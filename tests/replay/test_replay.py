@@ -12,6 +12,7 @@ from cape_model.datasets.manifest import read_manifest
 from cape_model.drawing.drawn_scene import BOTTLES, SIZE, draw_scene
 from cape_model.evaluation.references import resolver_with_clip
 from cape_model.recording.transcripts import DEFINITIONS
+from cape_model.teaching.folder import Folder
 from tests.bags import JPEG, START, episode, said, write_bag
 from tests.builders import read_rows, write_rows
 
@@ -182,3 +183,24 @@ def test_many_recordings_give_one_report_and_the_same_answers_in_parallel(
     assert page.count('class="timeline"') == 2
     assert "<h3>&lt;b&gt;tuesday/bag</h3>" in page
     assert list((tmp_path / "frames2/monday/bag").glob("*.jsonl"))
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_recording_teaches_only_a_folder_that_is_named(
+    cape, resolver, tmp_path, monkeypatch, is_named
+):
+    def with_its_folder(settings):
+        monkeypatch.setattr(resolver.things, "folder", Folder(settings.objects))
+        return resolver
+
+    monkeypatch.setattr("cape_model.cli.replay.resolver_with_clip", with_its_folder)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    Folder().path.mkdir(parents=True)
+    talk = said(1.2, "Remember this bottle as Bob."), said(1.25, "Yes.")
+    options = ["--objects", Folder().path] * is_named
+    bag = write_bag(tmp_path / "trial", [*episode(0), *talk])
+    cape("replay", bag, "--predictions", tmp_path / "a.jsonl", *options)
+    offer, consent = read_rows(tmp_path / "a.jsonl")
+    assert offer["question"] == "Shall I remember the bottle as 'Bob'?"
+    assert "it is remembered as 'Bob'" in consent["detail"]
+    assert [thing.name for thing in Folder().things()] == ["Bob"] * is_named

@@ -10,6 +10,7 @@ pytest.importorskip("cape_ros.action", reason="the ROS package is not built; run
 
 from action_msgs.msg import GoalStatus
 from cape_ros.action import FindReferent
+from cape_ros.msg import Referent
 from rclpy.action import ActionClient
 from std_msgs.msg import String
 
@@ -57,6 +58,14 @@ def test_goals_that_end_without_a_referent(client):
     with camera(client, players.raw_message(draw_scene(0, 0))):
         questions = collect(client, String, topics.REFERENT_QUESTION)
         assert code(send(sentence="bring me the bottle", max_questions=0)) == Result.AMBIGUOUS
+    with camera(client, players.raw_message(draw_scene(1, 0)[:, ::-1])):  # It needs a new look.
+        cancelled = send(sentence="bring me the bottle")
+        done(cancelled.cancel_goal_async())
+        assert code(cancelled) == Result.CANCELLED
+        forbidden = done(send(sentence="don't touch the bottle").get_result_async())
+        assert forbidden.result.error_code == Result.NOT_A_REQUEST
+        assert [r.role for r in forbidden.result.referents.referents] == [Referent.ROLE_MENTIONED]
+        assert code(send(sentence="yes")) == Result.NOT_A_REQUEST
     assert (questions, client.answers) == ([], [])
     finder.destroy()
 

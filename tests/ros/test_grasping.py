@@ -17,6 +17,7 @@ import pytest
 pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `make test`")
 
 import cape_ros.msg as msg
+from action_msgs.srv import CancelGoal
 from geometry_msgs.msg import PointStamped, PoseStamped, TransformStamped
 from rclpy.executors import SingleThreadedExecutor
 from rosgraph_msgs.msg import Clock
@@ -118,7 +119,7 @@ def guide_client(robot, heard):
     thread = threading.Thread(target=spin)
     thread.start()
     wait_for_readers(robot.client, 2)
-    yield
+    yield node
     done.set()
     thread.join()
     node.destroy_node()
@@ -169,6 +170,21 @@ def test_the_guides_client_gets_a_goal_a_cloud_and_a_track(robot, heard, guide_c
         assert math.dist(xyz(track.position), turning.CUP_IN_BASE) < 0.04
     assert Box(track.x_min, track.y_min, track.x_max, track.y_max).iou(head.scene.cup(8)) > 0.5
     assert gazes[-1].header.frame_id == "base_link"
+
+    cancels = []
+    nav2 = client.node.create_service(
+        CancelGoal,
+        "navigate_to_pose/_action/cancel_goal",
+        lambda call, response: cancels.append(call) or response,
+    )
+    client.wait(guide_client.brake.service_is_ready, "the stand-in for Nav2")
+    for sentence in ("Don't touch that cup.", "That's a nice cup.", "Wait.", "Stop!"):
+        assert ask(client, sentence).status == Status.REJECTED
+    client.wait(lambda: len(described) == 5 and len(cancels) == 3, "the cancellations")
+    client.node.destroy_service(nav2)
+    [forbidden] = described[1].referents
+    assert (forbidden.role, forbidden.has_position) == (msg.Referent.ROLE_MENTIONED, True)
+    assert (len(goals), len(clouds), len(masks)) == (1, 1, 1)
 
 
 def test_each_transcript_has_its_referents_and_a_lost_transform_is_named(robot, heard):

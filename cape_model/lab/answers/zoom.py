@@ -55,7 +55,7 @@ def main(annotations: Path, gestures: Path) -> None:
     plain = Config()
     resolvers = [Resolver(override(plain, {"detector.zoom": zoom})) for zoom in (False, True)]
     random = np.random.default_rng(0)
-    outcomes: dict[str, list[tuple[bool, ...]]] = {"small": [], "larger": []}
+    outcomes: dict[str, list[list[bool]]] = {"small": [], "larger": []}
     for first in tqdm(range(0, MOSAICS * CELLS, CELLS)):
         picture, references = mosaic(photos[first : first + CELLS], shapes, random)
         for sentence, gesture, truth in references:
