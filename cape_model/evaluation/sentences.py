@@ -16,11 +16,10 @@ from cape_model.core.protocols import Parser
 from cape_model.core.text_files import read_json_lines
 from cape_model.core.utterance import Utterance
 from cape_model.language.spelling import forms_of, joined
-from cape_model.language.tags import HEAD_FIRST
+from cape_model.language.tags import HEAD_FIRST, UNSURE
 
 _HELD_OUT = 0.35
 _ASKING_INTENTS = ("request", "fetch", "find")
-_SURE = 0.2  # With more doubt than this, the robot asks first.
 _LARGEST_HELD_OUT = 8  # One large family of near-copies would decide the score.
 
 
@@ -114,7 +113,7 @@ def score(parser: Parser, rows: Sequence[Labelled]) -> Tally:
             is_right = asks == is_wanted
             name = f"{row.intent} asks" if is_wanted else "others ask"
             tally.counts[name].append(asks)
-            tally.counts[f"{name} surely"].append(asks and said.doubt <= _SURE)
+            tally.counts[f"{name} surely"].append(asks and said.doubt <= UNSURE)
         elif row.kind == "chatter":
             is_right = bool(said.refusal)
             tally.counts["chatter refused"].append(is_right)

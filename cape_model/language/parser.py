@@ -70,6 +70,9 @@ class LearnedParser:
             intent = "remark"
         act, refusal = _ACTS[intent]
         mentions = [] if refusal else mentions_of(tagging)
+        is_only_a_place = mentions and all(m.kind == "place" and not m.noun for m in mentions)
+        if is_only_a_place and doubt > tags.UNSURE and not tagging.verb():  # "Hi there".
+            return Utterance(text=text, language=tagging.language, act="none", refusal=_NO_OBJECT)
         has_verb = mentions and intent in ("request", "correction", "prohibition")
         return Utterance(
             text=text,

@@ -13,6 +13,8 @@ ASKING = ("request", "fragment", "correction")
 REFERRING = (*ASKING, "question", "remark", "prohibition", "teach")
 """The intents that have mentions. A `move` has none: "turn left"."""
 INTENTS = (*REFERRING, "move", "confirm", "deny", "neither", "cancel", "repeat", "chatter")
+UNSURE = 0.2
+"""With more doubt than this about its intent, a sentence is no sure request."""
 
 ROLES = ("", "target", "destination", "anchor", "excluded")
 """One word of each mention has its role: its head, which the mention's other words point to."""

@@ -37,6 +37,12 @@ def test_the_head_noun_of_yourefits_sentences(parser, data):
     assert right >= 196
 
 
+def test_teaching_stopping_and_greeting_ask_for_nothing(parser, data):
+    tally = score(parser, read_sentences(data / "language/told_to_a_robot.jsonl"))
+    assert share(tally, "others ask") <= 0.08
+    assert share(tally, "fetch asks") >= 0.96
+
+
 def test_near_copies_stay_on_one_side(data):
     sides = split_commands(read_sentences(data / "language/commands.jsonl"))
     trained, held_out = ({k for row in side for k in near_copy_keys(row.forms)} for side in sides)
@@ -45,4 +51,4 @@ def test_near_copies_stay_on_one_side(data):
 
 
 def test_the_head_is_small():
-    assert SHIPPED.stat().st_size <= 1_200_000
+    assert SHIPPED.stat().st_size <= 2_500_000

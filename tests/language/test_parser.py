@@ -99,7 +99,7 @@ def test_keeps_the_whole_description(parser, text, description):
         ("Put this in that box.", "request", ["target object", "destination object box"]),
         ("put this there", "request", ["target object", "destination place"]),
         ("Go over there.", "request", ["destination place"]),
-        ("Put it here.", "request", ["destination place"]),
+        ("Put it here.", "request", ["target object", "destination place"]),
         ("go to the chair", "request", ["destination object chair"]),
         ("Geh in die Küche.", "request", ["destination place Küche"]),
         ("What is that?", "question", ["target object"]),

@@ -13,3 +13,8 @@ addressed: "{c $stranger}, $errand; {c $stranger}, $errand; $errand, {c $strange
 pair: "{t $deictic} $and {t $deictic}; {t $deictic} $and {t $deictic}; {t $plain} $and {t $deictic}; {t $deictic}, {t $deictic} $and {t $deictic}; {t $plain} $and {t $plain}; {t $that} $and {t $that}; {t $that} $and {t $that}"
 paired: $pair; $give $pair; $give $pair
 rambling: "{t $wordy}"
+insisting: $nope, $errand; $nope $errand
+terse: "{t $plain}"
+prompting: $addressed
+explaining: $observation
+muttering: $halt

@@ -32,6 +32,7 @@ _RULE_SHARES = {
     "repeat": 0.01, "chatter": 0.05, "gossip": 0.025,
     "offhand": 0.075, "addressed": 0.015, "paired": 0.012, "rambling": 0.045,
     "observation": 0.075, "warning": 0.035, "learning": 0.022, "halt": 0.008,
+    "insisting": 0.016, "terse": 0.025, "prompting": 0.03, "explaining": 0.02, "muttering": 0.005,
 }  # fmt: skip
 _UNPUNCTUATED = 0.35
 _BATCH, _RATE, _UNKNOWN = 32, 4e-3, -100
@@ -43,7 +44,7 @@ Features = dict[tuple[str, ...], Tensor]
 
 
 def training_examples(data: Path, count: int, seed: int) -> list[Example]:
-    """Return the corpora's training sentences, and about 1.3 `count` from the grammars.
+    """Return the corpora's training sentences, and about 1.4 `count` from the grammars.
 
     No sentence that `cape bench language` scores in `data/language` is among the latter, nor, if
     it has five words or more, any that is a word away from it.

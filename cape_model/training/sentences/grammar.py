@@ -32,6 +32,8 @@ VARIETIES = {
     "offhand": "request", "addressed": "request", "paired": "request",
     "riddle": "fragment", "rambling": "fragment", "observation": "remark",
     "warning": "prohibition", "learning": "teach", "halt": "cancel", "gossip": "chatter",
+    "insisting": "correction", "terse": "fragment", "prompting": "request",
+    "explaining": "remark", "muttering": "cancel",
 }  # fmt: skip
 """Rules for the less plain sentences of an intent."""
 _ROLES = {"t": "target", "d": "destination", "a": "anchor", "x": "excluded"}
