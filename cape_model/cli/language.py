@@ -85,7 +85,7 @@ def fit(
 ) -> None:
     """Fit the parser's head on real and model-written sentences."""
     from cape_model.language.encoder import Encoder
-    from cape_model.runtime.loading import cache_first
+    from cape_model.runtime.hub import cache_first
     from cape_model.training.sentences import fit as fitting
 
     outputs.check_file(output, output_kinds.fitted_by("cape fit language"), *data.glob("*/*.jsonl"))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from scipy.cluster.vq import kmeans2
 
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box, Size
@@ -15,7 +14,6 @@ from cape_model.datasets.manifest import Labelled, read_rows
 from cape_model.datasets.yourefit import read_yourefit
 
 FITTED = Path(__file__).with_name("gesture_shapes.json")
-_CLUSTERS = 12
 _MIN_REACH = 0.1  # Of the image's short side.
 
 
@@ -71,20 +69,6 @@ def real_shapes(path: Path, split: str) -> Array:
     """Return the shapes of the gestures in a file."""
     rows = read_gestures(path, split)
     return np.array([shape_of(r.gesture, r.true_box) for r in rows if r.gesture and r.true_box])
-
-
-def fit_shapes(shapes: Array) -> list[dict[str, object]]:
-    """Summarise shapes as a mixture of Gaussians."""
-    _, labels = kmeans2(shapes / shapes.std(axis=0), _CLUSTERS, minit="++", seed=0)
-    return [
-        {
-            "count": len(members),
-            "mean": members.mean(axis=0).round(3).tolist(),
-            "cholesky": np.linalg.cholesky(np.cov(members.T)).round(3).tolist(),
-        }
-        for members in (shapes[labels == label] for label in range(_CLUSTERS))
-        if len(members) > 2 * shapes.shape[1]
-    ]
 
 
 def fitted_shapes(random: np.random.Generator) -> Array:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-import numpy as np
-
 from cape_model.core.geometry import Box, Size
 
 IOU_THRESHOLDS = (0.25, 0.5, 0.75)
@@ -79,10 +77,3 @@ def _score(outcomes: Sequence[Outcome]) -> Scores:
 def _mean(values: Sequence[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return fmean(known) if known else None
-
-
-def calibration_error(confidences: Sequence[float], is_right: Sequence[float]) -> float:
-    """The expected gap between a confidence and how often it is right, over ten equal bins."""
-    bins = np.minimum(np.multiply(confidences, 10).astype(int), 9)
-    gaps = np.bincount(bins, np.subtract(confidences, is_right, dtype=float))
-    return float(np.abs(gaps).sum() / len(bins))

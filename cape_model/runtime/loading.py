@@ -16,7 +16,6 @@ from cape_model.core.errors import CapeError, first_line
 from cape_model.runtime import heap
 from cape_model.runtime.cuda_graphs import release_gpu_memory
 from cape_model.runtime.gpu import gpu_trouble
-from cape_model.runtime.hub import cache_first as cache_first
 from cape_model.runtime.hub import damaged_files
 
 _log = logging.getLogger(__name__)

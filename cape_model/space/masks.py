@@ -57,7 +57,8 @@ def _window(box: Box, margin: Array) -> tuple[slice, slice]:
 def load_segmenter(config: Config, downloads: Downloads = "if_missing") -> Segmenter:
     """Load the configured SAM, or raise `CapeError`."""
     from cape_model.models.sam import Sam
-    from cape_model.runtime.loading import cache_first, choose_device
+    from cape_model.runtime.hub import cache_first
+    from cape_model.runtime.loading import choose_device
 
     device = choose_device(config.device)
     return Segmenter(cache_first(lambda: Sam(config.space.mask_model, _SIDE, device), downloads))

@@ -20,8 +20,8 @@ from cape_model.core.scene import Scene
 from cape_model.models import dino_patches as dino
 from cape_model.runtime import checkpoint
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.hub import cache_first
 from cape_model.runtime.last_image import LastImage
-from cape_model.runtime.loading import cache_first
 from cape_model.teaching import likeness
 from cape_model.teaching.folder import Folder, Thing
 from cape_model.teaching.likeness import Appearance

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from cape_model import CapeError, Config
-from cape_model.datasets.movements import read_movements
 from cape_model.lab.gesture.moments import score_video
+from cape_model.lab.gesture.movements import read_movements
 from cape_model.lab.gesture.people import folds_of, read_shots, read_video_points
 from cape_model.moments.keyframes import Keyframer
 

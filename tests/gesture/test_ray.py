@@ -7,9 +7,9 @@ from scipy.spatial.transform import Rotation
 from cape_model import DepthView, Gesture, Intrinsics, Mention, Objects, Scene
 from cape_model.core.geometry import Ray, angle_between
 from cape_model.cues.angle_3d import Angle3d
-from cape_model.datasets.movements import read_movements
 from cape_model.gesture.aiming import FITTED
 from cape_model.gesture.ray import aims_for, pointing_ray
+from cape_model.lab.gesture.movements import read_movements
 from cape_model.space.locating import locate
 
 

@@ -7,7 +7,7 @@ from cape_model import Belief, Gesture, Mention, Objects, Scene, Status, Utteran
 from cape_model.config import AnswerConfig
 from cape_model.core.finding import Finding
 from cape_model.dialogue.concluding import conclude
-from cape_model.evaluation.metrics import calibration_error
+from cape_model.lab.calibration import calibration_error
 
 POINT = Gesture(eye=(50, 50), wrist=(65, 52), fingertip=(70, 52))
 

@@ -7,8 +7,9 @@ import torch
 from cape_model import Box, CapeError, Config, Resolver, Status, read_image
 from cape_model.core.geometry import angle_between
 from cape_model.datasets.manifest import read_manifest, write_manifest
+from cape_model.lab.pair.captured import captured_shapes
 from cape_model.models.pair.store import SHIPPED, load_pair
-from cape_model.training.pair.aims import Aims, captured_shapes
+from cape_model.training.pair.aims import Aims
 from cape_model.training.pair.learning import surprise
 from tests.fakes import FixedProposer, LastWordParser
 

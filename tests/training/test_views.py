@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cape_model import Box
-from cape_model.training.pair.views import robot_view
+from cape_model.lab.pair.views import robot_view
 
 
 @pytest.mark.parametrize("seed", range(6))

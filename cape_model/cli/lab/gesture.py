@@ -17,10 +17,10 @@ from cape_model.config import Config
 from cape_model.core import output_kinds, outputs
 from cape_model.core.files import write_atomically
 from cape_model.datasets.gestures import read_gestures
-from cape_model.datasets.movements import read_movements
 from cape_model.gesture.classifier import Classifier, shipped
 from cape_model.gesture.landmarks import Landmarker
 from cape_model.lab.gesture import moments
+from cape_model.lab.gesture.movements import read_movements
 from cape_model.lab.gesture.people import Shot, folds_of, read_shots, read_video_points
 from cape_model.lab.gesture.remembered import RememberedModels
 from cape_model.lab.gesture.who_points import score_shots

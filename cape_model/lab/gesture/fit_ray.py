@@ -8,8 +8,8 @@ from scipy.optimize import least_squares
 
 from cape_model.core.geometry import Array, angle_between
 from cape_model.datasets.manifest import Labelled
-from cape_model.datasets.movements import Movements
 from cape_model.gesture.aiming import Aiming, Joints, unit
+from cape_model.lab.gesture.movements import Movements
 
 _TYPICAL_MISS = 0.07  # Radians; much larger misses are slips, and count little.
 _SIGHT = Aiming(0, 0)

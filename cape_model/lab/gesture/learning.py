@@ -8,11 +8,11 @@ import numpy as np
 import torch
 
 from cape_model.core.geometry import Array, angle_between
-from cape_model.datasets.movements import Movements
 from cape_model.gesture import features
 from cape_model.gesture.body import ELBOW, SHOULDER, WRIST, Body
 from cape_model.gesture.classifier import Classifier
 from cape_model.lab.gesture.grafts import graft
+from cape_model.lab.gesture.movements import Movements
 from cape_model.lab.gesture.real_arms import RealArm
 
 _GRAFTS, _MEMBERS, _WIDTH, _STEPS, _BATCH = 20_000, 8, 32, 1200, 256

@@ -8,7 +8,7 @@ import numpy as np
 
 from cape_model.config import AnswerConfig, Strategy
 from cape_model.core.keypoints import LINES
-from cape_model.evaluation.metrics import calibration_error
+from cape_model.lab.calibration import calibration_error
 from cape_model.lab.pair.fitting import Weighed, accuracy
 from cape_model.models.pair.store import Fit
 from cape_model.ranking import fusion

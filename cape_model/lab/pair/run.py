@@ -14,19 +14,23 @@ from cape_model.core.errors import CapeError
 from cape_model.core.utterance import Mention
 from cape_model.datasets.gestures import real_shapes
 from cape_model.lab.pair import fitting, report
+from cape_model.lab.pair.captured import captured_shapes
 from cape_model.lab.pair.crops import CachingScorer
+from cape_model.lab.pair.learning import learn
+from cape_model.lab.pair.made_up import Examples
+from cape_model.lab.pair.photos import Photo, from_a_robot, read_photos
+from cape_model.lab.pair.speaker import Speaker
 from cape_model.models.pair.network import Pair
 from cape_model.models.pair.store import Fit, FittedPair
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
 from cape_model.runtime import heap
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.hub import cache_first
-from cape_model.training.pair.aims import Aims, captured_shapes
-from cape_model.training.pair.examples import Example, Examples
-from cape_model.training.pair.learning import Fused, batch_of, learn
-from cape_model.training.pair.photos import Photo, from_a_robot, read_photos
+from cape_model.training.pair.aims import Aims
+from cape_model.training.pair.examples import Example, described, named
+from cape_model.training.pair.learning import Fused, batch_of
+from cape_model.training.pair.looks import load_detectors
 from cape_model.training.pair.recipe import PairRecipe
-from cape_model.training.pair.sentences import Speaker, described, named
 
 _log = logging.getLogger(__name__)
 
@@ -53,7 +57,7 @@ def make_pair(
     config = Config(device=str(runtime.device), speed=runtime.speed)
     torch.manual_seed(recipe.schedule.seed)
     heap.keep_large_blocks(_SPARE_MEGABYTES)
-    proposer = cache_first(lambda: DetrAndOwlProposer(config.detector, runtime), "if_missing")
+    proposer = load_detectors(config.detector, runtime)
     photos = read_photos(data / _PHOTOS, proposer, config, amounts.photos)
     validation, test, training = split(photos, recipe)
     if not training:

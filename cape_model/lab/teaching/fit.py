@@ -20,16 +20,14 @@ from cape_model.cues.standard import measured, standard_cues
 from cape_model.datasets.gestures import fitted_shapes
 from cape_model.lab.teaching.recurring_things import KINDS, RecurringThing
 from cape_model.models.pair.store import FittedPair, load_pair
-from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
 from cape_model.ranking import fusion
 from cape_model.ranking.outlines import gathered
 from cape_model.ranking.pair import run_pair
 from cape_model.ranking.shortlist import FOR_AN_OWN_NAME, LENGTH, shortlist
-from cape_model.runtime.loading import cache_first
 from cape_model.teaching import likeness
 from cape_model.training.pair.aims import Aims
 from cape_model.training.pair.learning import surprise
-from cape_model.training.pair.looks import cached_look
+from cape_model.training.pair.looks import cached_look, load_detectors
 
 _ABSENT = 2 / 3  # The share of requests for an absent thing. At 1/2, over 3% are `RESOLVED`.
 _SAME, _SAME_AT_HOME = 0.5, 0.4  # IoU. The boxes of `home` are loose.
@@ -56,9 +54,7 @@ class Asker:
 
     def __init__(self, config: Config) -> None:
         self._config, self._pair, runtime = config, load_pair(), build.make_runtime(config)
-        self._proposer = cache_first(
-            lambda: DetrAndOwlProposer(config.detector, runtime), "if_missing"
-        )
+        self._proposer = load_detectors(config.detector, runtime)
         self._store = build.load_things(config, runtime, "if_missing")
 
     def trials(

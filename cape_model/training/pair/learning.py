@@ -1,13 +1,12 @@
-"""Trains the two networks."""
+"""Examples as tensors, and the loss of the two networks on them."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from tqdm import trange
 
 from cape_model.core.keypoints import LINES
 from cape_model.models.pair.inputs import line_inputs, stacked
@@ -95,29 +94,3 @@ class Fused(nn.Module):
             for case, row in rows
             for part, w in zip(_PARTS, row, strict=True)
         }
-
-
-def learn(
-    model: Fused, examples: Batch, *, steps: int, batch_size: int, learning_rate: float
-) -> None:
-    """Train from the start."""
-    groups: list[dict[str, Any]] = [
-        {"params": model.networks.parameters()},
-        {"params": [model.weights], "weight_decay": 0},
-    ]
-    optimizer = torch.optim.AdamW(groups, weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, learning_rate, total_steps=steps + 1, pct_start=0.1
-    )
-    order = torch.empty(0, dtype=torch.long)
-    model.train()
-    for _ in trange(steps, desc="Training", mininterval=10):
-        if len(order) < batch_size:
-            order = torch.randperm(len(examples.case))
-        rows, order = order[:batch_size], order[batch_size:]
-        optimizer.zero_grad()
-        model.loss(examples.at(rows)).backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 1)
-        optimizer.step()
-        schedule.step()
-    model.eval()

@@ -26,16 +26,13 @@ from cape_model.gesture.estimator import GestureEstimator
 from cape_model.language.loading import load_parser
 from cape_model.models.household_names import THINGS
 from cape_model.models.pair.store import SHIPPED, FittedPair, load_pair
-from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
 from cape_model.runtime import checkpoint
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.hub import cache_first
 from cape_model.training.pair.aims import Aims
-from cape_model.training.pair.examples import Example, example_of, with_depth
+from cape_model.training.pair.examples import Example, described, example_of, named, with_depth
 from cape_model.training.pair.learning import Batch, Fused, batch_of, log_chances
-from cape_model.training.pair.looks import cached_look
+from cape_model.training.pair.looks import cached_look, load_detectors
 from cape_model.training.pair.recipe import PairRecipe
-from cape_model.training.pair.sentences import described, named
 
 _log = logging.getLogger(__name__)
 
@@ -91,7 +88,7 @@ def _examples(
     references: Sequence[Reference], rehearsals: int, runtime: Runtime, random: np.random.Generator
 ) -> tuple[list[list[Example]], list[Example]]:
     config, own, rehearsed = Config(), [], list[Example]()
-    proposer = cache_first(lambda: DetrAndOwlProposer(config.detector, runtime), "if_missing")
+    proposer = load_detectors(config.detector, runtime)
     parser, aims = load_parser(config), Aims(fitted_shapes(random), random)
     with closing(GestureEstimator(config)) as estimator:
         for row in tqdm(references, "Looking", mininterval=5):

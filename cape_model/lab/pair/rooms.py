@@ -7,7 +7,7 @@ import numpy as np
 from cape_model.core.geometry import Array, pairwise_iou
 from cape_model.core.keypoints import Gesture
 from cape_model.core.objects import Objects
-from cape_model.training.pair.photos import Photo, Thing
+from cape_model.lab.pair.photos import Photo, Thing
 
 _FAINT, _SPARSE = 0.18, 0.6
 _SHORT_LIST = 0.4  # A proposer of the user's own may give only the boxes that it is sure of.

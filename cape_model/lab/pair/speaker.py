@@ -9,21 +9,11 @@ from cape_model.core.geometry import Array
 from cape_model.core.utterance import Mention
 from cape_model.cues.colours import COLOURS, colour_shares
 from cape_model.cues.relations import relation_fits
+from cape_model.lab.pair.photos import MATERIALS, Photo, Thing
 from cape_model.models.household_names import THINGS
-from cape_model.training.pair.photos import MATERIALS, Photo, Thing
+from cape_model.training.pair.examples import named
 
 _RELATIONS = ("next to", "left of", "right of", "on", "under")
-
-
-def named(noun: str, **more: Any) -> Mention:
-    """Return what a parser makes of "the <noun>"."""
-    return Mention(noun=noun, english=noun, description=noun, **more)
-
-
-def described(mention: Mention, looks: str) -> Mention:
-    """Add a colour or a material."""
-    colours = (looks,) if looks in COLOURS else ()
-    return replace(mention, colours=colours, description=f"{looks} {mention.noun or 'one'}")
 
 
 class Speaker:

@@ -15,9 +15,9 @@ from cape_model.core.images import Pixels, read_image
 from cape_model.core.text_files import read_json
 from cape_model.cues.colours import COLOURS
 from cape_model.datasets.coco import BoxedImage, coco_images
+from cape_model.lab.pair.looks import cached_looks
+from cape_model.lab.pair.views import robot_view
 from cape_model.proposers.detr_and_owl import DetrAndOwlProposer, Opinions
-from cape_model.training.pair.looks import cached_looks
-from cape_model.training.pair.views import robot_view
 
 MATERIALS = ("wooden", "metal", "glass", "plastic", "leather", "striped", "chocolate", "paper")
 
