@@ -17,6 +17,7 @@ from cape_model.language.mentions import mentions_of
 from cape_model.language.tagging import Tagging
 
 _NO_OBJECT = "the sentence refers to no object"
+_SURE_YES = 0.55  # A clear majority: a false yes moves a robot, and a missed one is said again.
 _ACTS: dict[str, tuple[Act, str]] = {  # Each intent's act, and its refusal.
     "request": ("request", ""),
     "fragment": ("request", ""),
@@ -128,4 +129,6 @@ def _intent(scores: Scores, elsewhere: float) -> tuple[str, float]:
         for intent in tags.INTENTS
         if (intent in tags.ASKING, intent in tags.REFERRING) == (asks > 0.5, refers > 0.5)
     ]
+    if chances["confirm"] < _SURE_YES:
+        fitting = [intent for intent in fitting if intent != "confirm"]
     return max(fitting, key=chances.__getitem__), max(0.0, min(asks, 1 - asks))
