@@ -111,7 +111,10 @@ def _pretrained(config: DetectorConfig, runtime: "Runtime") -> Proposer[Any]:
 
 
 def load_scorer(config: Config, runtime: "Runtime", downloads: Downloads) -> Scorer | None:
-    """Load the scorer if the ensemble needs one. One that was ever a default may fail: None."""
+    """Load the scorer if the ensemble needs one.
+
+    SigLIP 2 and the paper's CLIP may fail to load, which gives None. Any other must load.
+    """
     from cape_model.runtime.hub import cache_first
 
     is_chosen = config.scorer.model not in (DEFAULT_SCORER, DEFAULT_CLIP)

@@ -11,7 +11,6 @@ import typer
 from cape_model.cli import commands, options
 from cape_model.core import output_kinds, outputs
 from cape_model.core.errors import CapeError
-from cape_model.core.images import read_image_size
 from cape_model.datasets import audit
 from cape_model.datasets.coco import read_coco
 from cape_model.datasets.manifest import Reference, write_manifests
@@ -57,9 +56,7 @@ def synth(
     references: list[Reference] = []
     skipped, problems = Counter[str](), []
     for image in options.progress(read_coco(annotations, images), "Placing gestures"):
-        try:
-            size = read_image_size(image.path)
-        except CapeError:
+        if not (size := audit.size_or_none(image.path)):
             problems.append(
                 audit.Problem("image missing or unreadable (left out)", str(image.path))
             )

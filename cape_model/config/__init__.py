@@ -1,6 +1,6 @@
 """The one configuration behind the node parameters, the CLI's options and the reference page."""
 
-from cape_model.config.files import dotted, load_config, read_yaml_mapping
+from cape_model.config.files import load_config, read_settings
 from cape_model.config.gesture import PoseConfig, TimelineConfig
 from cape_model.config.models import (
     DEFAULT_CLIP,
@@ -36,11 +36,10 @@ __all__ = [
     "Strategy",
     "TimelineConfig",
     "bounds",
-    "dotted",
     "load_config",
     "named_topics",
     "needs_reload",
     "override",
-    "read_yaml_mapping",
+    "read_settings",
     "settings",
 ]

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
 from cape_model.config.dialogue import DialogueConfig
 from cape_model.config.gesture import PoseConfig, TimelineConfig
-from cape_model.config.language import Names
 from cape_model.config.models import (
     DEFAULT_PARSER,
     AnswerConfig,
@@ -50,7 +49,7 @@ class Config(Section):
         default="",
         description="The folder of taught objects. If empty, `~/.local/share/cape/objects`.",
     )
-    robot_names: Names = Field(
+    robot_names: str = Field(
         default="", description="What people call the robot, separated by commas."
     )
     parser_model: str = Field(
@@ -78,6 +77,12 @@ class Config(Section):
     dialogue: DialogueConfig = DialogueConfig()
     space: SpaceConfig = SpaceConfig()
     speed: SpeedConfig = SpeedConfig()
+
+    @field_validator("robot_names", mode="before")
+    @classmethod
+    def _joined(cls, names: Any) -> Any:
+        """A YAML list means the same as a launch argument's commas."""
+        return ", ".join(map(str, names)) if isinstance(names, list | tuple) else names
 
     @field_validator("device")
     @classmethod

@@ -92,6 +92,11 @@ def box_areas(boxes_xyxy: Array) -> Array:
     return extents[..., 0] * extents[..., 1]
 
 
+def box_centres(boxes_xyxy: Array) -> Array:
+    """Return the (N, 2) centres of N boxes."""
+    return (boxes_xyxy[:, :2] + boxes_xyxy[:, 2:]) / 2
+
+
 def angle_between(first: ArrayLike, second: ArrayLike) -> Array:
     """Return the angle in degrees between vectors along the last axis; 90 if one is zero."""
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from cape_model.core.geometry import Point
+import numpy as np
+
+from cape_model.core.geometry import Array, Point
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
+KEYPOINTS = ("eye", "elbow", "wrist", "fingertip")
 
 
 class Line(enum.IntEnum):
@@ -44,6 +47,16 @@ class Gesture:
         return {Line.H2F: self.eye, Line.W2F: self.wrist}[line]
 
     @property
+    def keypoints(self) -> dict[str, Any]:
+        """By their names. The elbow may be None."""
+        return {name: getattr(self, name) for name in KEYPOINTS}
+
+    @property
+    def sight(self) -> Array:
+        """The vector from the eye to the fingertip."""
+        return np.subtract(self.fingertip, self.eye)
+
+    @property
     def reach(self) -> float:
         """Pixels from the eye to the fingertip, and at least one."""
         return max(math.dist(self.eye, self.fingertip), 1.0)
@@ -62,7 +75,7 @@ class Gesture:
 
     def to_json(self) -> dict[str, Any]:
         """Return plain values for `json.dumps`."""
-        points = {name: getattr(self, name) for name in ("eye", "elbow", "wrist", "fingertip")}
+        points = self.keypoints
         return {
             **{name: xy and [round(xy[0], 1), round(xy[1], 1)] for name, xy in points.items()},
             "arm": self.arm,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box
@@ -14,7 +14,7 @@ from cape_model.core.geometry import Array, Box
 ANYTHING = "object"
 """The label of a box that a detector has no name for."""
 
-_OPTIONAL = ("embeddings", "masks", "positions", "sizes", "position_stddevs")
+_OPTIONAL = ("positions", "sizes", "position_stddevs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +31,6 @@ class Objects:
     labels: Sequence[str]
     columns: Mapping[str, Array] = field(default_factory=dict)
     """Each of shape (N,): what the proposer and the cues measured."""
-    embeddings: Array | None = None
-    """Shape (N, width)."""
-    masks: NDArray[np.bool_] | None = None
-    """Shape (N, height, width)."""
     positions: Array | None = None
     """Shape (N, 3), in metres in the camera's optical frame, as are the next two."""
     sizes: Array | None = None

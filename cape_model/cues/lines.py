@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from cape_model.core.geometry import Array, Point, Size, angle_between
+from cape_model.core.geometry import Array, Point, Size, angle_between, box_centres
 from cape_model.core.keypoints import LINES, Gesture, Line
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
@@ -52,8 +52,8 @@ def pointing_cues() -> list[PointingCue]:
         "pointing": lambda g, *_: g.confidence,
         "bend": lambda g, *_: angle_between(*np.subtract(g.fingertip, [g.eye, g.wrist])),
         "elbow_bend": lambda g, *_: abs(_elbow_bend(g)),
-        "distance": lambda g, xyxy, _: np.hypot(*(_centres(xyxy) - g.fingertip).T) / g.reach,
-        "drop": lambda g, xyxy, _: (_centres(xyxy)[:, 1] - g.fingertip[1]) / g.reach,
+        "distance": lambda g, xyxy, _: np.hypot(*(box_centres(xyxy) - g.fingertip).T) / g.reach,
+        "drop": lambda g, xyxy, _: (box_centres(xyxy)[:, 1] - g.fingertip[1]) / g.reach,
         "extent": lambda g, xyxy, _: np.hypot(*(xyxy[:, 2:] - xyxy[:, :2]).T) / g.reach,
         "tip_gap": lambda g, xyxy, _: _gap(g.fingertip, xyxy) / g.reach,
         "wrist_gap": lambda g, xyxy, _: _gap(g.wrist, xyxy) / g.reach,
@@ -65,10 +65,6 @@ def pointing_cues() -> list[PointingCue]:
     return [PointingCue(name, measure) for name, measure in measures.items()]
 
 
-def _centres(xyxy: Array) -> Array:
-    return (xyxy[:, :2] + xyxy[:, 2:]) / 2
-
-
 def _gap(point: Point, xyxy: Array) -> Array:
     return np.hypot(*np.maximum(np.maximum(xyxy[:, :2] - point, point - xyxy[:, 2:]), 0).T)
 
@@ -76,7 +72,7 @@ def _gap(point: Point, xyxy: Array) -> Array:
 def _off(origin: Point, through: Point, xyxy: Array, seen_from: Point | None = None) -> Array:
     """The signed angle of each box's centre from a direction."""
     dx, dy = through[0] - origin[0], through[1] - origin[1]
-    x, y = (_centres(xyxy) - (seen_from or origin)).T
+    x, y = (box_centres(xyxy) - (seen_from or origin)).T
     return np.degrees(np.arctan2((dx * y - dy * x) * np.copysign(1, dx), dx * x + dy * y))
 
 
@@ -119,7 +115,7 @@ def _miss(line: Line, gesture: Gesture, xyxy: Array, size: Size) -> Array:
     origin = gesture.origin(line)
     dx, dy = np.abs(np.subtract(gesture.fingertip, origin))
     half_width = (xyxy[:, 2:] - xyxy[:, :2]) @ (dy, dx) / (2 * np.hypot(dx, dy) + 1e-9)
-    spanned = np.degrees(np.arctan2(half_width, np.hypot(*(_centres(xyxy) - origin).T)))
+    spanned = np.degrees(np.arctan2(half_width, np.hypot(*(box_centres(xyxy) - origin).T)))
     return np.maximum(np.abs(_angle(line, gesture, xyxy, size)) - spanned, 0)
 
 

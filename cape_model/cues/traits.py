@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cape_model.core.geometry import box_areas
+from cape_model.core.geometry import box_areas, box_centres
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
@@ -38,7 +38,7 @@ def ways_to_tell_apart(scene: Scene, options: Objects) -> list[list[Mention]]:
     def ordered(values: np.ndarray, *words: str) -> list[Mention]:
         return [Mention(extreme=words[rank]) for rank in values.argsort().argsort()]
 
-    areas, (x, y) = box_areas(options.xyxy), (options.xyxy[:, :2] + options.xyxy[:, 2:]).T / 2
+    areas, (x, y) = box_areas(options.xyxy), box_centres(options.xyxy).T
     if count == 2 and areas.max() > _CLEARLY_BIGGER * areas.min():
         ways.append(ordered(areas, "small", "big"))
     if count == 2 and np.ptp(y) > 2 * np.ptp(x):

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Box, Size
 from cape_model.core.images import read_image_size
-from cape_model.datasets.manifest import KEYPOINTS, Labelled, Reference
+from cape_model.core.keypoints import KEYPOINTS
+from cape_model.datasets.manifest import Labelled, Reference
 
 _log = logging.getLogger(__name__)
 

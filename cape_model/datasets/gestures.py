@@ -65,6 +65,12 @@ def place(shape: Array, box: Box, image_size: Size, *, mirror: bool) -> Gesture 
     return Gesture(eye=eye, elbow=elbow, wrist=wrist, fingertip=fingertip)
 
 
+def jittered(gesture: Gesture, amount: float, random: np.random.Generator) -> Gesture:
+    """Add a pose model's noise to the keypoints. `amount` is in eye-to-fingertip lengths."""
+    spread = amount * gesture.reach
+    return gesture.mapped(lambda x, y: (random.normal(x, spread), random.normal(y, spread)))
+
+
 def real_shapes(path: Path, split: str) -> Array:
     """Return the shapes of the gestures in a file."""
     rows = read_gestures(path, split)

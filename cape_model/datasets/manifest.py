@@ -14,12 +14,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from cape_model.core.errors import CapeError, describe_invalid
 from cape_model.core.files import write_together
 from cape_model.core.geometry import Box, Point
-from cape_model.core.keypoints import Gesture
+from cape_model.core.keypoints import KEYPOINTS, Gesture
 from cape_model.core.text_files import json_lines, read_json_lines
 
 _log = logging.getLogger(__name__)
 
-KEYPOINTS = ("eye", "elbow", "wrist", "fingertip")
 # Keys by which other formats say how a box is to be read, and the values that mean what ours does.
 _OTHER_MEANINGS = {
     **dict.fromkeys(["rotation", "angle"], ("0", "0.0", "none")),

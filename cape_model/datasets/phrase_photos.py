@@ -10,12 +10,10 @@ import numpy as np
 
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box
-from cape_model.core.images import read_image_size
-from cape_model.datasets.audit import Problem, report
+from cape_model.datasets.audit import Problem, report, size_or_none
 from cape_model.datasets.coco import BoxedImage
-from cape_model.datasets.manifest import read_manifest
+from cape_model.datasets.references import read_references
 from cape_model.datasets.visual_genome import read_boxed_images
-from cape_model.datasets.yourefit import read_yourefit
 from cape_model.language.loading import target_of
 from cape_model.models.dbnet.text import is_readable, plain
 
@@ -45,11 +43,7 @@ def read_photos(path: Path, split: str) -> tuple[list[Photo], list[Problem]]:
     if path.suffix.lower() == ".json":
         images: Iterable[BoxedImage] = read_boxed_images(path)
     else:
-        rows, problems = (
-            read_yourefit(path, split)
-            if path.is_dir()
-            else (read_manifest(path, check_images=False), [])
-        )
+        rows, problems = read_references(path, split)
         objects = defaultdict(list)
         for row in rows:
             groups[row.image] = row.group
@@ -67,9 +61,7 @@ def read_photos(path: Path, split: str) -> tuple[list[Photo], list[Problem]]:
 
 
 def _truth(image: BoxedImage, problems: list[Problem]) -> dict[str, Array]:
-    try:
-        size = read_image_size(image.path)
-    except CapeError:
+    if not (size := size_or_none(image.path)):
         problems.append(Problem("image missing or unreadable (left out)", str(image.path)))
         return {}
     boxes: dict[str, dict[Box, None]] = defaultdict(dict)

@@ -53,9 +53,7 @@ def synthesise(
                     target=target,
                     box=Box(*(round(edge, 1) for edge in box)),
                     group=image.name,
-                    **{
-                        key: getattr(gesture, key) for key in ("eye", "elbow", "wrist", "fingertip")
-                    },
+                    **gesture.keypoints,
                 )
 
 

@@ -11,7 +11,8 @@ from cape_model.core.answer import Answer, Status, Triple
 from cape_model.core.geometry import Box, angle_between, pairwise_iou
 from cape_model.core.keypoints import LINES, Gesture
 from cape_model.evaluation.metrics import Outcome
-from cape_model.evaluation.timing import Span, Timing
+
+Span = tuple[float, float]
 
 RIGHT_IOU = 0.5
 _SLACK = 0.3  # Seconds to which a label knows its point's ends.
@@ -27,6 +28,19 @@ class Stage(str, enum.Enum):
     NO_CANDIDATE = "no candidate"
     WRONG_CHOICE = "wrong choice"
     NOT_RUN = "not run"
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When a sentence came, and which points were around it, in seconds from the start."""
+
+    heard: float
+    frame: float | None = None
+    """Of the frame that was answered from."""
+    held: Span | None = None
+    """The point in that frame."""
+    points: tuple[Span, ...] = ()
+    """Every point that was seen since the sentence before, or shortly before this one."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ from cape_model.config import DEFAULT_SCORER, Config
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.images import Pixels, read_image, read_image_size, size_of
-from cape_model.core.keypoints import Gesture
+from cape_model.core.keypoints import KEYPOINTS, Gesture
 from cape_model.datasets.manifest import Reference
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.metrics import Outcome
@@ -70,7 +70,7 @@ def shuffle_gestures(references: Sequence[Reference]) -> list[Reference]:
     half, shuffled = len(references) // 2, []
     for reference, donor in zip(references, [*references[half:], *references[:half]], strict=True):
         scale = np.divide(read_image_size(reference.image), read_image_size(donor.image))
-        points = {name: getattr(donor, name) for name in ("eye", "elbow", "wrist", "fingertip")}
+        points = {name: getattr(donor, name) for name in KEYPOINTS}
         moved = {name: point and tuple((point * scale).tolist()) for name, point in points.items()}
         shuffled.append(reference.model_copy(update=moved))
     return shuffled

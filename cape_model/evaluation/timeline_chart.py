@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from cape_model.evaluation.cases import Case
-from cape_model.evaluation.timing import Span
+from cape_model.evaluation.cases import Case, Span
 
 ROW_SECONDS = 30
 _WIDTH = 1200

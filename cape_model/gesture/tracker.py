@@ -10,7 +10,7 @@ import numpy as np
 
 from cape_model.config import PoseConfig
 from cape_model.core.geometry import Point
-from cape_model.core.keypoints import Gesture
+from cape_model.core.keypoints import KEYPOINTS, Gesture
 from cape_model.gesture.arms import Arm, with_evidence
 from cape_model.gesture.movement import Movement
 
@@ -57,7 +57,7 @@ class _Dwell:
         """Smooth over the frames in which the hand model misses or the score dips."""
         keypoints: dict[str, Any] = {
             name: tuple(np.median([getattr(g, name) for g in self.recent], axis=0).tolist())
-            for name in ("eye", "elbow", "wrist", "fingertip")
+            for name in KEYPOINTS
         }
         confidence = float(np.median([gesture.confidence for gesture in self.recent]))
         return replace(self.recent[-1], confidence=confidence, **keypoints)

@@ -73,9 +73,8 @@ def is_same_along(seen: Pixels, image: Pixels, gesture: Gesture) -> bool:
 
 
 def _is_same_aim(first: Gesture, second: Gesture) -> bool:
-    sights = [np.subtract(gesture.fingertip, gesture.eye) for gesture in (first, second)]
     is_same_arm = (first.person_id, first.arm) == (second.person_id, second.arm)
-    return is_same_arm and float(angle_between(*sights)) <= _TURN_DEGREES
+    return is_same_arm and float(angle_between(first.sight, second.sight)) <= _TURN_DEGREES
 
 
 def _is_in_place(first: Gesture, second: Gesture) -> bool:

@@ -75,9 +75,7 @@ class HeldPoint:
         """Say whether a hold is this point, perhaps taken up again after a tremor."""
         if not self.is_by(gesture) or not self.start <= held_from <= self.end + _SAME_GAP:
             return False
-        sights = [
-            (g.fingertip[0] - g.eye[0], g.fingertip[1] - g.eye[1]) for g in (self.gesture, gesture)
-        ]
+        sights = self.gesture.sight, gesture.sight
         is_near = math.dist(*sights) <= math.radians(2 * _SAME_DEGREES) * gesture.reach
         return held_from <= self.end or (is_near and float(angle_between(*sights)) <= _SAME_DEGREES)
 

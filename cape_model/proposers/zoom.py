@@ -19,7 +19,7 @@ def zoom_window(gesture: Gesture, image_size: Size, short_side: int) -> Box | No
     if not is_shrunk or gesture.reach > _MAX_REACH * min(image_size):
         return None
     extent = np.array(image_size) // 2
-    ahead = np.subtract(gesture.fingertip, gesture.eye) / gesture.reach
+    ahead = gesture.sight / gesture.reach
     corner = np.clip(
         gesture.fingertip + (0.35 * ahead - 0.5) * extent, 0, image_size - extent
     ).round()

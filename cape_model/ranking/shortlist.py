@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cape_model.core.geometry import angle_between, one_box_an_object
+from cape_model.core.geometry import angle_between, box_centres, one_box_an_object
 from cape_model.core.keypoints import LINES, Gesture
 from cape_model.core.objects import Objects
 
@@ -18,7 +18,7 @@ def shortlist(objects: Objects, gesture: Gesture | None, length: int = LENGTH) -
     objects = objects[one_box_an_object(objects.xyxy)]
     turn = np.arange(len(objects), dtype=float)
     if gesture:
-        centres, is_along = (objects.xyxy[:, :2] + objects.xyxy[:, 2:]) / 2, turn < 0
+        centres, is_along = box_centres(objects.xyxy), turn < 0
         for origin in map(gesture.origin, LINES):
             aim = np.subtract(gesture.fingertip, origin)
             is_along |= angle_between(centres - origin, aim) < _CONE

@@ -1,6 +1,9 @@
 """Decodes `sensor_msgs` images, whether rclpy or a bag reader made the message."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +11,7 @@ from numpy.typing import NDArray
 from rosbags.image.image import Format, ImageError, convert_color, to_cvtype
 
 from cape_model.core.errors import CapeError
+from cape_model.core.geometry import Size
 from cape_model.core.images import Pixels, decode_image, to_eight_bits
 from cape_model.core.limits import check_image_size
 
@@ -119,6 +123,21 @@ class Frame:
             samples = to_eight_bits(samples[..., :3] if samples.ndim == 3 else samples)
             encoding = encoding.replace("a16", "16")
         return _to_rgb(samples, encoding)
+
+
+class UnstampedImage:
+    """Stands in for an rgb8 `Image`. Most are skipped, so its `pixels` are made only when read."""
+
+    encoding, is_bigendian = "rgb8", False
+
+    def __init__(self, size: Size, pixels: Callable[[], Pixels]) -> None:
+        self.header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0), frame_id="camera")
+        self.width, self.height = size
+        self.step, self._pixels = 3 * self.width, pixels
+
+    @cached_property
+    def data(self) -> bytes:
+        return self._pixels().tobytes()
 
 
 def _colour_encoding(encoding: str) -> str:

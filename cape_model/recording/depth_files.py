@@ -10,12 +10,12 @@ import numpy as np
 from PIL import Image
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from cape_model.config.files import parse_yaml
 from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.errors import CapeError, describe_invalid, first_line
 from cape_model.core.geometry import Array, Size
 from cape_model.core.limits import MAX_SETTINGS_MEGABYTES, check_image_size
 from cape_model.core.text_files import read_text
+from cape_model.core.yaml_files import parse_yaml
 from cape_model.recording.depth import MILLIMETRE, to_metres
 
 # The names that `camera_calibration`, OpenCV's samples and librealsense have for ours, in lower

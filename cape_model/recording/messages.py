@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cape_model.core.answer import Answer, Candidate, Missing, Status
 from cape_model.core.geometry import Box, Ray
-from cape_model.core.keypoints import Gesture, Line, Side
+from cape_model.core.keypoints import KEYPOINTS, Gesture, Line, Side
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.recording.camera import Frame
 
@@ -15,7 +15,6 @@ ANSWER_TYPE = "cape_ros/msg/ReferentBox"
 Fields = dict[str, Any]
 
 _ARMS: tuple[Side | None, ...] = (None, "left", "right")
-_KEYPOINTS = ("eye", "elbow", "wrist", "fingertip")
 _SCORES = ("detector_score", "pointing_score", "scorer_score")
 _VECTORS = ("position", "size", "position_stddev")
 
@@ -38,6 +37,11 @@ def time_fields(seconds: float) -> Fields:
     return {"sec": sec, "nanosec": microseconds * 1000}
 
 
+def stamp_fields(nanoseconds: int) -> Fields:
+    """A `Time`."""
+    return dict(zip(("sec", "nanosec"), divmod(nanoseconds, 10**9), strict=True))
+
+
 def header_fields(header: Any) -> Fields:
     """A copy of a `Header`."""
     stamp = {"sec": int(header.stamp.sec), "nanosec": int(header.stamp.nanosec)}
@@ -47,6 +51,14 @@ def header_fields(header: Any) -> Fields:
 def xyz_fields(values: Sequence[float]) -> Fields:
     """A `Point` or a `Vector3`. z may be left out."""
     return dict(zip("xyz", map(float, values), strict=False))
+
+
+def ray_fields(ray: Ray | None) -> Fields:
+    """What a `Pointing` and a `Referent` say of their ray."""
+    if ray is None:
+        return {}
+    origin, direction = map(xyz_fields, ray)
+    return {"has_ray": True, "ray_origin": origin, "ray_direction": direction}
 
 
 def pointing_fields(
@@ -60,13 +72,10 @@ def pointing_fields(
     if gesture:
         fields |= {"confidence": gesture.confidence, "arm": _ARMS.index(gesture.arm)}
         fields["person_id"] = gesture.person_id
-        fields |= {key: xyz_fields(getattr(gesture, key) or [math.nan] * 2) for key in _KEYPOINTS}
+        fields |= {key: xyz_fields(getattr(gesture, key) or [math.nan] * 2) for key in KEYPOINTS}
     if held:
         fields |= {"held_from": time_fields(held[0]), "held_until": time_fields(held[1])}
-    if ray:
-        fields |= {"has_ray": True, "ray_origin": xyz_fields(ray.origin)}
-        fields["ray_direction"] = xyz_fields(ray.direction)
-    return fields
+    return fields | ray_fields(ray)
 
 
 def answer_fields(request: Envelope, answer: Answer, latency: float) -> Fields:
@@ -117,7 +126,7 @@ def gesture_from(message: Any) -> Gesture | None:
     """Read a `Pointing`."""
     if not message.is_pointing:
         return None
-    points = {name: getattr(message, name) for name in _KEYPOINTS}
+    points = {name: getattr(message, name) for name in KEYPOINTS}
     known: Fields = {name: (p.x, p.y) for name, p in points.items() if not math.isnan(p.x)}
     known["person_id"] = message.person_id
     return Gesture(arm=_ARMS[message.arm], confidence=message.confidence, **known)

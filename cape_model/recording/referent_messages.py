@@ -8,6 +8,8 @@ from cape_model.recording.messages import (
     Envelope,
     Fields,
     candidate_fields,
+    ray_fields,
+    stamp_fields,
     time_fields,
     xyz_fields,
 )
@@ -18,11 +20,6 @@ REFERENTS_TYPE = "cape_ros/msg/Referents"
 _ACTS = get_args(Act)
 _ROLES = ("target", "destination", "mentioned")
 _KINDS = ("object", "place")
-
-
-def stamp_fields(nanoseconds: int) -> Fields:
-    """A `Time`."""
-    return dict(zip(("sec", "nanosec"), divmod(nanoseconds, 10**9), strict=True))
 
 
 def referents_fields(request: Envelope, answer: Answer) -> Fields:
@@ -74,10 +71,7 @@ def _referent_fields(referent: Referent) -> Fields:
         fields["cuboid_pose"] = {"position": xyz_fields(cuboid.centre), "orientation": turn}
         fields |= {"has_cuboid": True, "cuboid_size": xyz_fields(cuboid.size)}
         fields["cuboid_size_stddev"] = xyz_fields(cuboid.size_stddev)
-    if ray := referent.ray:
-        fields |= {"has_ray": True, "ray_origin": xyz_fields(ray.origin)}
-        fields["ray_direction"] = xyz_fields(ray.direction)
-    return fields
+    return fields | ray_fields(referent.ray)
 
 
 def whereabouts_fields(referent: Referent) -> Fields:

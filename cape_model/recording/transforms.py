@@ -1,7 +1,7 @@
 """`/tf` and `/tf_static` with no ROS."""
 
 import bisect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -33,14 +33,19 @@ class Transforms(Protocol):
 def transform_topics(
     types: Mapping[str, str], camera: str
 ) -> dict[Literal["tf", "tf_static"], str | None]:
-    """Find TF among topics and their types. Of several robots', take the camera's namespace."""
+    """Find TF among topics and their types."""
+    topics = [topic for topic, kind in types.items() if kind in _TYPES]
+    return {
+        "tf": own_topic("tf", topics, camera),
+        "tf_static": own_topic("tf_static", topics, camera),
+    }
 
-    def named(name: str) -> str | None:
-        found = [t for t, kind in types.items() if kind in _TYPES and t.split("/")[-1] == name]
-        own = [topic for topic in found if camera.startswith(topic.removesuffix(name))]
-        return max(own, key=len) if own else found[0] if len(found) == 1 else None
 
-    return {"tf": named("tf"), "tf_static": named("tf_static")}
+def own_topic(name: str, topics: Iterable[str], beside: str) -> str | None:
+    """Return the topic of this name. Of several robots', take that in another topic's namespace."""
+    found = [topic for topic in topics if topic.split("/")[-1] == name]
+    own = [topic for topic in found if beside.startswith(topic.removesuffix(name))]
+    return max(own, key=len) if own else found[0] if len(found) == 1 else None
 
 
 def matrix_of(transform: Any) -> Array:

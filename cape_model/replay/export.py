@@ -13,8 +13,9 @@ from cape_model.core.errors import CapeError
 from cape_model.core.files import naming, write_atomically
 from cape_model.core.geometry import Size
 from cape_model.core.images import size_of
+from cape_model.core.keypoints import KEYPOINTS
 from cape_model.core.text_files import write_json_lines
-from cape_model.datasets.manifest import KEYPOINTS, Reference, manifest_row
+from cape_model.datasets.manifest import Reference, manifest_row
 from cape_model.evaluation.cases import Case, Stage
 from cape_model.language.loading import default_parser
 from cape_model.replay.labels import Label

@@ -12,7 +12,7 @@ from cape_model.config import Config
 from cape_model.core.answer import Answer
 from cape_model.core.errors import CapeError
 from cape_model.core.keypoints import Gesture
-from cape_model.evaluation.timing import Span, Timing
+from cape_model.evaluation.cases import Span, Timing
 from cape_model.moments.depth_stream import DepthStream
 from cape_model.moments.frame_gate import FrameGate
 from cape_model.moments.keyframes import Keyframer

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cape_model.config import Settings
 from cape_model.core.keypoints import Gesture
-from cape_model.evaluation.timing import Span
+from cape_model.evaluation.cases import Span
 from cape_model.moments.keyframes import Keyframe
 from cape_model.moments.points import HeldPoint
 from cape_model.moments.timeline import Timeline

@@ -3,18 +3,16 @@
 import logging
 import posixpath
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 from cape_model.core.errors import CapeError
 from cape_model.pipeline.mute import MUTE_TOPIC
 from cape_model.recording.bag import Bag, is_bag
-from cape_model.recording.camera import IMAGE_TYPES
+from cape_model.recording.camera import IMAGE_TYPES, UnstampedImage
 from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
-from cape_model.recording.transforms import transform_topics
-from cape_model.recording.video import Video, VideoFrame
+from cape_model.recording.transforms import own_topic, transform_topics
+from cape_model.recording.video import Video
 
 _log = logging.getLogger(__name__)
 
@@ -33,18 +31,6 @@ class Event(NamedTuple):
     message: Any
 
 
-class Recording(Protocol):
-    """What can be replayed."""
-
-    start: float
-    length: int | None
-    """The number of events, for a progress bar, if it is known."""
-    roles: set[Role]
-
-    def events(self) -> Iterator[Event]:
-        """Yield the events in order of time."""
-
-
 class BagRecording:
     """The topics of a bag that the nodes would subscribe to."""
 
@@ -55,7 +41,8 @@ class BagRecording:
             "transcript": bag.transcript_topic(named.get("transcript_topic")),
         }
         found |= _depth_topics(bag, camera, named)
-        found["mute"] = _mute_topic(bag, found["transcript"] or "")
+        switches = bag.of_types(["std_msgs/msg/Bool"])
+        found["mute"] = own_topic(MUTE_TOPIC, switches, found["transcript"] or "")
         for name, topic in transform_topics(bag.topics, camera).items():
             if with_tf or name == "tf_static":  # The other is most of a bag's messages.
                 found[name] = topic
@@ -87,13 +74,6 @@ def _check_rate(bag: Bag, camera: str) -> None:
         )
 
 
-def _mute_topic(bag: Bag, transcripts: str) -> str | None:
-    """Of several robots' switches, take the one in the transcripts' namespace."""
-    topics = [t for t in bag.of_types(["std_msgs/msg/Bool"]) if t.split("/")[-1] == MUTE_TOPIC]
-    own = [topic for topic in topics if transcripts.startswith(topic.removesuffix(MUTE_TOPIC))]
-    return max(own, key=len) if own else topics[0] if len(topics) == 1 else None
-
-
 def _depth_topics(bag: Bag, camera: str, named: dict[str, str]) -> dict[Role, str | None]:
     """Of several depth topics take the aligned one, and of several infos the camera's own."""
     depths = [topic for topic in bag.image_topics(depth=True) if topic != camera]
@@ -121,22 +101,6 @@ def _nearest(infos: list[str], image: str) -> list[str]:
     return [topic for topic in infos if shared[topic] == max(shared.values())]
 
 
-class _VideoImage:
-    """A video's frame as a `sensor_msgs/Image`. Most are skipped, so the pixels are made late."""
-
-    encoding, is_bigendian = "rgb8", False
-
-    def __init__(self, frame: VideoFrame) -> None:
-        self._frame = frame
-        self.header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0), frame_id="camera")
-        self.width, self.height = frame.size
-        self.step = 3 * self.width
-
-    @cached_property
-    def data(self) -> bytes:
-        return self._frame.pixels().tobytes()
-
-
 class VideoRecording:
     """A video file, as a camera whose clock starts at zero."""
 
@@ -149,12 +113,14 @@ class VideoRecording:
 
     def events(self) -> Iterator[Event]:
         for frame in self._video.frames():
-            yield Event(frame.time, "image", _VideoImage(frame))
+            yield Event(frame.time, "image", UnstampedImage(frame.size, frame.pixels))
 
 
-def open_recording(
-    path: Path, named: dict[str, str], *, with_tf: bool
-) -> BagRecording | VideoRecording:
+Recording = BagRecording | VideoRecording
+"""Each has its `start`, its `roles`, its `events` in order of time, and perhaps their `length`."""
+
+
+def open_recording(path: Path, named: dict[str, str], *, with_tf: bool) -> Recording:
     """Open a bag or a video. `named` holds the topics that the user chose, by setting."""
     if is_bag(path) or not path.exists():
         return BagRecording(Bag(path), named, with_tf=with_tf)

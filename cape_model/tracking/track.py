@@ -15,8 +15,8 @@ from cape_model.core.reasons import NO_DEPTH_ON_IT, Cause
 from cape_model.moments.depth_stream import DepthStream
 from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import Frame
-from cape_model.recording.messages import Fields
-from cape_model.recording.referent_messages import stamp_fields, whereabouts_fields
+from cape_model.recording.messages import Fields, stamp_fields
+from cape_model.recording.referent_messages import whereabouts_fields
 from cape_model.space.locating import locate
 from cape_model.space.rulers import check_things
 from cape_model.tracking.anchor import Anchor

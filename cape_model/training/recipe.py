@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cape_model.config import dotted, override, read_yaml_mapping
-from cape_model.config.files import parse_yaml
+from cape_model.config import override, read_settings
 from cape_model.core.errors import CapeError
+from cape_model.core.yaml_files import parse_yaml
 from cape_model.training.dbnet.run import DBNetRecipe
 from cape_model.training.pair.recipe import PairRecipe
 from cape_model.training.paper.run import DualRecipe
@@ -40,7 +40,7 @@ def _values(name: str, *, shipped_only: bool = False) -> dict[str, Any]:
     if name not in shipped and (shipped_only or not path.is_file()):
         raise CapeError(f"no recipe '{name}'; the shipped ones are {', '.join(sorted(shipped))}")
     try:
-        values = dict(dotted(read_yaml_mapping(path)))
+        values = read_settings(path)
     except CapeError as error:
         raise CapeError(f"{path}: {error}") from error
     base = values.pop("base", None)

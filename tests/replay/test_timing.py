@@ -8,12 +8,11 @@ import pytest
 from cape_model import Answer, Box, Candidate, Gesture, Status
 from cape_model.config import TimelineConfig
 from cape_model.drawing.drawn_scene import BOTTLES
-from cape_model.evaluation.cases import Case
+from cape_model.evaluation.cases import Case, Timing
 from cape_model.evaluation.metrics import Outcome
 from cape_model.evaluation.report import write_report
 from cape_model.evaluation.summary import summarise
 from cape_model.evaluation.timeline_chart import timeline_rows
-from cape_model.evaluation.timing import Timing
 from cape_model.gesture.tracker import Pointing
 from cape_model.moments.keyframes import Keyframe
 from cape_model.moments.points import Moment

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from types import SimpleNamespace
 
 from cape_model.config import Config
-from cape_model.core.images import Pixels
+from cape_model.core.images import Pixels, size_of
 from cape_model.lab.gesture.people import VideoPoint, video_frames
 from cape_model.lab.gesture.who_points import Tally
 from cape_model.moments.frame_gate import FrameGate
@@ -14,7 +13,7 @@ from cape_model.moments.keyframes import Keyframe, Keyframer
 from cape_model.moments.recent import RecentPast
 from cape_model.pipeline.requests import Request, RequestQueue
 from cape_model.recording.bag import Bag
-from cape_model.recording.camera import Frame
+from cape_model.recording.camera import Frame, UnstampedImage
 from cape_model.recording.transcripts import Transcript
 from cape_model.recording.transforms import TransformTree
 
@@ -84,7 +83,4 @@ def _lingering(path: Path) -> Iterator[tuple[float, Pixels]]:
 
 def frame_of(pixels: Pixels) -> Frame:
     """Wrap pixels as the frame of a camera that does not stamp them."""
-    height, width = pixels.shape[:2]
-    layout = {"width": width, "height": height, "step": 3 * width, "is_bigendian": False}
-    header = SimpleNamespace(stamp=SimpleNamespace(sec=0, nanosec=0), frame_id="camera")
-    return Frame(SimpleNamespace(**layout, header=header, encoding="rgb8", data=pixels.tobytes()))
+    return Frame(UnstampedImage(size_of(pixels), lambda: pixels))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cape_model.core.geometry import SAME_OBJECT_IOU, Array, Box, pairwise_iou
+from cape_model.core.geometry import SAME_OBJECT_IOU, Array, Box, box_centres, pairwise_iou
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
@@ -54,7 +54,7 @@ def with_depth(example: Example, aimed: Box | None, random: np.random.Generator)
     error = 6 * random.standard_t(2.5) if aimed else random.normal(0, 25)
     spread = np.full(len(xyxy), 25.0)
     if aimed and example.scene.gesture:
-        apart = np.hypot(*((xyxy[:, :2] + xyxy[:, 2:]) / 2 - aimed.centre).T)
+        apart = np.hypot(*(box_centres(xyxy) - aimed.centre).T)
         spread *= np.minimum(1.5 * apart / example.scene.gesture.reach + 0.1, 1)
         spread[pairwise_iou(aimed, xyxy)[0] >= SAME_OBJECT_IOU] = 0
     angles = np.abs(error + spread * random.standard_t(3, len(xyxy))).clip(max=170)

@@ -14,12 +14,11 @@ from tqdm import tqdm, trange
 from cape_model.config import Config
 from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image, size_of
-from cape_model.core.keypoints import Gesture
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.cues.colours import COLOURS
-from cape_model.datasets.gestures import fitted_shapes
+from cape_model.datasets.gestures import fitted_shapes, jittered
 from cape_model.datasets.manifest import Reference, read_manifest
 from cape_model.evaluation.references import check_images
 from cape_model.gesture.estimator import GestureEstimator
@@ -117,7 +116,10 @@ def _examples(
                 (proposed, mention),
                 *[(anything, Mention())] * bool(scene.gesture and row.box),
             ]
-            noisy = [replace(scene, gesture=_shaken(scene.gesture, random)) for _ in range(_COPIES)]
+            noisy = [
+                replace(scene, gesture=scene.gesture and jittered(scene.gesture, _NOISE, random))
+                for _ in range(_COPIES)
+            ]
             own.append(
                 [first, *(example_of(s, *form, row.true_box) for s in noisy for form in forms)]
             )
@@ -139,13 +141,6 @@ def _rehearsals(
         gesture = aims.at(box, size_of(scene.image), tries=40) if random.random() < 0.85 else None
         example = example_of(Scene(scene.image, gesture), proposed, mention, None)
         yield with_depth(example, box, random) if gesture and random.random() < 0.25 else example
-
-
-def _shaken(gesture: Gesture | None, random: np.random.Generator) -> Gesture | None:
-    spread = _NOISE * gesture.reach if gesture else 0
-    return gesture and gesture.mapped(
-        lambda x, y: (random.normal(x, spread), random.normal(y, spread))
-    )
 
 
 def _drift(model: Fused, teacher: Fused, batch: Batch) -> torch.Tensor:

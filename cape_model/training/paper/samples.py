@@ -13,8 +13,9 @@ from torch import Tensor
 
 from cape_model.config import Section
 from cape_model.core.images import read_image
-from cape_model.core.keypoints import Gesture, Line
+from cape_model.core.keypoints import Line
 from cape_model.datasets.audit import SizedReference
+from cape_model.datasets.gestures import jittered
 from cape_model.language.loading import target_of
 from cape_model.models.paper.config import NetworkConfig
 from cape_model.models.paper.encoders import TOKEN_SLOTS, Encoders
@@ -110,7 +111,7 @@ class Sampler:
             gesture = gesture.mapped(lambda x, y: (width - x, y)) if gesture and flip else gesture
             if random.random() < self._augmentation.gesture_dropout:
                 gesture = None
-            seen = gesture and _jittered(gesture, self._augmentation.keypoint_jitter, random)
+            seen = gesture and jittered(gesture, self._augmentation.keypoint_jitter, random)
 
         sentence = self._sentence(reference, flip)
         encoding = self._encoders.tokenizer.encode(sentence)
@@ -152,8 +153,3 @@ class Sampler:
     def _sentence(reference: SizedReference, flip: bool) -> str:
         sentence = network_text(reference.sentence)
         return mirror_words(sentence) if flip else sentence
-
-
-def _jittered(gesture: Gesture, amount: float, random: np.random.Generator) -> Gesture:
-    spread = amount * gesture.reach
-    return gesture.mapped(lambda x, y: (random.normal(x, spread), random.normal(y, spread)))
