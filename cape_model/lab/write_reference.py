@@ -1,4 +1,4 @@
-"""Writes config/default.yaml and the table in docs/parameters.md from `cape_model.config`."""
+"""Writes config/default.yaml and the docs' table of parameters from `cape_model.config`."""
 
 import json
 import textwrap
@@ -35,11 +35,11 @@ def parameters_page() -> str:
         default = "empty" if value == "" else f"`{json.dumps(value).strip(chr(34))}`"
         live = "" if needs_reload(name) else "yes"
         rows.append(f"| `{name}` | {default} | {limits} | {live} | {field.description} |")
-    introduction = (ROOT / "docs/parameters.md").read_text().partition(MARK)[0]
+    introduction = (ROOT / "docs/reference/parameters.md").read_text().partition(MARK)[0]
     return introduction + MARK + "\n" + "\n".join(rows) + "\n"
 
 
-GENERATED = {"config/default.yaml": default_yaml, "docs/parameters.md": parameters_page}
+GENERATED = {"config/default.yaml": default_yaml, "docs/reference/parameters.md": parameters_page}
 
 if __name__ == "__main__":
     for name, generate in GENERATED.items():

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import interface
 import numpy as np
-import program
 import rclpy
 import weights
 from cape_model.drawn_scene import BOTTLES, draw_scene
@@ -21,7 +20,7 @@ from PIL import Image
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
-from cape_model import Config, Resolver, load_config
+from cape_model import Config, load_config
 from cape_model.cli.main import app
 from cape_model.config import bounds, settings
 from cape_model.replay import output
@@ -80,10 +79,6 @@ def record_interface(scratch):
         time.sleep(5)  # For the rest of discovery.
         offers = {name: interface.node_offers(client, name) for name in NODES}
     described = {
-        "exports": interface.exports(),
-        "commands": interface.commands(),
-        "messages": interface.messages(),
-        "launch_arguments": interface.launch_arguments(),
         "nodes": offers,
         "settings": {
             name: {"default": value, "accepts": accepted(field)}
@@ -91,14 +86,9 @@ def record_interface(scratch):
         },
     }
     lines = (
-        f' "{part}": '
-        + (
-            "{\n"
-            + ",\n".join(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in items.items())
-            + "\n }"
-            if isinstance(items, dict)
-            else json.dumps(items)
-        )
+        f' "{part}": {{\n'
+        + ",\n".join(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in items.items())
+        + "\n }"
         for part, items in described.items()
     )
     Path("interface.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
@@ -209,10 +199,6 @@ def main(data):
             (data / folder).mkdir(parents=True, exist_ok=True)
             os.chdir(data / folder)  # So that no file holds a path of this machine.
             record(Path(name))
-        for use in program.WITHOUT_MODELS:
-            use()
-        program.use_a_checkpoint(Path(name, "tuned"))
-        program.use_a_resolver(Resolver())
 
 
 if __name__ == "__main__":

@@ -7,13 +7,22 @@ import pytest
 import torch
 from safetensors.numpy import load_file
 
+from cape_model import Config, build
 from cape_model.models.dbnet.store import load_run
-from tests.released import weights
+from tests.released import pair, weights
 from tests.released.interface import DATA
 
 
 def read(path):
     return json.loads(path.read_text())
+
+
+def test_the_pair_gives_the_same_log_odds_and_keeps_its_fit(tmp_path):
+    run = weights.filled(DATA / "pair", tmp_path / "run")
+    was = read(run / "outputs.json")
+    np.testing.assert_allclose(pair.log_odds(run, was["columns"]), was["log_odds"], atol=1e-4)
+    served = build.load_networks(Config(checkpoint=str(run)), "never")
+    assert served.fit.model_dump() == read(run / "cape.json")["fit"]
 
 
 @pytest.mark.parametrize("name", ["tuned", "frozen", "input", "feature"])

@@ -34,6 +34,11 @@ def test_the_shipped_configurations_load_with_the_same_values():
     assert (config.strategy, config.detector.model) == ("cape", "IDEA-Research/grounding-dino-tiny")
 
 
+def test_the_inputs_keep_their_default_topics():
+    was = {n: s["default"] for n, s in released("settings").items() if n.endswith("_topic")}
+    assert {name: getattr(Config(), name) for name in was} == was
+
+
 def test_every_setting_takes_its_released_choices_and_extremes():
     for name, setting in released("settings").items():
         for value in setting["accepts"]:

@@ -71,7 +71,8 @@ def test_goals_that_end_without_a_referent(client):
 
 
 def test_the_guides_client_gets_the_referent_after_one_question(client):
-    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/dialogue.md").read_text(), re.S)
+    guide_page = (ROOT / "docs/guides/dialogue.md").read_text()
+    [code] = re.findall(r"```python\n(.*?)```", guide_page, re.S)
     command = [
         sys.executable,
         "-u",
