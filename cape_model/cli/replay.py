@@ -14,7 +14,6 @@ from typing import Annotated
 import typer
 
 from cape_model.cli import commands, options, results
-from cape_model.cli.resolve import describe
 from cape_model.config import Config, named_topics, override
 from cape_model.core import outputs
 from cape_model.core.errors import CapeError
@@ -22,6 +21,7 @@ from cape_model.datasets.manifest import read_rows
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.references import resolver_with_clip
 from cape_model.evaluation.summary import summarise
+from cape_model.ranking.explain import describe
 from cape_model.replay.labels import Label
 from cape_model.replay.trial import Trial, score_trial
 from cape_model.resolver import Resolver

@@ -9,20 +9,22 @@ import numpy as np
 import typer
 
 from cape_model.cli import commands, options
+from cape_model.config import Config
 from cape_model.core import output_kinds
 from cape_model.core.answer import Answer
+from cape_model.core.depth import DepthView
 from cape_model.core.errors import CapeError
-from cape_model.core.images import read_image, size_of, write_image
+from cape_model.core.images import Pixels, read_image, size_of, write_image
 from cape_model.core.limits import transcript_refusal
 from cape_model.core.scene import Scene
 from cape_model.core.turns import SIDES, Turn
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.ranking.explain import explain, explanation
+from cape_model.ranking.explain import describe, explain, explanation
 from cape_model.recording.depth_files import read_depth_view
 from cape_model.resolver import Resolver
 from cape_model.space.masks import load_segmenter
-from cape_model.space.refining import refine
+from cape_model.space.refining import Shape, refine
 from cape_model.space.turning import turn_answer, turn_shape, turn_view
 
 
@@ -66,23 +68,13 @@ def resolve(
     if (depth is None) != (camera is None):
         raise CapeError("a position needs both --depth and --camera")
     pixels, view, space = read_image(image), None, settings.space
-    quarters = 0 if space.image_up == "auto" else SIDES.index(space.image_up)
-    upright = Turn(quarters, size_of(pixels)).image(pixels)
     if depth and camera:
         rectified |= space.image == "rectified"
-        size, unit = size_of(pixels), space.depth_unit
-        view = read_depth_view(depth, camera, size, rectified=rectified, unit=unit)
-        view = turn_view(view, quarters)
+        view = read_depth_view(
+            depth, camera, size_of(pixels), rectified=rectified, unit=space.depth_unit
+        )
+    answer, shape = _answer(settings, pixels, view, sentence, outline=bool(mask or space.outline))
 
-    resolver = Resolver(settings)
-    with closing(GestureEstimator(settings)) as estimator:
-        gesture = estimator.estimate(upright)
-    answer, shape = resolver.resolve(upright, sentence, gesture, depth=view), None
-    if answer.referent and (mask or space.outline or space.always_mask):
-        scenes = [Scene(upright, gesture, view)] * len(answer.referents)
-        outline = bool(mask or space.outline)
-        answer, shape = refine(answer, scenes, load_segmenter(settings), outline=outline)
-    answer, shape = turn_answer(answer, -quarters), turn_shape(shape, -quarters)
     if as_json:
         print(json.dumps(answer.to_json() | ({"explanation": explanation(answer)} if why else {})))
     else:
@@ -94,25 +86,20 @@ def resolve(
         write_image(mask, found * np.uint8(255), "mask")
 
 
-def describe(answer: Answer) -> str:
-    """Put an answer in a line or two."""
-    text = answer.status.name.lower()
-    if referent := answer.referent:
-        box = [round(edge) for edge in referent.box]
-        text += f": {referent.label} at {box}, confidence {referent.confidence:.2f}"
-        if referent.position:
-            x, y, z = referent.position
-            text += f"\n  x {x:.3f} m right, y {y:.3f} m down, z {z:.3f} m forward"
-    lines = [text, answer.detail, answer.question and f"ask: {answer.question}"]
-    for other in answer.referents if len(answer.referents) > 1 or not answer.referent else ():
-        where = (
-            [round(edge) for edge in other.candidate.box]
-            if other.candidate
-            else other.position and [round(axis, 2) for axis in other.position]
-        )
-        if where or len(answer.referents) > 1:
-            lines.append(
-                f"{other.role} {other.kind}: {other.status.name.lower()}"
-                + f" at {where}" * bool(where)
-            )
-    return "\n  ".join(filter(None, lines))
+def _answer(
+    settings: Config, pixels: Pixels, view: DepthView | None, sentence: str, *, outline: bool
+) -> tuple[Answer, Shape | None]:
+    """Answer in the upright picture, and turn the answer back to the photo."""
+    side = settings.space.image_up
+    quarters = 0 if side == "auto" else SIDES.index(side)
+    upright = Turn(quarters, size_of(pixels)).image(pixels)
+    view = view and turn_view(view, quarters)
+
+    resolver = Resolver(settings)
+    with closing(GestureEstimator(settings)) as estimator:
+        gesture = estimator.estimate(upright)
+    answer, shape = resolver.resolve(upright, sentence, gesture, depth=view), None
+    if answer.referent and (outline or settings.space.always_mask):
+        scenes = [Scene(upright, gesture, view)] * len(answer.referents)
+        answer, shape = refine(answer, scenes, load_segmenter(settings), outline=outline)
+    return turn_answer(answer, -quarters), turn_shape(shape, -quarters)

@@ -46,7 +46,8 @@ def train(
 ) -> None:
     """Train a model. Under torchrun, use `torchrun ... -m cape_model train`."""
     from cape_model.lab.pair.run import make_pair
-    from cape_model.training.dbnet.run import DBNetRecipe, train_dbnet
+    from cape_model.training.dbnet.recipe import DBNetRecipe
+    from cape_model.training.dbnet.run import train_dbnet
     from cape_model.training.engine import make_accelerator
     from cape_model.training.pair.command import train_pair
     from cape_model.training.pair.recipe import PairRecipe

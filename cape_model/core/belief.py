@@ -43,6 +43,5 @@ class Belief:
         chances = weights[:-1] / max(weights.sum(), 1e-300)
         order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
         added = self.contributions.get(name, 0) + log_likelihoods - of_none
-        return replace(self, chances=chances, contributions={**self.contributions, name: added})[
-            order
-        ]
+        contributions = {**self.contributions, name: added}
+        return replace(self, chances=chances, contributions=contributions)[order]

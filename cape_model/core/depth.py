@@ -137,7 +137,7 @@ class DepthView:
     is_checked: bool = False
     """It has been held against its picture, by `space.checks`."""
 
-    def checked(self) -> "DepthView":
+    def if_it_fits(self) -> "DepthView":
         """Raise `CapeError` if the depth or the calibration is of another view than the image."""
         width, height = self.image_size
         sizes = {"depth image": self.metres.shape[::-1], "calibration": self.intrinsics.size}

@@ -2,11 +2,11 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array, Box
@@ -82,6 +82,12 @@ class Objects:
         copied = copy.copy(self)  # The rest is checked already.
         object.__setattr__(copied, "columns", {**self.columns, **added})
         return copied
+
+    def called(self, noun: str, *, where: NDArray[np.bool_]) -> "Objects":
+        """Label some rows with a noun. DETR's own name for it stays: a mug is a cup to it."""
+        is_renamed = where & bool(noun) & ~(self.column("noun") > 0.5)
+        labels = zip(self.labels, is_renamed, strict=True)
+        return replace(self, labels=[noun if is_new else label for label, is_new in labels])
 
     def best_of(self, *names: str) -> Array:
         """Return each row's greatest value in these columns, and 0 where it has none."""

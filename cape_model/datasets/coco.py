@@ -70,10 +70,8 @@ class _Annotation(BaseModel):
         if self.cvat.rotation and not self.segmentation:  # An outline's box is turned already.
             turn = math.radians(self.cvat.rotation)
             cos, sin = abs(math.cos(turn)), abs(math.sin(turn))
-            across, down = (
-                abs(width) * cos + abs(height) * sin,
-                abs(width) * sin + abs(height) * cos,
-            )
+            across = abs(width) * cos + abs(height) * sin
+            down = abs(width) * sin + abs(height) * cos
             x, y = x + (width - across) / 2, y + (height - down) / 2
             return Box(*(round(edge, 2) for edge in (x, y, x + across, y + down)))
         # A box that was dragged up or to the left has a negative side.

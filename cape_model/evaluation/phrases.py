@@ -141,10 +141,8 @@ def measure(
             result.overlaps["DBNet"].append(ious[[scores[phrase].argmax()]])
             result.overlaps["Oracle"].append(ious[[ious.argmax()]])
         for phrase, level in levels.items():
-            kept, truth = (
-                precision.suppress(boxes, scores[phrase]),
-                photo.truth.get(phrase, _NO_BOXES),
-            )
+            kept = precision.suppress(boxes, scores[phrase])
+            truth = photo.truth.get(phrase, _NO_BOXES)
             best = scores[phrase][kept]
             by_iou = {
                 iou: Ranked(best, precision.match(boxes[kept], truth, iou), len(truth))

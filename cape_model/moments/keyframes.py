@@ -60,11 +60,8 @@ class Keyframer:
         models: Models | None = None,
         uprighter: "Uprighter | None" = None,
     ) -> None:
-        self.settings, self._classifier, self.uprighter = (
-            settings,
-            classifier or shipped(),
-            uprighter,
-        )
+        self.settings, self.uprighter = settings, uprighter
+        self._classifier = classifier or shipped()
         self._models = models or Models()
         self._landmarker = VideoLandmarker(self._models)
         self._tracker = HoldTracker(settings().pose)

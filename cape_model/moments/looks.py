@@ -120,9 +120,8 @@ class Looks:
         with suppress(Exception):  # The answer will meet the same fault, and report it.
             if (moment := self.moment_for(asked)) is not asked:
                 moment = with_depth(moment)
-                if not (
-                    moment.depth and moment.depth.lack and asked.depth and not asked.depth.lack
-                ):
+                asked_has_depth = asked.depth and not asked.depth.lack
+                if not (asked_has_depth and moment.depth and moment.depth.lack):
                     return moment
         return asked
 

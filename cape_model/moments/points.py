@@ -62,7 +62,7 @@ class HeldPoint:
     end: float
     gesture: Gesture
     """The newest."""
-    views: list[Moment] = field(default_factory=list)
+    moments: list[Moment] = field(default_factory=list)
     """The two newest frames, unless the camera was turning."""
     is_used: bool = False
     """Set by the thread that answers, and never unset."""
@@ -84,14 +84,14 @@ class HeldPoint:
         is_turning = math.dist(self.gesture.eye, gesture.eye) > _TURNING * gesture.reach
         if time >= self.end:
             self.end = time
-            self.gesture = gesture if frame or not self.views else self.gesture
-        if frame and not (is_turning and self.views):
-            views = [*self.views, Moment(frame, time, gesture)]
-            self.views = sorted(views, key=lambda view: view.time)[-2:]
+            self.gesture = gesture if frame or not self.moments else self.gesture
+        if frame and not (is_turning and self.moments):
+            moments = [*self.moments, Moment(frame, time, gesture)]
+            self.moments = sorted(moments, key=lambda moment: moment.time)[-2:]
 
-    def best_view(self, *, is_over: bool) -> Moment:
+    def best_moment(self, *, is_over: bool) -> Moment:
         """Return the newest frame or, once the point is over, one from before the arm fell."""
-        return self.views[0 if is_over and self.views[-1].time > self.end - _DROPPING else -1]
+        return self.moments[0 if is_over and self.moments[-1].time > self.end - _DROPPING else -1]
 
     def weight(self, transcript: Transcript, config: TimelineConfig, *, is_over: bool) -> float:
         """Return how likely, from 0 to 1, the times and the pose make it that this is meant."""

@@ -34,7 +34,7 @@ class Timeline:
     @property
     def nbytes(self) -> int:
         """The size of the frames that are kept."""
-        kept = [view.frame for point in self.points for view in point.views]
+        kept = [moment.frame for point in self.points for moment in point.moments]
         newest = self._newest_image and self._newest_image.frame
         return sum({id(frame): frame.nbytes for frame in (*kept, newest) if frame}.values())
 
@@ -59,8 +59,8 @@ class Timeline:
         horizon = time - self.config.max_age - _SPEECH_MEMORY
         self.points = [point for point in self.points if point.end >= horizon]
         for point in self.points:
-            if point.views[1:] and point.end < time - _LOOP:  # No later keyframe can change it.
-                point.views = [point.best_view(is_over=True)]
+            if point.moments[1:] and point.end < time - _LOOP:  # No later keyframe can change it.
+                point.moments = [point.best_moment(is_over=True)]
         while self.points[1:] and self.nbytes > self.config.buffer_megabytes * 2**20:
             self.points.remove(min(self.points, key=lambda point: point.end))
 
@@ -68,17 +68,15 @@ class Timeline:
         """Say whether a keyframe that is yet to come could give the transcript its point."""
         if not transcript.time <= now < transcript.time + self.config.max_wait:
             return False
-        newest, spoken = (
-            self._newest,
-            transcript.speech[1] if transcript.speech else transcript.time,
-        )
+        newest = self._newest
+        spoken = transcript.speech[1] if transcript.speech else transcript.time
         if newest is None or not (
             spoken - self.config.max_lag <= newest.time <= transcript.time + self.config.max_age
         ):
             return True
         if self._weights(transcript):
             return False
-        image_was_lost = any(not (point.views or self._is_over(point)) for point in self.points)
+        image_was_lost = any(not (point.moments or self._is_over(point)) for point in self.points)
         return image_was_lost or any(
             not transcript.speech or since <= spoken for since in self._rising.values()
         )
@@ -90,7 +88,7 @@ class Timeline:
         total = sum(weights[point] for point in best)
         return [
             replace(
-                point.best_view(is_over=self._is_over(point)),
+                point.best_moment(is_over=self._is_over(point)),
                 held=(point.start, point.end),
                 prior=weights[point] / total,
                 uses_up=(point, *(p for p in self.points if _is_before(p, point))),
@@ -137,7 +135,7 @@ class Timeline:
             for point in self.points
             if not (point.is_used and self._is_over(point))
         }
-        lost = max((weight for point, weight in weights.items() if not point.views), default=0)
+        lost = max((weight for point, weight in weights.items() if not point.moments), default=0)
         return {point: weight for point, weight in weights.items() if weight > lost}
 
 

@@ -26,10 +26,8 @@ class DetrAndOwlProposer:
 
     def __init__(self, config: DetectorConfig, runtime: Runtime) -> None:
         self.name, self._runtime = f"{config.model} + {config.second_model}", runtime
-        self.detr, self.owl = (
-            DetrProposer(config, runtime),
-            OwlProposer(config.second_model, runtime),
-        )
+        self.detr = DetrProposer(config, runtime)
+        self.owl = OwlProposer(config.second_model, runtime)
         self.traits = self.detr.traits
 
     def look(self, scene: Scene) -> Opinions:
@@ -39,9 +37,7 @@ class DetrAndOwlProposer:
 
     def propose(self, seen: Opinions, mention: Mention) -> Objects:
         """Hold the boxes of both models against the nouns."""
-        by_detr, by_owl = (
-            self.detr.boxes(seen.proposals, mention),
-            self.owl.boxes(seen.regions, mention),
-        )
+        by_detr = self.detr.boxes(seen.proposals, mention)
+        by_owl = self.owl.boxes(seen.regions, mention)
         objects = distinct_objects(Objects.merged([by_detr, by_owl]))
         return named_where_confirmed(self.detr.with_similarity(objects, mention), mention)

@@ -1,7 +1,5 @@
 """From a pretrained detector's many boxes to one for each object."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from cape_model.core.geometry import (
@@ -13,7 +11,9 @@ from cape_model.core.geometry import (
 from cape_model.core.objects import Objects
 from cape_model.core.utterance import Mention
 
+# Set, not fitted: caps that bound the time, and lie above the lengths of `ranking.shortlist`.
 _BOXES, _OBJECTS = 200, 80
+_AS_GOOD = 0.99  # The noun may itself be the best household thing, and then ties but for rounding.
 
 
 def distinct_objects(boxes: Objects) -> Objects:
@@ -32,11 +32,6 @@ def distinct_objects(boxes: Objects) -> Objects:
 
 
 def named_where_confirmed(objects: Objects, mention: Mention) -> Objects:
-    """Label with the noun what OWL sees as that, more than as any other household thing.
-
-    DETR's own name for the noun stays: a mug is a cup to it.
-    """
-    is_confirmed = objects.column("open_noun") > 0.99 * objects.column("open_objectness")
-    is_confirmed &= ~(objects.column("noun") > 0.5)
-    labels = zip(objects.labels, is_confirmed, strict=True)
-    return replace(objects, labels=[mention.english if sure else seen for seen, sure in labels])
+    """Label with the noun what OWL sees as that, more than as any other household thing."""
+    is_best = objects.column("open_noun") > _AS_GOOD * objects.column("open_objectness")
+    return objects.called(mention.english, where=is_best)

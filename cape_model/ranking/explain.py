@@ -1,10 +1,36 @@
-"""What each cue contributed to an answer."""
+"""An answer as text for a terminal, and what each cue contributed to it."""
 
 from typing import Any
 
-from cape_model.core.answer import Answer
+from cape_model.core.answer import Answer, Referent
 
 _ROWS = 5
+
+
+def describe(answer: Answer) -> str:
+    """Put an answer in a line or two."""
+    text = answer.status.name.lower()
+    if best := answer.referent:
+        box = [round(edge) for edge in best.box]
+        text += f": {best.label} at {box}, confidence {best.confidence:.2f}"
+        if best.position:
+            x, y, z = best.position
+            text += f"\n  x {x:.3f} m right, y {y:.3f} m down, z {z:.3f} m forward"
+    lines = [text, answer.detail, answer.question and f"ask: {answer.question}"]
+    if len(answer.referents) > 1:
+        lines += map(_summary, answer.referents)
+    elif not best:  # A place, or a thing that was only mentioned.
+        lines += [_summary(one) for one in answer.referents if one.candidate or one.position]
+    return "\n  ".join(filter(None, lines))
+
+
+def _summary(referent: Referent) -> str:
+    text = f"{referent.role} {referent.kind}: {referent.status.name.lower()}"
+    if referent.candidate:
+        return f"{text} at {[round(edge) for edge in referent.candidate.box]}"
+    if referent.position:
+        return f"{text} at {[round(axis, 2) for axis in referent.position]}"
+    return text
 
 
 def explanation(answer: Answer) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """The default ranker: the pair weighs the objects, CAPE picks, and the belief says how surely."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 import torch
 from scipy.special import expit
 
-from cape_model.config import UNSCORED, Config
+from cape_model.config import UNSCORED, Config, Strategy
 from cape_model.config.constants import Constants
 from cape_model.core.belief import Belief
 from cape_model.core.geometry import Array
@@ -40,47 +39,52 @@ class PairRanker:
 
     def rank(self, scene: Scene, objects: Objects, mention: Mention) -> Belief:
         """Weigh the objects."""
-        config, weights, strategy = self._config, self._pair.fit.belief, self._config.strategy
+        strategy = self._config.strategy
         if strategy not in UNSCORED and not wording_for(self._scorer, mention):
             strategy = "both_lines"
         if not len(objects):
             return Belief(objects, np.empty(0), {}, strategy, self._is_calibrated)
 
-        own = added_log_odds(objects)
-        added = sum(own.values(), np.zeros(len(objects)))
-        by_line, log_odds, contributions = self._networks(objects)
-        if "own_name" in own and not contributions:  # They could only say what COCO often boxes.
+        evidence = added_log_odds(objects)
+        by_line, log_odds, by_clue = self._networks(objects)
+        if "own_name" in evidence and not by_clue:  # They could only say what COCO often boxes.
             log_odds = fusion.even_odds(len(objects))
             by_line = np.c_[log_odds, log_odds]
-        lists = line_lists(by_line + added[:, None], log_odds + added, config.detector.running)
+        added = sum(evidence.values(), np.zeros(len(objects)))
+        lists = line_lists(
+            by_line + added[:, None], log_odds + added, self._config.detector.running
+        )
+
         if strategy not in UNSCORED and self._scorer:
             objects = scored(self._scorer, scene.image, objects, contenders(lists), mention)
-            terms = fusion.siglip_terms(objects)
-            own["description"] = (
-                fusion.weighed(terms, weights)
-                if terms
-                else fusion.unfitted_evidence(objects.columns["score"], kind_of(self._scorer))
-            )
+            evidence["description"] = self._by_description(objects)
+        pick = self._pick(strategy, lists, scene, objects)
 
-        # Another scorer keeps its own scale, and is trusted alone as little as the fitted one is.
+        chances = gathered(objects, fusion.chances(log_odds + sum(evidence.values())), pick)
+        by_chance = np.argsort(-chances, kind="stable")
+        order = [pick, *by_chance[by_chance != pick]]
+        reported = self._labelled(self._with_scores(objects, lists, by_clue), mention)
+        belief = Belief(reported, chances, by_clue | evidence, strategy, self._is_calibrated)
+        return belief[order]
+
+    def _by_description(self, objects: Objects) -> Array:
+        """Turn the scorer's scores into log-odds."""
+        if terms := fusion.siglip_terms(objects):
+            return fusion.weighed(terms, self._pair.fit.belief)
+        return fusion.unfitted_evidence(objects.columns["score"], kind_of(self._scorer))
+
+    def _pick(self, strategy: Strategy, lists: Confidences, scene: Scene, objects: Objects) -> int:
+        """Return the row that the ensemble chooses."""
         fitted = self._pair.fit.ensemble
+        # Another scorer keeps its own scale, and is trusted alone as little as the fitted one is.
         borrowed = fitted.get("siglip", Constants()).model_copy(update={"weight": 1.0})
-        constants = constants_for(config.scorer, fitted.get(kind_of(self._scorer), borrowed))
+        constants = constants_for(self._config.scorer, fitted.get(kind_of(self._scorer), borrowed))
         scores, relative = objects.column("score"), objects.xyxy / (scene.size * 2)
         pick = choose(
             strategy, lists, relative, lambda rows: scores[list(rows)].tolist(), constants
         )
         assert pick
-        chances = gathered(objects, fusion.chances(log_odds + sum(own.values())), pick.row)
-        rest = np.argsort(-chances, kind="stable")
-        order = [pick.row, *rest[rest != pick.row]]
-        return Belief(
-            self._reported(objects, lists, contributions, mention)[order],
-            chances[order],
-            {name: values[order] for name, values in (contributions | own).items()},
-            strategy,
-            self._is_calibrated,
-        )
+        return pick.row
 
     def _networks(self, objects: Objects) -> tuple[Array, Array, dict[str, Array]]:
         """Return each line's log-odds, both together, and what is lost without each clue."""
@@ -102,27 +106,28 @@ class PairRanker:
         lost = {clue: together[0] - rest for clue, rest in zip(given, together[1:], strict=True)}
         return by_line[0], together[0], lost
 
-    def _reported(
-        self, objects: Objects, lists: Confidences, gained: Mapping[str, Array], mention: Mention
+    def _with_scores(
+        self, objects: Objects, lists: Confidences, by_clue: Mapping[str, Array]
     ) -> Objects:
-        """Add the columns that an answer reports, and the noun as a label where it is confirmed."""
-        kind = kind_of(self._scorer)
+        """Add the columns that an answer reports."""
         fit = ("noun", "open_noun") if objects.is_named else ("objectness", "open_objectness")
         score = objects.column("score")
         objects = objects.with_columns(
             detector_score=objects.best_of(*fit),
-            scorer_score=expit(score) if kind == "siglip" else score,
+            scorer_score=expit(score) if kind_of(self._scorer) == "siglip" else score,
         )
-        if "pointing" in gained:
-            h2f, w2f = (np.nan_to_num(lists[line], nan=-1) for line in LINES)
-            lines = np.where(h2f >= w2f, Line.H2F, Line.W2F)
-            lines[(h2f == h2f.max()) & (w2f == w2f.max()) & (np.minimum(h2f, w2f) >= 0)] = Line.BOTH
-            objects = objects.with_columns(line=lines, pointing_score=expit(gained["pointing"]))
+        if "pointing" not in by_clue:
+            return objects
+        h2f, w2f = (np.nan_to_num(lists[line], nan=-1) for line in LINES)
+        lines = np.where(h2f >= w2f, Line.H2F, Line.W2F)
+        lines[(h2f == h2f.max()) & (w2f == w2f.max()) & (np.minimum(h2f, w2f) >= 0)] = Line.BOTH
+        return objects.with_columns(line=lines, pointing_score=expit(by_clue["pointing"]))
+
+    def _labelled(self, objects: Objects, mention: Mention) -> Objects:
+        """Label with the noun what the scorer confirms."""
+        kind, noun = kind_of(self._scorer), mention.english or mention.noun
         by_name = objects.column("name_score" if kind == "siglip" else "score")
-        is_confirmed = (by_name > _CONFIRMED.get(kind, np.inf)) & ~(objects.column("noun") > 0.5)
-        noun = mention.english or mention.noun
-        labels = zip(objects.labels, is_confirmed & bool(noun), strict=True)
-        return replace(objects, labels=[noun if sure else seen for seen, sure in labels])
+        return objects.called(noun, where=by_name > _CONFIRMED.get(kind, np.inf))
 
 
 @torch.inference_mode()

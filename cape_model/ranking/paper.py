@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cape_model.config import UNSCORED, Config
+from cape_model.config import UNSCORED, Config, Strategy
 from cape_model.config.constants import Constants
 from cape_model.core.belief import Belief
 from cape_model.core.geometry import SAME_OBJECT_IOU, one_box_an_object, pairwise_iou
@@ -15,7 +15,7 @@ from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.models.pair.inputs import added_log_odds
 from cape_model.models.pair.store import shipped_fit
-from cape_model.ranking.ensemble import choose, listed, mean_of_lines
+from cape_model.ranking.ensemble import Confidences, Entry, choose, listed, mean_of_lines
 from cape_model.ranking.scoring import constants_for, kind_of, wording_for
 
 
@@ -45,19 +45,10 @@ class PaperRanker:
         fitted = shipped_fit().ensemble.get(kind_of(self._scorer), Constants())
         constants = constants_for(self._config.scorer, fitted)
         pick = choose(strategy, lists, objects.xyxy / (scene.size * 2), score, constants)
-        others = [Line.BOTH] if strategy == "both_lines" else LINES
-        rest = sorted(
-            (e for line in others for e in listed(lists, line)), key=lambda e: -e.confidence
-        )
-        entries = [pick, *rest] if pick else []
-        entries = [entries[n] for n in one_box_an_object(objects.xyxy[[e.row for e in entries]])]
+        entries = _in_order(pick, lists, objects, strategy) if pick else []
 
-        lines = np.where(np.isnan(h2f), Line.W2F, Line.H2F)
-        firsts = objects.xyxy[[entry.row for line in LINES for entry in listed(lists, line)[:1]]]
-        if pick and (pairwise_iou(objects.xyxy[pick.row], firsts) >= SAME_OBJECT_IOU).sum() == 2:
-            lines[pick.row] = Line.BOTH
         reported = objects.with_columns(
-            line=lines * bool(scene.gesture),
+            line=_lines(pick, lists, objects) * bool(scene.gesture),
             detector_score=objects.best_of("h2f", "w2f"),
             scorer_score=scores,
         )
@@ -65,3 +56,20 @@ class PaperRanker:
         chances = np.array([entry.confidence for entry in entries])
         contributions = {name: values[rows] for name, values in own.items()}
         return Belief(reported[rows], chances, contributions, strategy, is_calibrated=False)
+
+
+def _in_order(pick: Entry, lists: Confidences, objects: Objects, strategy: Strategy) -> list[Entry]:
+    """Return one entry for each object: the pick, then the others by their confidence."""
+    lines = [Line.BOTH] if strategy == "both_lines" else LINES
+    others = [entry for line in lines for entry in listed(lists, line)]
+    entries = [pick, *sorted(others, key=lambda entry: -entry.confidence)]
+    return [entries[n] for n in one_box_an_object(objects.xyxy[[entry.row for entry in entries]])]
+
+
+def _lines(pick: Entry | None, lists: Confidences, objects: Objects) -> np.ndarray:
+    """Name the line whose list each box is in. The pick has both if it heads both lists."""
+    lines = np.where(np.isnan(lists[Line.H2F]), Line.W2F, Line.H2F)
+    firsts = objects.xyxy[[entry.row for line in LINES for entry in listed(lists, line)[:1]]]
+    if pick and (pairwise_iou(objects.xyxy[pick.row], firsts) >= SAME_OBJECT_IOU).sum() == 2:
+        lines[pick.row] = Line.BOTH
+    return lines

@@ -16,11 +16,17 @@ def shortlist(objects: Objects, gesture: Gesture | None, length: int = LENGTH) -
     """Take in turn the surest objects along the point, and the surest anywhere."""
     objects = objects[np.argsort(-objects.sureness, kind="stable")]
     objects = objects[one_box_an_object(objects.xyxy)]
-    turn = np.arange(len(objects), dtype=float)
+    turn = np.arange(len(objects))
     if gesture:
-        centres, is_along = box_centres(objects.xyxy), turn < 0
-        for origin in map(gesture.origin, LINES):
-            aim = np.subtract(gesture.fingertip, origin)
-            is_along |= angle_between(centres - origin, aim) < _CONE
+        is_along = _is_along(objects, gesture)
         turn[is_along] = np.arange(is_along.sum())
     return objects[np.sort(np.argsort(turn, kind="stable")[:length])]
+
+
+def _is_along(objects: Objects, gesture: Gesture) -> np.ndarray:
+    centres = box_centres(objects.xyxy)
+    angles = [
+        angle_between(centres - origin, np.subtract(gesture.fingertip, origin))
+        for origin in map(gesture.origin, LINES)
+    ]
+    return np.less(angles, _CONE).any(axis=0)

@@ -4,7 +4,6 @@ import heapq
 import itertools
 import logging
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -13,21 +12,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import zstandard
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from cape_model.core.errors import CapeError, first_line, suggestion
-from cape_model.core.limits import MAX_MESSAGE_MEGABYTES
+from cape_model.recording.bag_files import BagFiles, unpacked_message
 from cape_model.recording.camera import IMAGE_TYPES, is_depth, is_sixteen_bit_grey
 from cape_model.recording.clock import Clock
-from cape_model.recording.storage import STORAGE_BY_MAGIC, Entry, Storage
+from cape_model.recording.storage import Entry
 from cape_model.recording.transcripts import DEFINITIONS, TRANSCRIPT_TYPES
 from cape_model.recording.typestore import typestore_with_our_messages
 
 _log = logging.getLogger(__name__)
 
-_STORAGE_NAME = re.compile(r"\.(mcap|db3|bag)(\.zstd|\.active)?$", re.IGNORECASE)
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _OUR_PICTURES = ("referent_overlay", "referent_mask", "heatmap_h2f", "heatmap_w2f")
 _NAMED_DEPTH = re.compile(r"depth(?![_-]?cam)|range|distance", re.IGNORECASE)
 _NAMED_INFRARED = re.compile(
@@ -37,11 +33,6 @@ _GREY = ("infrared", "unclear")
 
 REPLAY_START = "/replay_start"
 """In a bag that replay wrote, one message at the start of the recording, which may be time 0."""
-
-
-def is_bag(path: Path) -> bool:
-    """Tell a bag from a photo or a video, by its name."""
-    return path.is_dir() or path.name == "metadata.yaml" or bool(_STORAGE_NAME.search(path.name))
 
 
 @dataclass(frozen=True)
@@ -61,7 +52,7 @@ class Record:
     def cdr(self) -> bytes:
         """Return the message as ROS 2 sends it."""
         if self.bag.encodings[self.topic] == "cdr":
-            return _unpacked(self.data)
+            return unpacked_message(self.data)
         return bytes(self.bag.typestore.ros1_to_cdr(self.data, self.bag.topics[self.topic]))
 
 
@@ -70,9 +61,8 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._unpacked: tempfile.TemporaryDirectory[str] | None = None
-        self._storages = list(self._open_all(_storage_files(path)))
-        contents = [storage.contents for storage in self._storages]
+        self._files = BagFiles(path)
+        contents = [storage.contents for storage in self._files.storages]
         self.counts = +sum((part.counts for part in contents), Counter[str]())
         self.topics = {t: kind for p in contents for t, kind in p.types.items() if t in self.counts}
         self.encodings = {t: encoding for p in contents for t, encoding in p.encodings.items()}
@@ -111,10 +101,12 @@ class Bag:
 
     def _entries(self, topics: Collection[str]) -> Iterator[Entry]:
         if self._has_runs:
-            parts = (storage.entries(self.topics, as_written=True) for storage in self._storages)
+            parts = (
+                storage.entries(self.topics, as_written=True) for storage in self._files.storages
+            )
             runs = self.clock.one_after_another(itertools.chain.from_iterable(parts))
             return (entry for entry in runs if entry.topic in topics)
-        streams = [storage.entries(topics) for storage in self._storages]
+        streams = [storage.entries(topics) for storage in self._files.storages]
         merged = heapq.merge(*streams, key=lambda entry: entry.time)
         return (entry._replace(time=self.clock.mended(entry.time)) for entry in merged)
 
@@ -135,7 +127,7 @@ class Bag:
                 store.register({name: t for name, t in types.items() if name not in store.types})
             if self.encodings[topic] == "ros1":
                 return store.deserialize_ros1(data, kind)
-            return store.deserialize_cdr(_unpacked(data), kind)
+            return store.deserialize_cdr(unpacked_message(data), kind)
         except Exception as error:  # The generated readers raise whatever the bytes lead them to.
             raise CapeError(f"a message on {topic} is no {kind}: {first_line(error)}") from error
 
@@ -217,71 +209,3 @@ class Bag:
             option = f"--{setting.replace('_', '-')}, or {setting} in the configuration"
             raise CapeError(f"{self.path}: {role} topics {', '.join(found)}; choose with {option}")
         return found[0] if found else None
-
-    def _open_all(self, files: list[Path]) -> Iterator[Storage]:
-        """A part that cannot be read at all, as the last one after a power loss, is left out."""
-        failures = []
-        for file in files:
-            try:
-                yield self._open(file)
-            except CapeError as error:
-                failures.append(error)
-        if len(failures) == len(files):
-            raise failures[0]
-        for failure in failures:
-            _log.warning("Leaving out %s", failure)
-
-    def _open(self, file: Path) -> Storage:
-        readable = self._unpack(file) if _head(file).startswith(_ZSTD_MAGIC) else file
-        for magic, storage in STORAGE_BY_MAGIC.items():
-            if _head(readable).startswith(magic):
-                return storage(readable, file)
-        cause = "not an mcap, sqlite3 or ROS 1 bag file" if _head(readable) else "the file is empty"
-        raise CapeError(f"{file}: {cause}")
-
-    def _unpack(self, file: Path) -> Path:
-        self._unpacked = self._unpacked or tempfile.TemporaryDirectory(prefix="cape-bag-")
-        unpacked = Path(self._unpacked.name, file.stem)
-        try:
-            with file.open("rb") as source, unpacked.open("wb") as target:
-                zstandard.ZstdDecompressor().copy_stream(source, target)
-        except zstandard.ZstdError as error:
-            raise CapeError(f"{file}: {first_line(error)}") from error
-        return unpacked
-
-
-def _unpacked(data: bytes) -> bytes:
-    """Undo the compression of a single message, if it has any."""
-    if data[:4] != _ZSTD_MAGIC:
-        return bytes(data)
-    unpacked = bytearray()
-    try:
-        for part in zstandard.ZstdDecompressor().read_to_iter(data):
-            unpacked += part
-            if len(unpacked) > MAX_MESSAGE_MEGABYTES * 10**6:
-                raise CapeError(f"it unpacks to over the limit of {MAX_MESSAGE_MEGABYTES} MB")
-    except zstandard.ZstdError as error:
-        raise CapeError(first_line(error)) from error
-    return bytes(unpacked)
-
-
-def _head(file: Path) -> bytes:
-    with file.open("rb") as opened:
-        return opened.read(16)
-
-
-def _storage_files(path: Path) -> list[Path]:
-    if not path.exists():
-        raise CapeError(f"{path}: no such file or folder")
-    folder = path.parent if path.name == "metadata.yaml" else path
-    if not folder.is_dir():
-        return [path]
-    files = [f for f in folder.iterdir() if f.is_file() and _STORAGE_NAME.search(f.name)]
-    files.sort(key=lambda file: (len(file.name), file.name))  # "bag_10" comes after "bag_9".
-    # `ros2 bag play` leaves an unpacked copy beside a compressed file; macOS leaves "._" files.
-    files = [f for f in files if f.with_suffix("") not in files and not f.name.startswith("._")]
-    if not files:
-        inner = sorted({f.parent.name for f in folder.glob("*/*") if _STORAGE_NAME.search(f.name)})
-        hint = f"; did you mean {folder / inner[0]}?" if inner else ""
-        raise CapeError(f"{path}: not a bag: it holds no .mcap, .db3 or .bag file{hint}")
-    return files

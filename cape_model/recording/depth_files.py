@@ -80,7 +80,7 @@ def read_depth_view(
 ) -> DepthView:
     """Read both for a photo of this size, or raise `CapeError`."""
     intrinsics = read_camera(camera, image_size, rectified=rectified)
-    return DepthView(read_depth(depth, unit), intrinsics, image_size).checked()
+    return DepthView(read_depth(depth, unit), intrinsics, image_size).if_it_fits()
 
 
 def read_depth(path: Path, unit: float = MILLIMETRE) -> Array:

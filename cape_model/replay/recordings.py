@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from cape_model.core.errors import CapeError
 from cape_model.pipeline.mute import MUTE_TOPIC
-from cape_model.recording.bag import Bag, is_bag
+from cape_model.recording.bag import Bag
+from cape_model.recording.bag_files import is_bag
 from cape_model.recording.camera import IMAGE_TYPES, UnstampedImage
 from cape_model.recording.depth import CAMERA_INFO_TYPES, camera_info_topic_of
 from cape_model.recording.transforms import own_topic, transform_topics

@@ -3,7 +3,7 @@
 import heapq
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -53,6 +53,17 @@ class Trial:
     export: Path | None
 
 
+@dataclass(frozen=True)
+class _Source:
+    """A recording that is open, and whose answers come as they are asked for."""
+
+    answers: Iterable[player.Replayed]
+    start: float
+    bag: Bag | None
+    labels: list[Label]
+    resolver: Resolver | None = None
+
+
 def score_trial(
     trial: Trial,
     settings: Config,
@@ -60,63 +71,77 @@ def score_trial(
     progress: Progress = lambda events, *_: events,
 ) -> tuple[list[Case], list[str]]:
     """Return the cases, and the labels that match no transcript."""
-    bag, known, named = trial.bag, trial.labels, trial.topics
-    output, export = trial.output, trial.export
-    resolver, opened = None, None
-    if trial.is_recorded:
-        opened = Bag(bag)
-        start = opened.start / 1e9
-        answers = list(
-            recorded_answers(
-                opened, named, with_frames=bool(trial.with_pictures or export or output)
-            )
-        )
-    else:
-        recording = open_recording(
-            bag, named, with_tf=bool(settings.target_frame or settings.space.fixed_frame)
-        )
-        if "transcript" not in recording.roles and not known:
-            raise CapeError(f"{bag}: holds no transcripts; give their times and text with --labels")
-        if isinstance(recording, BagRecording):
-            # The camera's name says whether its pictures are rectified.
-            opened, settings = recording.bag, override(settings, {"image_topic": recording.camera})
-            if "transcript" not in recording.roles:
-                known = fit_to_frames(known, opened, recording.camera)
-        start, resolver = recording.start, resolver_for(settings)
-
     cases, scores, heard = [], [], []
-    frames = Export(export, bag.resolve().stem) if export else None
     with ExitStack() as stack:
-        if resolver:  # It may have been loaded for a recording with another camera.
-            stack.callback(setattr, resolver, "config", resolver.config)
-            resolver.config = override(resolver.config, {"image_topic": settings.image_topic})
-        sinks: list[AnswerBag | Export] = [frames] if frames else []
-        if output:
-            sinks.append(stack.enter_context(closing(AnswerBag(output, start))))
-        for replayed in _play(recording, resolver, known, progress) if resolver else answers:
+        if trial.is_recorded:
+            source = _recorded(trial)
+        else:
+            source = stack.enter_context(_replayed(trial, settings, resolver_for, progress))
+        export = Export(trial.export, trial.bag.resolve().stem) if trial.export else None
+        sinks: list[AnswerBag | Export] = [export] if export else []
+        if trial.output:
+            sinks.append(stack.enter_context(closing(AnswerBag(trial.output, source.start))))
+        for replayed in source.answers:
             for sink in sinks:
                 sink.add(replayed)
-            case, score = _case(replayed, start, resolver, with_picture=trial.with_pictures)
+            case, score = _case(replayed, source, with_picture=trial.with_pictures)
             cases.append(case)
             scores.append(score)
-            heard.append((replayed.request.transcript.time - start, replayed.answer.sentence))
+            heard.append(
+                (replayed.request.transcript.time - source.start, replayed.answer.sentence)
+            )
 
-    known = fit_to_transcripts(known, opened, heard) if opened else known
-    matched = match_labels(known, heard)
+    labels = fit_to_transcripts(source.labels, source.bag, heard) if source.bag else source.labels
+    matched = match_labels(labels, heard)
     _check_labels([(label, cases[index].answer.image_size) for index, label in matched.items()])
-    cases = [
-        _labelled(c, matched[i], scores[i]) if i in matched else c for i, c in enumerate(cases)
-    ]
-    if frames:
-        frames.finish(cases, matched)
-    unmatched = [
-        f"{label.where} ({label.time:g} s)" for label in known if label not in matched.values()
-    ]
-    if unmatched:
+    for index, label in matched.items():
+        cases[index] = _labelled(cases[index], label, scores[index])
+    if export:
+        export.finish(cases, matched)
+    unmatched = [label for label in labels if label not in matched.values()]
+    return cases, _reported(unmatched, heard)
+
+
+def _recorded(trial: Trial) -> _Source:
+    bag, with_frames = Bag(trial.bag), bool(trial.with_pictures or trial.export or trial.output)
+    answers = list(recorded_answers(bag, trial.topics, with_frames=with_frames))
+    return _Source(answers, bag.start / 1e9, bag, trial.labels)
+
+
+@contextmanager
+def _replayed(
+    trial: Trial, settings: Config, resolver_for: Callable[[Config], Resolver], progress: Progress
+) -> Iterator[_Source]:
+    with_tf = bool(settings.target_frame or settings.space.fixed_frame)
+    recording = open_recording(trial.bag, trial.topics, with_tf=with_tf)
+    bag, labels = None, trial.labels
+    if "transcript" not in recording.roles and not labels:
+        remedy = "give their times and text with --labels"
+        raise CapeError(f"{trial.bag}: holds no transcripts; {remedy}")
+    if isinstance(recording, BagRecording):
+        # The camera's name says whether its pictures are rectified.
+        bag, settings = recording.bag, override(settings, {"image_topic": recording.camera})
+        if "transcript" not in recording.roles:
+            labels = fit_to_frames(labels, bag, recording.camera)
+
+    resolver = resolver_for(settings)
+    as_loaded = resolver.config  # Perhaps for a recording with another camera.
+    resolver.config = override(as_loaded, {"image_topic": settings.image_topic})
+    try:
+        answers = _play(recording, resolver, labels, progress)
+        yield _Source(answers, recording.start, bag, labels, resolver)
+    finally:
+        resolver.config = as_loaded
+
+
+def _reported(unmatched: Sequence[Label], heard: Sequence[tuple[float, str]]) -> list[str]:
+    """Warn of the labels that match no transcript, and return their places."""
+    places = [f"{label.where} ({label.time:g} s)" for label in unmatched]
+    if places:
         span = f"from {heard[0][0]:.1f} to {heard[-1][0]:.1f} s" if heard else "nowhere"
         text = "%d labels match no transcript, and those lie %s; the first is %s"
-        _log.warning(text, len(unmatched), span, unmatched[0])
-    return cases, unmatched
+        _log.warning(text, len(places), span, places[0])
+    return places
 
 
 def _play(
@@ -126,14 +151,15 @@ def _play(
     if "transcript" not in recording.roles:
         _log.info("The recording has no transcripts, so the labels stand in for them")
         events = heapq.merge(events, as_transcripts(labels, recording.start), key=lambda e: e.time)
-    return player.replay(events, resolver, with_depth="depth" in recording.roles)
+    yield from player.replay(events, resolver, with_depth="depth" in recording.roles)
 
 
 def _case(
-    replayed: player.Replayed, start: float, resolver: Resolver | None, *, with_picture: bool
+    replayed: player.Replayed, source: _Source, *, with_picture: bool
 ) -> tuple[Case, float | None]:
     """Keep what scoring needs and let the frame go, so that memory does not grow with the bag."""
     moment, answer = replayed.request.moment, replayed.answer
+    start, resolver = source.start, source.resolver
     image = moment.frame.pixels() if moment and answer.image_size else None
     case = Case(
         name=f"{replayed.request.transcript.time - start:.2f} s",

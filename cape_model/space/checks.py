@@ -44,9 +44,8 @@ def checked_scene(scene: Scene, space: SpaceConfig, objects: Objects | None = No
     try:
         view = checked(view, scene.image, scene.gesture, space)
         if objects is not None:
-            check_things(
-                objects, view, check_person(scene.gesture, view) if scene.gesture else None
-            )
+            reach = check_person(scene.gesture, view) if scene.gesture else None
+            check_things(objects, view, reach)
     except CapeError as error:
         return replace(scene, depth=None, ray=None, depth_lack=str(error))
     ray = pointing_ray(scene.gesture, view) if scene.gesture else None
@@ -59,7 +58,7 @@ def checked(
     """Return the view, or raise `CapeError` with the reason why no position may come from it."""
     if view.is_checked:
         return view
-    _check_calibration(view.checked())
+    _check_calibration(view.if_it_fits())
     if not space.depth_is_aligned and EdgeFit(view.metres, image).is_better_elsewhere():
         raise CapeError(
             "the depth is not aligned with the colour image, as its edges lie beside the picture's:"

@@ -66,9 +66,8 @@ def load_segmenter(config: Config, downloads: Downloads = "if_missing") -> Segme
 
 def outline_of(mask: Mask) -> tuple[Point, ...]:
     """Return a polygon within a pixel of the edge of a mask's largest part."""
-    contours = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[
-        0
-    ]
+    pixels = mask.astype(np.uint8)
+    contours, _ = cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if not contours:
         return ()
     corners = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 1.0, True)[:, 0] + 0.5

@@ -4,7 +4,7 @@ import numpy as np
 
 from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Array
-from cape_model.space.planes import depth_noise, largest_plane
+from cape_model.space.planes import Plane, depth_noise, largest_plane
 
 _LEAST_UPWARD = 0.3  # Of the surface's normal, in an upright picture. A wall has less.
 _LEAST_STEEP = 0.15  # The sine of the angle at which it is seen. Flatter, a pixel is a long way.
@@ -33,14 +33,7 @@ def stood_on_surface(box: Array, view: DepthView) -> Array:
         return unknown
     foot = to_foot * surface.offset / (-surface.normal @ to_foot)
 
-    def is_surface(across: tuple[float, float], down: tuple[float, float]) -> bool:
-        heights = surface.heights(view.points_at(_grid(box, across, down)))
-        is_on_it = np.abs(heights) < 3 * depth_noise(foot[2])
-        return bool(is_on_it.sum() > _MOST_AROUND * np.isfinite(heights).sum())
-
-    # A hand that holds it shows under it, and the top of a thing in front does not go on beside it.
-    is_beside = is_surface((-0.3, -0.05), (0.6, 1)) and is_surface((1.05, 1.3), (0.6, 1))
-    if not (is_beside and is_surface((0.2, 0.8), (1.02, 1.2))):
+    if not _shows_around(surface, box, view, tolerance=3 * depth_noise(foot[2])):
         return unknown
 
     # It is between standing upright at its front edge, and lying flat.
@@ -58,3 +51,17 @@ def stood_on_surface(box: Array, view: DepthView) -> Array:
     breadths = depth * per_metre
     spreads = np.hypot(np.abs(to_middle) * spread, [*0.1 * breadths, 0])
     return np.array([to_middle * depth, [*breadths, deepest - upright], spreads])
+
+
+def _shows_around(surface: Plane, box: Array, view: DepthView, *, tolerance: Array) -> bool:
+    """Say whether the surface is what shows to the left of a box, to its right, and under it.
+
+    A hand that holds it shows under it, and the top of a thing in front does not go on beside it.
+    """
+
+    def shows(across: tuple[float, float], down: tuple[float, float]) -> bool:
+        heights = surface.heights(view.points_at(_grid(box, across, down)))
+        return bool((np.abs(heights) < tolerance).sum() > _MOST_AROUND * np.isfinite(heights).sum())
+
+    is_beside = shows((-0.3, -0.05), (0.6, 1)) and shows((1.05, 1.3), (0.6, 1))
+    return is_beside and shows((0.2, 0.8), (1.02, 1.2))

@@ -19,7 +19,7 @@ _LEARNING_RATE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Spot:
+class TurnedBox:
     """A turned box in a frame, and how like the thing it looks, from 0 to 1."""
 
     centre: Array
@@ -29,9 +29,9 @@ class Spot:
     worst_part: float = 0.0
 
     @staticmethod
-    def of(box: Box) -> "Spot":
+    def of(box: Box) -> "TurnedBox":
         """Take an upright box."""
-        return Spot(np.array(box.centre), np.maximum(np.subtract(box[2:], box[:2]), 4.0))
+        return TurnedBox(np.array(box.centre), np.maximum(np.subtract(box[2:], box[:2]), 4.0))
 
     @property
     def box(self) -> Box:
@@ -40,17 +40,17 @@ class Spot:
         half = np.hypot(self.size * cos, self.size[::-1] * sin) / 2
         return Box(*(self.centre - half).tolist(), *(self.centre + half).tolist())
 
-    def apart(self, other: "Spot") -> float:
+    def apart(self, other: "TurnedBox") -> float:
         """Return the distance of the centres, in this spot's widths and heights."""
         return float(np.linalg.norm((other.centre - self.centre) / self.size))
 
-    def warped(self, homography: Array) -> "Spot":
+    def warped(self, homography: Array) -> "TurnedBox":
         """Return where the camera's motion takes it."""
         cos, sin = np.cos(self.angle), np.sin(self.angle)
         centre, *ends = warp(self.centre + np.array([[0, 0], [cos, sin], [-sin, cos]]), homography)
         across, down = ends - centre
         stretch = np.linalg.norm([across, down], axis=1).clip(0.5, 2)
-        return Spot(centre, self.size * stretch, float(np.arctan2(across[1], across[0])))
+        return TurnedBox(centre, self.size * stretch, float(np.arctan2(across[1], across[0])))
 
 
 class Appearance:
@@ -59,18 +59,20 @@ class Appearance:
     Each is compared in nine overlapping parts, so that what a hand leaves clear still counts.
     """
 
-    def __init__(self, picture: Picture, spot: Spot) -> None:
+    def __init__(self, picture: Picture, spot: TurnedBox) -> None:
         shape = _SIDE * spot.size / np.sqrt(spot.size.prod())
         self._shape = 4 * np.round(shape.clip(12, 48) / 4).astype(int)
         self._first = self._patch(picture, spot, np.zeros(2, int))[0]
         self._recent = self._first
 
-    def learn(self, picture: Picture, spot: Spot) -> None:
+    def learn(self, picture: Picture, spot: TurnedBox) -> None:
         """Take in a view of the thing that nothing covers."""
         patch = self._patch(picture, spot, np.zeros(2, int))[0]
         self._recent = self._recent + _LEARNING_RATE * (patch - self._recent)
 
-    def near(self, picture: Picture, spot: Spot, reach: float, count: int = 1) -> list[Spot]:
+    def near(
+        self, picture: Picture, spot: TurnedBox, reach: float, count: int = 1
+    ) -> list[TurnedBox]:
         """Return the best matches within `reach` of the spot's size, best first."""
         patch, to_frame = self._patch(picture, spot, np.ceil(reach * self._shape).astype(int))
         parts = _part_scores(patch, self._recent)
@@ -85,12 +87,12 @@ class Appearance:
             for y, x in _peaks(scores, count)
         ]
 
-    def fitted(self, picture: Picture, spot: Spot) -> Spot:
+    def fitted(self, picture: Picture, spot: TurnedBox) -> TurnedBox:
         """Try a match a little larger, smaller and turned, and against the first template."""
         tries = [replace(spot, size=spot.size * factor) for factor in (0.95, 1.05)]
         tries += [replace(spot, angle=spot.angle + turn) for turn in (-0.09, 0.09)]
 
-        def likeness(other: Spot) -> float:
+        def likeness(other: TurnedBox) -> float:
             patch = self._patch(picture, other, np.zeros(2, int))[0]
             scores = [_similarity(patch, template) for template in (self._first, self._recent)]
             return float(np.mean(scores))
@@ -98,7 +100,7 @@ class Appearance:
         best = max(tries, key=likeness)
         return best if likeness(best) > likeness(spot) + 0.005 else spot
 
-    def anywhere(self, picture: Picture, spot: Spot, count: int) -> list[Spot]:
+    def anywhere(self, picture: Picture, spot: TurnedBox, count: int) -> list[TurnedBox]:
         """Return the best matches of this size in the whole frame, best first."""
         steps = np.maximum(2 * spot.size / self._shape, 2.0)
         shape = np.maximum(np.round(spot.size / steps), 3).astype(int)
@@ -116,7 +118,7 @@ class Appearance:
         found = [self.near(picture, guess, 0.15)[0] for guess in rough]
         return sorted(found, key=lambda match: -match.likeness)
 
-    def _patch(self, picture: Picture, spot: Spot, margin: Array) -> tuple[Array, Array]:
+    def _patch(self, picture: Picture, spot: TurnedBox, margin: Array) -> tuple[Array, Array]:
         """Cut out a spot at the template's scale. Also return the map back to the frame."""
         cos, sin = np.cos(spot.angle), np.sin(spot.angle)
         steps = spot.size / self._shape

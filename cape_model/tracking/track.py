@@ -135,30 +135,31 @@ class Track:
             self._anchor = self._anchor.moved_to(box, self._pose)
         is_due = self.image.stamp - self._measured_at >= _DEPTH_INTERVAL or not self._anchor
         if self._depth and is_clear and is_due:
-            self._measured_at = self.image.stamp
-            try:
-                view = self._depth.choose(self.image, None).view(pixels, None)
-                if not self._was_placed:  # Its size may be why.
-                    check_things(
-                        Objects(np.array([box]), [self._label], {"objectness": np.ones(1)}), view
-                    )
-            except CapeError as error:
-                self._lack, self._anchor = str(error), None
-                return
-            found = locate(Objects(np.array([box]), [""]), view)
-            assert found.positions is not None and found.position_stddevs is not None
-            self._lack = NO_DEPTH_ON_IT
-            if np.isfinite(position := found.positions[0]).all():
-                spread = found.position_stddevs[0]
-                self._anchor = Anchor.of(
-                    view.intrinsics, self._size, box, position, spread, self._pose
-                )
+            self._measure(self._depth, box, pixels)
+
+    def _measure(self, depth: DepthStream, box: Box, pixels: Pixels) -> None:
+        """Anchor the box anew, by this frame's depth."""
+        self._measured_at = self.image.stamp
+        thing = Objects(np.array([box]), [self._label], {"objectness": np.ones(1)})
+        try:
+            view = depth.choose(self.image, None).view(pixels, None)
+            if not self._was_placed:  # Its size may be why.
+                check_things(thing, view)
+        except CapeError as error:
+            self._lack, self._anchor = str(error), None
+            return
+        found = locate(thing, view)
+        assert found.positions is not None and found.position_stddevs is not None
+        position, spread = found.positions[0], found.position_stddevs[0]
+        self._lack = NO_DEPTH_ON_IT
+        if np.isfinite(position).all():
+            self._anchor = Anchor.of(view.intrinsics, self._size, box, position, spread, self._pose)
 
     def _anchor_at(self, candidate: Candidate) -> None:
         if self._depth and candidate.position:
             measured = np.array(candidate.position), np.array(candidate.position_stddev)
             with suppress(CapeError):
-                camera = self._depth.intrinsics()
+                camera = self._depth.views.intrinsics()
                 self._anchor = Anchor.of(camera, self._size, candidate.box, *measured, self._pose)
 
     def _report(self, found: Sighting, anchor: Anchor | None, image: Frame) -> TrackUpdate:

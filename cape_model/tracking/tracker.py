@@ -8,7 +8,7 @@ import numpy as np
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels
 from cape_model.space.camera_motion import Picture, flow_between, match_between, warp
-from cape_model.tracking.appearance import Appearance, Spot
+from cape_model.tracking.appearance import Appearance, TurnedBox
 
 # Likenesses.
 _SEEN = 0.6  # Where the thing is expected.
@@ -62,21 +62,21 @@ class _Memory:
     """The last frame in which the thing was clearly seen."""
 
     picture: Picture
-    spot: Spot
-    rivals: tuple[Spot, ...]
+    spot: TurnedBox
+    rivals: tuple[TurnedBox, ...]
 
 
 class Tracker:
     """Takes frames of one size. A look-alike, or rival, is followed too, so as not to take it."""
 
     def __init__(self, image: Pixels, box: Box, time: float) -> None:
-        self._picture, self._spot = Picture(image), Spot.of(box)
-        self._looks = Appearance(self._picture, self._spot)
+        self._picture, self._spot = Picture(image), TurnedBox.of(box)
+        self._appearance = Appearance(self._picture, self._spot)
         self._velocity = np.zeros(2)  # Pixels a second, apart from the camera's motion.
         self._time = self._seen_at = self._expected_at = self._surveyed_at = time
         self._is_adrift = False  # The frame no longer tells where the thing would be.
-        self._rivals: list[Spot] = []
-        self._note_rivals(self._looks.anywhere(self._picture, self._spot, _MAX_RIVALS))
+        self._rivals: list[TurnedBox] = []
+        self._note_rivals(self._appearance.anywhere(self._picture, self._spot, _MAX_RIVALS))
         self._remember()
 
     def update(self, image: Pixels, time: float, odometry: Odometry | None = None) -> Sighting:
@@ -134,7 +134,7 @@ class Tracker:
         if box is None:
             self._is_adrift = True
             return
-        spot, memory = Spot.of(box), self._memory
+        spot, memory = TurnedBox.of(box), self._memory
         if self._is_adrift:
             self._spot, self._rivals, self._known = memory.spot, list(memory.rivals), np.eye(3)
         scale = np.sqrt(box.area / self._spot.box.area)
@@ -146,29 +146,29 @@ class Tracker:
         """One that is hidden, or that the thing is passing, stays where it was."""
         for index, rival in enumerate(self._rivals[:_FOLLOWED_RIVALS]):
             if self._is_in_view(rival) and 1 < self._spot.apart(rival) < 4:
-                match = self._looks.near(self._picture, rival, 0.35)[0]
+                match = self._appearance.near(self._picture, rival, 0.35)[0]
                 is_there = match.likeness >= _SEEN and self._spot.apart(match) > 2 * _SAME
                 self._rivals[index] = match if is_there else replace(rival, likeness=0.0)
 
-    def _search(self, *, was_seen: bool) -> Spot | None:
+    def _search(self, *, was_seen: bool) -> TurnedBox | None:
         expected = self._spot
 
-        def worth(match: Spot) -> float:
+        def worth(match: TurnedBox) -> float:
             """Above 0 for a match that may be taken."""
             apart = expected.apart(match)
             if self._is_rival(match):  # It may be passing in front of one.
                 return match.likeness - _FOUND - 0.1 if was_seen and apart < _SAME else -1.0
             return match.likeness - _SEEN - (_FOUND - _SEEN) * min(apart / _REACH, 1)
 
-        best = max(self._looks.near(self._picture, expected, _REACH, 4), key=worth)
+        best = max(self._appearance.near(self._picture, expected, _REACH, 4), key=worth)
         if worth(best) > 0:
             return best
         if not was_seen and self._time - self._surveyed_at < _SEARCH:
             return None
         self._surveyed_at = self._time
-        return self._elsewhere(self._looks.anywhere(self._picture, expected, _MAX_RIVALS))
+        return self._elsewhere(self._appearance.anywhere(self._picture, expected, _MAX_RIVALS))
 
-    def _elsewhere(self, matches: list[Spot]) -> Spot | None:
+    def _elsewhere(self, matches: list[TurnedBox]) -> TurnedBox | None:
         """Take a far match only if it is new, and no look-alike could have gone there."""
         matches = [match for match in matches if match.likeness >= _SEEN]
         new = [match for match in matches if not self._is_rival(match)]
@@ -182,7 +182,7 @@ class Tracker:
         )
         return new[0] if len(new) == 1 and are_all_there else None
 
-    def _accept(self, found: Spot, still: Spot, elapsed: float) -> Sighting:
+    def _accept(self, found: TurnedBox, still: TurnedBox, elapsed: float) -> Sighting:
         step = found.centre - still.centre
         velocity = (self._velocity + step / elapsed) / 2 if elapsed else np.zeros(2)
         is_moving = np.linalg.norm(velocity / found.size) > 0.15
@@ -190,13 +190,15 @@ class Tracker:
         # A thing that is carried turns, and gets a new background in the corners of its box.
         is_carried = np.linalg.norm(velocity / found.size) > 0.5
         is_clear = found.likeness >= _FOUND and found.worst_part >= _CLEAR * (1 - is_carried / 2)
-        self._spot = self._looks.fitted(self._picture, found) if is_clear or is_carried else found
+        self._spot = (
+            self._appearance.fitted(self._picture, found) if is_clear or is_carried else found
+        )
         self._seen_at = self._expected_at = self._time
         if self._time - self._surveyed_at >= _SURVEY:
             self._surveyed_at = self._time
-            self._note_rivals(self._looks.anywhere(self._picture, self._spot, _MAX_RIVALS))
+            self._note_rivals(self._appearance.anywhere(self._picture, self._spot, _MAX_RIVALS))
         if is_clear:
-            self._looks.learn(self._picture, self._spot)
+            self._appearance.learn(self._picture, self._spot)
             self._remember()
         box = self._spot.box.clipped(self._picture.size)
         return Sighting(State.SEEN, box, found.likeness, bool(is_clear))
@@ -219,17 +221,17 @@ class Tracker:
         self._memory = _Memory(self._picture, self._spot, tuple(self._rivals))
         self._known = np.eye(3)  # From the remembered frame to this one.
 
-    def _note_rivals(self, matches: list[Spot]) -> None:
+    def _note_rivals(self, matches: list[TurnedBox]) -> None:
         fresh = [m for m in matches if m.likeness >= _SEEN and self._spot.apart(m) > 2 * _SAME]
         older = [r for r in self._rivals if all(r.apart(m) > 2 * _SAME for m in fresh)]
         self._rivals = sorted(fresh + older, key=self._spot.apart)[:_MAX_RIVALS]
 
-    def _is_rival(self, match: Spot) -> bool:
+    def _is_rival(self, match: TurnedBox) -> bool:
         return any(rival.apart(match) < _SAME for rival in self._rivals)
 
-    def _is_in_view(self, spot: Spot) -> bool:
+    def _is_in_view(self, spot: TurnedBox) -> bool:
         return bool(((spot.centre > 0) & (spot.centre < self._picture.size)).all())
 
-    def _was_in_view(self, spot: Spot) -> bool:
+    def _was_in_view(self, spot: TurnedBox) -> bool:
         corners = warp(np.reshape(spot.box, (2, 2)), np.linalg.inv(self._known))
         return bool(((corners >= 0) & (corners <= self._picture.size)).all())

@@ -160,9 +160,8 @@ def _loader(
 ) -> DataLoader[Any]:
     def draws() -> Iterator[list[int]]:
         for batch in range(steps.start * schedule.accumulation, steps.stop * schedule.accumulation):
-            first = (
-                batch * accelerator.num_processes + accelerator.process_index
-            ) * schedule.batch_size
+            own_batch = batch * accelerator.num_processes + accelerator.process_index
+            first = own_batch * schedule.batch_size
             yield list(range(first, first + schedule.batch_size))
 
     dataset = _Draws(task, schedule.seed)

@@ -7,7 +7,7 @@ from typing import Any
 from cape_model.config import override, read_settings
 from cape_model.core.errors import CapeError
 from cape_model.core.yaml_files import parse_yaml
-from cape_model.training.dbnet.run import DBNetRecipe
+from cape_model.training.dbnet.recipe import DBNetRecipe
 from cape_model.training.pair.recipe import PairRecipe
 from cape_model.training.paper.run import DualRecipe
 

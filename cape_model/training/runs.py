@@ -47,10 +47,8 @@ def check_folder(run: Path, kind: str, identity: dict[str, Any]) -> bool:
         return True
     stored = checkpoint.read_description(run, kind).get("training", {})
     for name, value in identity.items():
-        if (
-            stored.get(name, value) != value
-            and name.removeprefix("schedule.") not in _FREE_TO_CHANGE
-        ):
+        is_free = name.removeprefix("schedule.") in _FREE_TO_CHANGE
+        if stored.get(name, value) != value and not is_free:
             change = "other data" if name == "data" else f"{name} {stored[name]}, not {value}"
             raise CapeError(f"{run}: holds a run with {change}; choose another --output")
     return False

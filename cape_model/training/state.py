@@ -18,12 +18,8 @@ class TrainingState:
         self, weights: dict[str, Tensor], optimizers: list[Optimizer], decay: float, folder: Path
     ) -> None:
         self.step = 0
-        self._weights, self._optimizers, self._decay, self._folder = (
-            weights,
-            optimizers,
-            decay,
-            folder,
-        )
+        self._weights, self._optimizers = weights, optimizers
+        self._decay, self._folder = decay, folder
         self._average = {name: tensor.clone() for name, tensor in weights.items()}
 
     def advance(self) -> None:

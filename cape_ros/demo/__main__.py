@@ -13,11 +13,12 @@ import rclpy
 from PIL import Image
 from rclpy.signals import SignalHandlerOptions
 
-from cape_model.cli.resolve import describe
 from cape_model.config import load_config, named_topics, override
 from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image
-from cape_model.recording.bag import Bag, is_bag
+from cape_model.ranking.explain import describe
+from cape_model.recording.bag import Bag
+from cape_model.recording.bag_files import is_bag
 from cape_model.recording.camera import Frame
 from cape_model.recording.messages import answer_from
 from cape_ros import conversion
@@ -44,10 +45,8 @@ def main() -> None:
 
 def _run(arguments: argparse.Namespace) -> None:
     # Relative topics in a namespace of its own keep the demo apart from anything else running.
-    namespace, inputs = (
-        f"demo_{os.getpid()}",
-        {"image_topic": "image", "transcript_topic": "speech"},
-    )
+    namespace = f"demo_{os.getpid()}"
+    inputs = {"image_topic": "image", "transcript_topic": "speech"}
     given = load_config(arguments.config)
     config = override(given, inputs)
     play = _player(arguments.input, arguments.sentence, named_topics(given))

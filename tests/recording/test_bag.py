@@ -128,7 +128,7 @@ def test_our_answers_are_read_from_a_humble_bag_which_holds_no_definitions(tmp_p
 
 
 def test_a_compressed_message_that_is_damaged_or_huge_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("cape_model.recording.bag.MAX_MESSAGE_MEGABYTES", 1)
+    monkeypatch.setattr("cape_model.recording.bag_files.MAX_MESSAGE_MEGABYTES", 1)
     huge = zstandard.compress(bytes(2 * 10**6))
     messages = [(0, "/speech", TEXT, huge), (1, "/speech", TEXT, huge[:4] + b"\xff" * 20)]
     records = Bag(write_bag(tmp_path / "bag", messages)).records(["/speech"])

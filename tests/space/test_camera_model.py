@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from cape_model import CapeError, Config, Intrinsics
 from cape_model.config import override
-from cape_model.moments.depth_stream import DepthStream, camera_model
+from cape_model.moments.depth_stream import DepthStream
+from cape_model.moments.depth_views import camera_model
 from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import Frame
 from cape_model.recording.transforms import TransformTree

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from cape_model.training.dbnet.labels import Label, LabelRules, label_pairs, meteor
-from cape_model.training.dbnet.run import group_losses
+from cape_model.training.dbnet.task import group_losses
 
 IGNORED, YES, NO, REST = Label
 

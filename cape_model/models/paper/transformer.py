@@ -17,9 +17,8 @@ def sine_positions(valid: Tensor, width: int) -> Tensor:
     halves = []
     for axis in (1, 2):
         steps = valid.cumsum(axis, dtype=torch.float32)
-        phases = (2 * math.pi * steps / (steps.amax(axis, keepdim=True) + 1e-6))[
-            ..., None
-        ] / periods
+        angles = 2 * math.pi * steps / (steps.amax(axis, keepdim=True) + 1e-6)
+        phases = angles[..., None] / periods
         halves.append(torch.stack([phases.sin(), phases.cos()], dim=-1).flatten(-2))
     return torch.cat(halves, dim=-1).flatten(1, 2)
 

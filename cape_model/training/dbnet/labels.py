@@ -65,10 +65,8 @@ def label_pairs(
     """Return (regions, phrases) labels: for the image's own phrases, then for the `others`."""
     overlaps = np.column_stack([pairwise_iou(regions_xyxy, b).max(axis=1) for b in truth.values()])
     similarities = np.array([[meteor(p, own) for p in [*truth, *others]] for own in truth])
-    is_touched, is_similar = (
-        overlaps >= rules.negative_iou,
-        similarities >= rules.ambiguous_similarity,
-    )
+    is_touched = overlaps >= rules.negative_iou
+    is_similar = similarities >= rules.ambiguous_similarity
     labels = np.full((len(regions_xyxy), len(truth) + len(others)), Label.REST, dtype=np.int64)
     own = labels[:, : len(truth)]
     own[:] = np.where(overlaps <= rules.negative_iou, Label.NEGATIVE, Label.IGNORED)

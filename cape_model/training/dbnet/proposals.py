@@ -46,10 +46,8 @@ class RegionProposer:
         boxes, scores = first.boxes_xyxy, first.probabilities.sum(axis=1)
         if owl:
             second = owl.look(image)
-            boxes, scores = (
-                np.vstack([boxes, second.boxes_xyxy]),
-                np.append(scores, second.thing_fit),
-            )
+            boxes = np.vstack([boxes, second.boxes_xyxy])
+            scores = np.append(scores, second.thing_fit)
         return boxes[np.argsort(-scores, kind="stable")[: self._config.count]]
 
     def for_photos(self, photos: Sequence[Path], file: Path | None) -> list[Array]:

@@ -2,9 +2,11 @@
 
 import copy
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +18,7 @@ from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image, size_of
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
-from cape_model.core.utterance import Mention
+from cape_model.core.utterance import Mention, Utterance
 from cape_model.cues.colours import COLOURS
 from cape_model.datasets.gestures import fitted_shapes, jittered
 from cape_model.datasets.manifest import Reference, read_manifest
@@ -55,27 +57,12 @@ def tune_pair(
         raise CapeError(f"{manifest}: no row asks for a thing that the detectors see")
 
     model = Fused(pair.networks, pair.fit.belief)
-    teacher, given = copy.deepcopy(model), batch_of(example for copies in own for example in copies)
-    asked, other = batch_of(copies[0] for copies in own), batch_of(rehearsed)
-    before = _count_right(model, asked)
-    optimizer = torch.optim.Adam(model.parameters(), recipe.tuning.learning_rate)
-    steps = recipe.schedule.max_steps or recipe.tuning.steps
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, steps)
-    for _ in trange(steps, desc="Tuning", mininterval=5):
-        new, old = (
-            b.at(torch.randint(len(b.case), (n,)))
-            for b, n in ((given, _BATCH), (other, 3 * _BATCH))
-        )
-        optimizer.zero_grad()
-        (model.loss(new) + recipe.tuning.remembering * _drift(model, teacher, old)).backward()
-        optimizer.step()
-        schedule.step()
-    _log.info(
-        "Of the %d references it had %d right, and has %d",
-        len(own),
-        before,
-        _count_right(model, asked),
-    )
+    as_given = batch_of(copies[0] for copies in own)
+    before = _count_right(model, as_given)
+    _tune(model, batch_of(chain.from_iterable(own)), batch_of(rehearsed), recipe)
+    after = _count_right(model, as_given)
+    _log.info("Of the %d references it had %d right, and has %d", len(own), before, after)
+
     fit = pair.fit.model_copy(update={"belief": pair.fit.belief | model.belief()})
     return FittedPair(model.networks, fit), {
         "fitted_on": f"{len(own)} rows of {manifest.name}, from {start or 'the shipped pair'}",
@@ -83,47 +70,65 @@ def tune_pair(
     }
 
 
+def _tune(model: Fused, own: Batch, rehearsed: Batch, recipe: PairRecipe) -> None:
+    teacher, steps = copy.deepcopy(model), recipe.schedule.max_steps or recipe.tuning.steps
+    optimizer = torch.optim.Adam(model.parameters(), recipe.tuning.learning_rate)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, steps)
+    for _ in trange(steps, desc="Tuning", mininterval=5):
+        new = own.at(torch.randint(len(own.case), (_BATCH,)))
+        old = rehearsed.at(torch.randint(len(rehearsed.case), (3 * _BATCH,)))
+        optimizer.zero_grad()
+        (model.loss(new) + recipe.tuning.remembering * _drift(model, teacher, old)).backward()
+        optimizer.step()
+        schedule.step()
+
+
 def _examples(
     references: Sequence[Reference], rehearsals: int, runtime: Runtime, random: np.random.Generator
 ) -> tuple[list[list[Example]], list[Example]]:
+    """Return the copies of each reference that can be learnt, and the made-up requests."""
     config, own, rehearsed = Config(), [], list[Example]()
     proposer = load_detectors(config.detector, runtime)
     parser, aims = load_parser(config), Aims(fitted_shapes(random), random)
+    sentences_a_photo = max(rehearsals // len(references) // _GESTURES_A_SENTENCE, 1)
     with closing(GestureEstimator(config)) as estimator:
         for row in tqdm(references, "Looking", mininterval=5):
             image = read_image(row.image)
-            seen = cached_look(proposer, config.detector, image)
-            scene, anything = (
-                Scene(image, row.gesture or estimator.estimate(image)),
-                proposer.propose(seen, Mention()),
-            )
-            for _ in range(
-                max(rehearsals // len(references) // _GESTURES_A_SENTENCE, 1) * bool(anything)
-            ):
-                other = _any_sentence(anything, random)
-                rehearsed += _rehearsals(scene, proposer.propose(seen, other), other, aims, random)
-            said = parser.parse(row.sentence)
-            if said.refusal or not (mention := said.target):
-                _log.warning("%s: left out, as the sentence asks for no object", row.where)
-                continue
-            proposed = proposer.propose(seen, mention)
-            first = example_of(scene, proposed, mention, row.true_box)
-            if row.true_box and not first.is_right.any():
-                _log.warning("%s: left out, as the detectors have no box there", row.where)
-                continue
-            # Whoever points at a thing and names it would point in the same way without the name.
-            forms = [
-                (proposed, mention),
-                *[(anything, Mention())] * bool(scene.gesture and row.box),
-            ]
-            noisy = [
-                replace(scene, gesture=scene.gesture and jittered(scene.gesture, _NOISE, random))
-                for _ in range(_COPIES)
-            ]
-            own.append(
-                [first, *(example_of(s, *form, row.true_box) for s in noisy for form in forms)]
-            )
+            propose = partial(proposer.propose, cached_look(proposer, config.detector, image))
+            scene = Scene(image, row.gesture or estimator.estimate(image))
+            anything = propose(Mention())
+            for _ in range(sentences_a_photo if len(anything) else 0):
+                mention = _any_sentence(anything, random)
+                rehearsed += _rehearsals(scene, propose(mention), mention, aims, random)
+            if copies := _copies(row, scene, parser.parse(row.sentence), propose, random):
+                own.append(copies)
     return own, rehearsed
+
+
+def _copies(
+    row: Reference,
+    scene: Scene,
+    said: Utterance,
+    propose: Callable[[Mention], Objects],
+    random: np.random.Generator,
+) -> list[Example]:
+    """Return a reference as it was given, then with noise. Nothing if it cannot be learnt."""
+    if said.refusal or not (mention := said.target):
+        _log.warning("%s: left out, as the sentence asks for no object", row.where)
+        return []
+    forms = [(propose(mention), mention)]
+    as_given = example_of(scene, *forms[0], row.true_box)
+    if row.true_box and not as_given.is_right.any():
+        _log.warning("%s: left out, as the detectors have no box there", row.where)
+        return []
+    # Whoever points at a thing and names it would point in the same way without the name.
+    if scene.gesture and row.box:
+        forms.append((propose(Mention()), Mention()))
+    copies = [as_given]
+    for _ in range(_COPIES):
+        noisy = replace(scene, gesture=scene.gesture and jittered(scene.gesture, _NOISE, random))
+        copies += [example_of(noisy, *form, row.true_box) for form in forms]
+    return copies
 
 
 def _any_sentence(objects: Objects, random: np.random.Generator) -> Mention:

@@ -181,9 +181,8 @@ def _new_network(recipe: DualRecipe, report_folder: Path | None) -> tuple[CapeNe
     report = load_starting_weights(network, recipe.start_from)
     if report_folder:
         path = report_folder / "starting_weights.txt"
-        lines = [f"not filled: {n}\n" for n in report.unfilled] + [
-            f"unused: {n}\n" for n in report.unused
-        ]
+        lines = [f"not filled: {name}\n" for name in report.unfilled]
+        lines += [f"unused: {name}\n" for name in report.unused]
         write_atomically(path, "".join(lines).encode())
         modules = Counter(name.partition(".")[0] for name in report.unfilled)
         listed = ", ".join(f"{module} ({count})" for module, count in modules.items())
