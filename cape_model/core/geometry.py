@@ -11,7 +11,7 @@ Triple = tuple[float, float, float]
 Size = tuple[int, int]
 """Width, height."""
 
-SAME_OBJECT_IOU = 0.5
+SAME_OBJECT_IOU = 0.5  # The field's usual threshold for a right box, from PASCAL VOC.
 
 
 class Ray(NamedTuple):

@@ -10,13 +10,15 @@ from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 
+# All ranges here are set, not fitted. The pair was fitted on the shares that they give.
 # From and to, in degrees of hue. Neighbours overlap, as people's names for them do.
 _HUES = {
     "red": (335, 15), "orange": (12, 42), "yellow": (38, 70), "green": (65, 175),
     "blue": (175, 262), "purple": (255, 320), "pink": (300, 15), "brown": (5, 50),
 }  # fmt: skip
 COLOURS = (*_HUES, "black", "white", "grey")
-_SAMPLES = 16
+_SAMPLES = 16  # Pixels along each side of a box.
+_RIM = 0.15  # The share of a box, at each edge, that is left out as mostly background.
 
 
 class Colour:
@@ -36,7 +38,7 @@ def colour_shares(image: Pixels, xyxy: Array, colours: list[str]) -> Array:
     """Return the (boxes, colours) shares of each box's middle."""
     if not len(xyxy):
         return np.empty((0, len(colours)))
-    margins = (xyxy[:, 2:] - xyxy[:, :2]) * 0.15
+    margins = (xyxy[:, 2:] - xyxy[:, :2]) * _RIM
     middles = [crop(image, Box(*box)) for box in xyxy + np.hstack([margins, -margins])]
     sampled = [cv2.resize(m, (_SAMPLES,) * 2, interpolation=cv2.INTER_NEAREST) for m in middles]
     pixels = np.reshape(sampled, (len(xyxy), -1, 3)).astype(np.float32) / 255

@@ -10,6 +10,7 @@ from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 
+# Set, not fitted. The pair was fitted with it, so a change means making it again.
 _INSIDE = 0.8  # The share of a box that another must cover to contain it.
 
 

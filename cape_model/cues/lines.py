@@ -15,13 +15,13 @@ from cape_model.core.keypoints import LINES, Gesture, Line
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.gesture.heatmaps import SIGMA, exits, ray_heat
+from cape_model.gesture.heatmaps import SHORT_SIDE, SIGMA, exits, ray_heat
 
 Measure = Callable[[Gesture, Array, Size], Array | float]
 
-_GRID = (np.arange(6) + 0.5) / 6
-_HEATMAP_SHORT_SIDE = 800
-_CHEST = 0.7  # Reaches below the eye.
+# These are set, not fitted. The pair was fitted with them, so a change means making it again.
+_GRID = (np.arange(6) + 0.5) / 6  # Where along each side of a box the heatmap is sampled.
+_CHEST = 0.7  # Reaches from the eye down to the chest.
 
 
 @dataclass
@@ -80,7 +80,7 @@ def _heat(line: Line, gesture: Gesture, xyxy: Array, size: Size) -> Array:
     """The mean of the paper's heatmap in each box."""
     left, top, right, bottom = xyxy.T[..., None, None]
     x, y = left + (right - left) * _GRID, top + (bottom - top) * _GRID[:, None]
-    sigma = SIGMA * min(size) / _HEATMAP_SHORT_SIDE
+    sigma = SIGMA * min(size) / SHORT_SIDE
     return ray_heat(gesture.origin(line), gesture.fingertip, x, y, sigma).mean(axis=(1, 2))
 
 

@@ -8,9 +8,11 @@ from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.cues.colours import COLOURS, colour_shares
 
+# These are set, not fitted. They choose the words of a question, and change no chance.
 _PLAIN = {"objectness": 0.7, "open_objectness": 0.15}  # The scores from which a label can be said.
-_MAIN_COLOUR, _TRACE = 0.35, 0.15
-_CLEARLY_BIGGER = 2.0
+_MAIN_COLOUR, _TRACE = 0.35, 0.15  # A colour's least share of its object, and its most of another.
+_CLEARLY_BIGGER = 2.0  # The ratio of two areas from which one is "the big one".
+_CLEARLY_ABOVE = 2.0  # How much further apart in height than sideways "top" and "bottom" are.
 _SIDES = {2: ("left", "right"), 3: ("left", "middle", "right")}
 
 
@@ -41,6 +43,6 @@ def ways_to_tell_apart(scene: Scene, options: Objects) -> list[list[Mention]]:
     areas, (x, y) = box_areas(options.xyxy), box_centres(options.xyxy).T
     if count == 2 and areas.max() > _CLEARLY_BIGGER * areas.min():
         ways.append(ordered(areas, "small", "big"))
-    if count == 2 and np.ptp(y) > 2 * np.ptp(x):
+    if count == 2 and np.ptp(y) > _CLEARLY_ABOVE * np.ptp(x):
         ways.append(ordered(y, "top", "bottom"))
     return [*ways, ordered(x, *_SIDES[count])]

@@ -14,7 +14,8 @@ from cape_model.gesture.body import ELBOW, EYE, KNUCKLE, SHOULDER, WRIST, Body
 from cape_model.gesture.classifier import Classifier
 from cape_model.gesture.landmarks import Landmarker
 
-MIN_VISIBILITY = 0.5
+MIN_VISIBILITY = 0.5  # Of a wrist, by the pose model: likelier seen than hidden.
+_SLACK = 1.0  # Log-odds by which a real hand may beat `clearest_hand`. Set, not fitted.
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def find_arms(
     for side, body in visible_arms(landmarker.bodies(image, config.max_people)):
         posture = features.posture_features(body.pixels, body.metres, body.visibility)
         at_best = np.r_[posture, features.clearest_hand(body, size)]
-        is_worth_a_look = expit(classifier.log_odds(at_best) + 1) >= config.threshold
+        is_worth_a_look = expit(classifier.log_odds(at_best) + _SLACK) >= config.threshold
         hand = landmarker.hand(image, body) if is_worth_a_look else None
         log_odds = classifier.log_odds(np.r_[posture, features.hand_features(body, hand, size)])
         wrist = body.pixels[WRIST]

@@ -11,8 +11,12 @@ from cape_model.core.keypoints import Side
 EYE, EAR, SHOULDER, ELBOW, WRIST, KNUCKLE, HIP, KNEE = range(0, 16, 2)
 OTHER_SIDE = np.arange(16) ^ 1
 
+# These are set, not fitted.
 _MAX_LEAN = 115.0  # Degrees from upright. Someone in bed may point; nobody does on their head.
 _EYE_HEIGHT = (0.1, 0.8)  # Arm lengths above the shoulders, along the trunk.
+_FINGER_OUT = 0.15  # By how much more of `finger_reaches` an index finger stands out.
+_SAME_PERSON = 0.35  # Arm lengths within which a second body lies on the first.
+_ARM_BY_SHOULDERS = 1.3  # An adult's arm, to the wrist, in widths of the shoulders.
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Hand:
     def has_finger_out(self) -> bool:
         """The index finger reaches clearly further than any other."""
         index, *others = finger_reaches(self.metres)
-        return bool(index - max(others) > 0.15)
+        return bool(index - max(others) > _FINGER_OUT)
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ class Body:
 
     def repeats(self, other: "Body") -> bool:
         """Say whether this is only what was left of `other` after it was painted out."""
-        near = 0.35 * other.arm_length
+        near = _SAME_PERSON * other.arm_length
         trunk = np.linspace(other.middle(EYE), other.middle(HIP), 6)
         if np.linalg.norm(trunk - self.middle(EYE), axis=1).min() < near:
             return True
@@ -92,4 +96,4 @@ def arm_lengths(pixels: Array) -> Array:
     shoulders, hips = pixels[..., SHOULDER : SHOULDER + 2, :], pixels[..., HIP : HIP + 2, :]
     width = np.linalg.norm(shoulders[..., 0, :] - shoulders[..., 1, :], axis=-1)
     trunk = np.linalg.norm(shoulders - hips, axis=-1).mean(axis=-1)
-    return np.maximum(np.maximum(1.3 * width, trunk), 1.0)
+    return np.maximum(np.maximum(_ARM_BY_SHOULDERS * width, trunk), 1.0)

@@ -10,7 +10,8 @@ from cape_model.gesture.arms import Arm, find_arms, log_odds_of, with_evidence
 from cape_model.gesture.classifier import Classifier, shipped
 from cape_model.gesture.landmarks import Landmarker
 
-_SAME_WRIST = 0.25  # Arm lengths.
+# These are set, not fitted.
+_SAME_WRIST = 0.25  # Arm lengths within which a photo and its mirror image show one wrist.
 _UNCONFIRMED = -2.0  # Log-odds for an arm that only one of the two looks finds.
 _CLEAR = 0.98  # From this confidence on, a second look would change nothing.
 

@@ -1,4 +1,8 @@
-"""What the point classifier reads. Mirroring an image changes none of it."""
+"""What the point classifier reads. Mirroring an image changes none of it.
+
+The scales and limits here are set, not fitted. The classifier was fitted on the features as they
+are, so a change to one needs `cape fit gesture`.
+"""
 
 import numpy as np
 
@@ -18,7 +22,7 @@ from cape_model.gesture.body import (
     finger_reaches,
 )
 
-_ARM = 0.5  # Metres.
+_ARM = 0.5  # Metres: about an adult's arm, so that lengths in 3D are in arm lengths too.
 
 
 def posture_features(pixels: Array, metres: Array, visibility: Array) -> Array:

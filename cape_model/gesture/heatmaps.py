@@ -13,7 +13,8 @@ from cape_model.core.geometry import Point, Size
 from cape_model.core.keypoints import Gesture, Line
 
 SIGMA = 25.0
-"""The ray's width, in pixels of the heatmap."""
+"""The ray's width in the paper, in pixels of a heatmap whose short side is `SHORT_SIDE`."""
+SHORT_SIDE = 800
 
 
 def ray_heat(
@@ -61,10 +62,10 @@ def _on_grid(
 
 
 def viewing_heatmap(gesture: Gesture | None, line: Line, image_size: Size) -> NDArray[np.uint8]:
-    """Return a grey picture of the ray as a network of short side 800 sees it; black for none."""
+    """Return a grey picture of the ray as a network sees it; black for none."""
     if gesture is None:
         return np.zeros(image_size[::-1], np.uint8)
-    heat = ray_heatmap(gesture, line, image_size, sigma=SIGMA * min(image_size) / 800)
+    heat = ray_heatmap(gesture, line, image_size, sigma=SIGMA * min(image_size) / SHORT_SIDE)
     return np.rint(255 * heat).astype(np.uint8)
 
 

@@ -9,9 +9,10 @@ from cape_model.core.images import Pixels, shrink, size_of
 from cape_model.gesture.body import EYE, HIP, KNUCKLE, OTHER_SIDE, SHOULDER, WRIST, Body, Hand
 from cape_model.gesture.mediapipe_models import Models
 
-_POSE_INPUT = 1280  # Up to here, shrinking would cost more than it saves.
-_HAND_INPUT = 256
-_PAINT = (128, 128, 128)
+# These are set, not fitted.
+_POSE_INPUT = 1280  # Pixels. Up to here, shrinking would cost more than it saves.
+_HAND_INPUT = 256  # Pixels along a side of the crop that the hand model gets.
+_PAINT = (128, 128, 128)  # The grey that covers a person who has been found.
 # In arm lengths: half the side of the hand crop, and how far a hand's wrist may be from the body's.
 _CROP_RADIUS = 0.45
 _MAX_WRIST_GAP = 0.2

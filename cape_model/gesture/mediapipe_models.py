@@ -18,6 +18,7 @@ class Models:
 
         # Complexity 1 is the one that the wheel holds; the others download a file.
         self._pose = pose.Pose(static_image_mode=True, model_complexity=1)
+        # Set below MediaPipe's 0.5, since a hand counts only if it lies at a body's wrist.
         self._hands = hands.Hands(
             static_image_mode=True, max_num_hands=2, min_detection_confidence=0.3
         )

@@ -12,12 +12,15 @@ import numpy as np
 from cape_model.core.geometry import Point, ramp
 from cape_model.gesture.arms import Arm, with_evidence
 
-_MEMORY = 20.0  # Seconds.
-_MIN_FRAMES = 3
+# These are set, not fitted, with the scores of `cape bench gesture` in view.
+_MEMORY = 20.0  # Seconds for which an arm's places of rest are kept.
+_MIN_FRAMES = 3  # Of rest, before an arm is held against it.
 _SETTLED = 1.5  # Seconds. Newer frames may be of a doubtful point, which must not become the rest.
 _USUAL_PERCENTILE = 30  # A place is usual if this share of the resting frames is near it.
 _STILL = 0.2  # Arm lengths within which an arm has not moved.
 _WENT_OUT, _AT_REST, _LAY_STILL = 3.0, -1.0, -3.5  # Log-odds, at most.
+# Arm lengths over which the evidence grows: of having left the rest, being back, reaching further.
+_LEFT, _BACK, _STRETCHED = (0.08, 0.2), (0.08, 0.04), (0, 0.1)
 _FORESHORTENED = 0.4  # The share of that for an arm that looks no longer: it may face the camera.
 # Seconds over which stillness comes to count: for an arm that was seen to arrive, and any other.
 _AFTER_ARRIVING, _FROM_THE_START = (8, 16), (3, 9)
@@ -59,5 +62,5 @@ class Movement:
         rests = np.array([offset for _, offset in self._rests][: max(settled, _MIN_FRAMES)])
         moved = float(np.percentile(np.linalg.norm(rests - arm.offset, axis=1), _USUAL_PERCENTILE))
         stretched = np.linalg.norm(arm.offset) - np.median(np.linalg.norm(rests, axis=1))
-        went_out = ramp(moved, 0.08, 0.2) * max(ramp(float(stretched), 0, 0.1), _FORESHORTENED)
-        return _WENT_OUT * went_out + _AT_REST * ramp(moved, 0.08, 0.04)
+        went_out = ramp(moved, *_LEFT) * max(ramp(float(stretched), *_STRETCHED), _FORESHORTENED)
+        return _WENT_OUT * went_out + _AT_REST * ramp(moved, *_BACK)

@@ -7,10 +7,12 @@ from cape_model.core.geometry import Array, Point, Ray, triple
 from cape_model.core.keypoints import Gesture
 from cape_model.gesture.aiming import Joints, fitted_aiming, unit
 
+# These are set, not fitted, from the sizes of people and rooms.
+_AROUND = 0.04  # Eye-to-fingertip lengths around a keypoint from which its depth is taken.
 _FRONT_PERCENTILE = 15  # A body part must fill this much of the pixels around its keypoint.
 # Metres. Any other length means that a depth was the background's.
 _EYE_TO_HAND, _FOREARM, _MAX_HAND = (0.2, 1.2), (0.12, 0.45), 0.25
-_HAND_BY_FOREARM = 0.6
+_HAND_BY_FOREARM = 0.6  # The length of a pointing hand, in forearms.
 _USUAL_DISTANCE = 2.0  # Metres from the fingertip to the target.
 
 
@@ -32,7 +34,7 @@ def aims_for(gesture: Gesture, view: DepthView, positions: Array) -> Array | Non
 
 def body_point(pixel: Point | None, gesture: Gesture, view: DepthView) -> Array:
     """Return where the part of the pointing person at a pixel is, or NaN."""
-    radius = np.full(2, 0.04 * gesture.reach + 1)
+    radius = np.full(2, _AROUND * gesture.reach + 1)
     if pixel is None or not len(depths := view.depths_around(pixel, radius)):
         return np.full(3, np.nan)
     depth = float(np.percentile(depths, _FRONT_PERCENTILE))

@@ -14,6 +14,7 @@ from cape_model.core.keypoints import KEYPOINTS, Gesture
 from cape_model.gesture.arms import Arm, with_evidence
 from cape_model.gesture.movement import Movement
 
+# These are set, not fitted.
 _WINDOW = 5  # Frames over which the median is taken.
 _MAX_UNSEEN = 0.5  # Seconds for which an arm may go unfound without starting anew.
 _MAX_BLACKOUT = 2.0  # Seconds after which a person who was not seen is forgotten.

@@ -10,11 +10,12 @@ from cape_model.gesture.body import Body, Hand
 from cape_model.gesture.landmarks import Landmarker
 from cape_model.gesture.mediapipe_models import Models
 
+# These are set, not fitted.
 _REFRESH = 0.45  # Seconds; under the time after which the tracker gives up an unseen arm.
 # Seconds between looks at a hand that shows no finger, which double while it stays in one place.
 # One that has just arrived is looked at again soon, since the hand model often misses a finger.
 _ARRIVED, _IDLE = 0.15, 2.0
-_STILL = 0.15  # Of a hand crop's radius.
+_STILL = 0.15  # The share of its crop's radius within which a hand has stayed in place.
 
 
 class _Crop(NamedTuple):

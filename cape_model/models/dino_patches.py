@@ -15,7 +15,7 @@ from cape_model.runtime.loading import loading, weights_digest
 from cape_model.runtime.tensors import image_tensor
 
 MODEL = "facebook/dinov2-small"
-SIDE = 112
+SIDE = 112  # Pixels: 8 by 8 patches.
 _BATCH = 8
 _LAYERS = "middle and last"  # In the middle a patch holds its texture; at the last, its kind.
 

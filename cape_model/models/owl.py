@@ -23,7 +23,7 @@ from cape_model.runtime.tensors import pixel_boxes
 
 MODEL_TYPES = ("owlvit", "owlv2")
 
-_LONGEST_INPUT = 1600
+_LONGEST_INPUT = 1600  # Pixels. Its processor shrinks further, and is slow on a larger image.
 _REMEMBERED_PHRASES = 1024
 
 

@@ -20,7 +20,7 @@ from cape_model.runtime.hub import model_file, model_source
 from cape_model.runtime.loading import loading, weights_digest
 
 _SIDE = 160  # Most crops have fewer pixels than the 224 that it was trained on.
-_MARGIN = 1.15
+_MARGIN = 1.15  # A crop's size beside its box's. Set; the belief was fitted with it.
 _BILINEAR = Image.Resampling.BILINEAR
 _WORD_TABLE = "text_model.embeddings.token_embedding.weight"
 _SAMPLE_TEXTS = ("a cup", "the blue striped pillow", "eine Tasse", "赤い本", "la bouteille de lait")

@@ -17,8 +17,10 @@ from cape_model.moments.frame_buffer import FrameBuffer
 from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import JUMP, Frame
 
+# These are set, not fitted.
 _MIN_INTERVAL = 0.09  # Seconds; the frames that are analysed come no closer either.
-_SAME_INSTANT = 10_000_000  # Nanoseconds.
+_SAME_INSTANT = 10_000_000  # Nanoseconds: under a third of a period at 30 Hz.
+_STILL_HELD = 0.02  # Seconds beyond the ends of a hold in which its depth frame may lie.
 _UNTHINNED = 12  # Frames: as many as come while the pose node works on one.
 
 
@@ -98,18 +100,14 @@ class DepthStream:
             intrinsics = self.views.intrinsics()
         except CapeError as error:
             return DepthChoice(lack=str(error))
-        close = [
-            (offset, f)
-            for offset, f in offsets
-            if abs(offset) <= self._settings().timeline.max_depth_offset
-        ]
+        limit = self._settings().timeline.max_depth_offset
+        close = [(offset, frame) for offset, frame in offsets if abs(offset) <= limit]
         if not close:
             gap = min(abs(offset) for offset, _ in offsets)
             return DepthChoice(lack=f"the nearest depth image is {gap:.1f} s from the colour image")
         start, end = held or (0, 0)
-        _, best = min(
-            close, key=lambda pair: (not start - 0.02 <= pair[0] <= end + 0.02, abs(pair[0]))
-        )
+        in_hold = [pair for pair in close if start - _STILL_HELD <= pair[0] <= end + _STILL_HELD]
+        _, best = min(in_hold or close, key=lambda pair: abs(pair[0]))
         return DepthChoice(best, read=partial(self.views.view, best, colour, intrinsics))
 
     def _forget_if_after(self, stamp: int) -> None:

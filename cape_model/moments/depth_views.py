@@ -22,6 +22,7 @@ from cape_model.space.frames import reproject
 from cape_model.space.rulers import WrongScale
 from cape_model.space.turning import turn_view
 
+# These are set, not fitted.
 _SAME_PLACE = 0.005  # Metres. No two lenses are closer.
 _CLEARLY_BETTER = 1.3  # How much better than registered depth the depth as it came must fit.
 

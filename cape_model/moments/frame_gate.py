@@ -3,6 +3,7 @@
 from cape_model.config import Settings
 from cape_model.recording.camera import Frame
 
+# These are set, not fitted.
 _EARLIEST, _LATEST = -0.1, 1.0  # Seconds from stamp to arrival that one shared clock explains.
 _JITTER = 0.9  # A frame may come this share of a period after the last.
 

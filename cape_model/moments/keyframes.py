@@ -95,7 +95,7 @@ class Keyframer:
             return True
         config = self.settings().pose
         rate = config.held_keyframe_rate if held else config.idle_keyframe_rate
-        return keyframe.time - last.time >= 0.99 / rate
+        return keyframe.time - last.time >= 0.99 / rate  # Stamps are rounded.
 
 
 def _holds(keyframe: Keyframe) -> set[float]:

@@ -10,13 +10,14 @@ from cape_model.core.images import Pixels, size_of
 from cape_model.core.keypoints import Gesture
 from cape_model.space.camera_motion import Picture, flow_between, warp
 
+# These are set, not fitted. `cape bench latency` counts the looks that they let be reused.
 _WIDTH = 240  # Averaging down to this many cells takes out the sensor's noise.
-_CHANGE = 20  # Of 255, in any colour of a cell.
-_STRAY_CELLS = 1
+_CHANGE = 20  # Of 255, in any colour, from which a cell has changed.
+_STRAY_CELLS = 1  # So many changed cells are taken for noise.
 _MAX_GAIN = 1.15  # Automatic exposure may brighten or darken the whole frame this much.
 # In eye-to-fingertip lengths: how far the pointer may sway, and how wide arm and body are.
 _SWAY, _ARM_RADIUS, _BODY_RADIUS = 0.05, 0.25, 0.6
-_TURN_DEGREES = 3.0
+_TURN_DEGREES = 3.0  # By which the line of sight may turn, and be the same aim.
 _FAN = np.radians([-12, 0, 12])  # Around the lines from the eye and the elbow, past the fingertip.
 
 

@@ -19,9 +19,10 @@ from cape_model.runtime.interruption import giving_way
 
 _log = logging.getLogger(__name__)
 
+# These are set, not fitted.
 _LOOKS = 3  # One for each of a sentence's candidate points.
 _STANDS_IN = 6.0  # Seconds for which a look's own frame may answer. TF remembers ten.
-_VERDICTS = 8  # A point is answered from one of its last two frames.
+_VERDICTS = 8  # Comparisons kept. A point is answered from one of its last two frames.
 _EARLY = 3.5  # Seconds for which the boxes of a rising arm's frame serve the point that follows.
 
 Waiting = Callable[[], Sequence[Moment] | None]

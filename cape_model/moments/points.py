@@ -10,12 +10,17 @@ from cape_model.moments.depth_stream import DepthChoice
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
 
+# These are set, not fitted.
 # Seconds over which a point grows unlikely: one that ended before the words, or began after them.
 _EARLY, _LATE = 1.0, 0.5
 _CLEAR_HOLD = 0.8  # Seconds; a shorter hold may be an arm that paused on its way.
 _DROPPING = 0.15  # Seconds at the end of a hold in which the arm may be on its way down.
 _TURNING = 0.2  # Eye-to-fingertip lengths by which a turning camera moves the eye between images.
-_SAME_DEGREES, _SAME_GAP = 6.0, 0.6
+_SAME_DEGREES, _SAME_GAP = 6.0, 0.6  # The turn and the seconds after which a hold is a new point.
+_BY_NEARNESS, _BY_OVERLAP = 0.3, 0.7  # With timed speech. A second of overlap earns all of that.
+_LEAST_TIMING = 0.02  # With no times, every recent point keeps this much, for the words to decide.
+_BRIEFEST = -0.2  # Seconds. A hold's weight rises from here, so that a single frame keeps a fifth.
+_USED_AGAIN = 0.5  # The weight of a point that is still held after a sentence has taken it.
 
 
 @dataclass(frozen=True)
@@ -96,17 +101,22 @@ class HeldPoint:
     def weight(self, transcript: Transcript, config: TimelineConfig, *, is_over: bool) -> float:
         """Return how likely, from 0 to 1, the times and the pose make it that this is meant."""
         if transcript.speech:
-            start, end = transcript.speech
-            overlap = min(self.end, end) - max(self.start, start)
-            if self.began > end or self.end < start - config.max_age:
-                return 0.0
-            timing = 0.3 * math.exp(min(overlap, 0) / _EARLY) + 0.7 * ramp(overlap, 0, 1)
+            timing = self._by_speech(*transcript.speech, config)
         else:
-            # A start far ahead is from before the clock jumped back.
-            if max(transcript.time - self.end, self.start - transcript.time) > config.max_age:
-                return 0.0
-            spoken = transcript.time - config.transcript_delay
-            early, late = max(spoken - self.end, 0), max(self.start - spoken, 0)
-            timing = max(math.exp(-early / _EARLY - (late / _LATE) ** 2), 0.02)
-        length = ramp(self.end - self.start, -0.2, _CLEAR_HOLD) if is_over else 1.0
-        return timing * length * self.gesture.confidence * (0.5 if self.is_used else 1.0)
+            timing = self._by_arrival(transcript.time, config)
+        length = ramp(self.end - self.start, _BRIEFEST, _CLEAR_HOLD) if is_over else 1.0
+        return timing * length * self.gesture.confidence * (_USED_AGAIN if self.is_used else 1.0)
+
+    def _by_speech(self, start: float, end: float, config: TimelineConfig) -> float:
+        if self.began > end or self.end < start - config.max_age:
+            return 0.0
+        overlap = min(self.end, end) - max(self.start, start)
+        return _BY_NEARNESS * math.exp(min(overlap, 0) / _EARLY) + _BY_OVERLAP * ramp(overlap, 0, 1)
+
+    def _by_arrival(self, arrival: float, config: TimelineConfig) -> float:
+        # A start far ahead is from before the clock jumped back.
+        if max(arrival - self.end, self.start - arrival) > config.max_age:
+            return 0.0
+        spoken = arrival - config.transcript_delay
+        early, late = max(spoken - self.end, 0), max(self.start - spoken, 0)
+        return max(math.exp(-early / _EARLY - (late / _LATE) ** 2), _LEAST_TIMING)

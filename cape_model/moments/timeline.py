@@ -8,11 +8,12 @@ from cape_model.moments.keyframes import Keyframe
 from cape_model.moments.points import HeldPoint, Moment
 from cape_model.recording.transcripts import Transcript
 
+# These are set, not fitted.
 _SPEECH_MEMORY = 30.0  # Seconds beyond `max_age` for which timed speech can still claim a point.
 _LOOP = 1.0  # Seconds; a keyframe that is less late than this was only overtaken.
 _FLICKER = 0.25  # Seconds for which a held arm may be missing from the keyframes.
 _RISE = 1.0  # The most seconds that an arm takes to reach its point.
-_MAX_CANDIDATES = 3
+_MAX_CANDIDATES = 3  # Points for one sentence. Each may cost a pass of the detectors.
 
 
 class Timeline:

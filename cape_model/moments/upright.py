@@ -15,11 +15,14 @@ from cape_model.moments.poses import CameraPoses
 from cape_model.recording.camera import Frame
 
 _SIDE_DIRECTIONS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])  # In the order of `SIDES`.
+
+# These are set, not fitted.
 # The share of "up" by which a side must beat the present one. A camera that looks straight down,
 # or is rolled by half a quarter, then keeps its side.
 _CLEAR_LEAD = 0.25
 _LOOKS_AT_THE_CEILING = 0.8  # The share of "up" along the view. So says a frame with x forward.
-_UPRIGHT_DEGREES = 45.0
+_UPRIGHT_DEGREES = 45.0  # Half a quarter turn: a trunk that leans more is nearer another side.
+# The seconds between two checks of TF against the people, and the lead of votes that settles it.
 _VOTE_SECONDS, _ENOUGH_VOTES = 0.5, 3
 
 

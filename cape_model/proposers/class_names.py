@@ -18,7 +18,7 @@ from cape_model.runtime.loading import loading, weights_digest
 # Cosines of all-MiniLM-L6-v2. Among the nouns of YouRefIt's training sentences, synonyms lie above
 # the first ("mug" and "cup": 0.71) and mere neighbours below it ("pillow" and "bed": 0.54).
 _SYNONYM, _SAME_NAME = 0.6, 0.85
-_TEMPERATURE = 0.05
+_TEMPERATURE = 0.05  # The gap in cosine that divides a class's weight by e. Set, not fitted.
 
 
 class Match(NamedTuple):

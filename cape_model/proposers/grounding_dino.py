@@ -20,7 +20,7 @@ from cape_model.runtime.tensors import pixel_boxes
 
 MODEL_TYPES = ("grounding-dino", "mm-grounding-dino")
 
-_LONGEST_INPUT = 1600
+_LONGEST_INPUT = 1600  # Pixels. Its processor shrinks further, and is slow on a larger image.
 
 
 class GroundingDinoProposer:

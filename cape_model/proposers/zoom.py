@@ -8,9 +8,12 @@ from cape_model.core.keypoints import Gesture
 from cape_model.models.detr import Detr, Proposals
 from cape_model.runtime.tensors import network_size
 
+# These are set, not fitted.
 _MAX_SCALE = 0.8  # Shrunk less than this, the image has no detail that the first look missed.
 _MAX_REACH = 0.2  # Of the short side. A nearer person's referents are large enough already.
-_BORDER = 0.01
+_AHEAD = 0.35  # Of the window's size: how far its centre lies beyond the fingertip.
+_BORDER = 0.01  # Of the window's width: a box this near to a side is cut by it.
+_SAME_THING = 0.3  # The IoU from which a box of the closer look replaces one of the first.
 
 
 def zoom_window(gesture: Gesture, image_size: Size, short_side: int) -> Box | None:
@@ -20,9 +23,8 @@ def zoom_window(gesture: Gesture, image_size: Size, short_side: int) -> Box | No
         return None
     extent = np.array(image_size) // 2
     ahead = gesture.sight / gesture.reach
-    corner = np.clip(
-        gesture.fingertip + (0.35 * ahead - 0.5) * extent, 0, image_size - extent
-    ).round()
+    wanted = gesture.fingertip + (_AHEAD * ahead - 0.5) * extent
+    corner = np.clip(wanted, 0, image_size - extent).round()
     return Box(*corner.tolist(), *(corner + extent).tolist())
 
 
@@ -32,12 +34,11 @@ def look_closer(detr: Detr, image: Pixels, window: Box, first: Proposals) -> Pro
     boxes = closer.boxes_xyxy + window[:2] * 2
     # A box that touches a side of the window, other than the image's own, is a part of something.
     is_inner_side = np.not_equal(window, (0, 0, *size_of(image)))
-    is_cut = (
-        (np.abs(boxes - window) < _BORDER * (window.x_max - window.x_min)) & is_inner_side
-    ).any(axis=1)
+    touches = np.abs(boxes - window) < _BORDER * (window.x_max - window.x_min)
+    is_cut = (touches & is_inner_side).any(axis=1)
     boxes, probabilities = boxes[~is_cut], closer.probabilities[~is_cut]
     is_better = probabilities.sum(axis=1) >= first.probabilities.sum(axis=1)[:, None]
-    replaced = ((pairwise_iou(first.boxes_xyxy, boxes) > 0.3) & is_better).any(axis=1)
+    replaced = ((pairwise_iou(first.boxes_xyxy, boxes) > _SAME_THING) & is_better).any(axis=1)
     return Proposals(
         np.vstack([first.boxes_xyxy[~replaced], boxes]),
         np.vstack([first.probabilities[~replaced], probabilities]),

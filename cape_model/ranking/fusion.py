@@ -14,6 +14,7 @@ from cape_model.core.objects import Objects
 CASES = ("words", "gesture", "both")
 """What a request gives. The two networks overlap more in one than another, so each has weights."""
 
+# These are set, not fitted. The weights that go with them are fitted, in the pair's `cape.json`.
 _LIMIT = 10.0  # Log-odds. The fit has seen few scores beyond this.
 _SMALL_CROP = 48**2  # Pixels. What the scorer says of fewer has a weight of its own.
 _CLIP_LOGITS = 25.0  # A CLIP score is 0.04 of CLIP's own logit.

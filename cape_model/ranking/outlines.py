@@ -10,7 +10,8 @@ from cape_model.core.geometry import Array, box_areas, shared_areas
 from cape_model.core.objects import Objects
 
 # Of two outlines, the smaller lies mostly in the larger, and is no mere part of it.
-_INSIDE, _OVERLAP = 0.8, 0.3
+_INSIDE = 0.8  # The share of the smaller box. Set, not fitted.
+_OVERLAP = 0.3  # Their IoU. Set, not fitted.
 
 
 def gathered(objects: Objects, chances: Array, pick: int) -> Array:

@@ -24,7 +24,8 @@ from cape_model.ranking.outlines import gathered
 from cape_model.ranking.scoring import constants_for, kind_of, scored, wording_for
 
 # A crop takes the scorer as long as all the rest of the ranking, so it sees only the contenders.
-_SCORED, _CONTENDER = 4, 0.02
+_SCORED = 4  # The most boxes of the joint list that it sees. Set, not fitted.
+_CONTENDER = 0.02  # The chance from which a box is in a list. Set, not fitted.
 _CONFIRMED = {"siglip": np.log(0.5), "dbnet": 0.5}  # The score of a name that is likelier than not.
 
 

@@ -7,9 +7,10 @@ from cape_model.core.keypoints import LINES, Gesture
 from cape_model.core.objects import Objects
 
 LENGTH = 32
+"""Set, not fitted. The pair was fitted on lists of up to this length."""
 FOR_AN_OWN_NAME = 64
 """With no noun and no point to go by, a fifth of things are not among the surest `LENGTH`."""
-_CONE = 20.0  # Degrees to either side of a line.
+_CONE = 20.0  # Degrees to either side of a line that count as along it. Set, not fitted.
 
 
 def shortlist(objects: Objects, gesture: Gesture | None, length: int = LENGTH) -> Objects:

@@ -16,12 +16,14 @@ from cape_model.core.images import Pixels
 
 Field = NDArray[Any]
 
-_CELLS = 160  # Along the longer side.
+# These are set, not fitted.
+_CELLS = 160  # Along the longer side of the grid on which both are compared.
 _ZOOMS = 1.07 ** np.arange(-9, 10)  # A depth camera's view is up to 1.8 times as wide or narrow.
 _REACH = 32  # Cells by which the depth is slid each way.
 _NEAR = 2  # Cells. Aligned depth is off by this much.
 _STEP = 0.01  # The share by which depth changes across a cell at a clear step.
 _CONTRAST = 10.0  # Of 255, across a cell at a clear edge.
+
 # These were chosen on the floor bag and on every second scene of the `tabletop` set. The first
 # three are fits, in standard deviations of the fit over all places.
 _AGREES, _FITS_ELSEWHERE, _BEYOND_DOUBT = 4.5, 6.0, 7.5

@@ -9,8 +9,9 @@ import numpy as np
 from cape_model.core.geometry import Array, Box, Size
 from cape_model.core.images import Pixels, size_of
 
-_FLOW_WIDTH = 320
-_MIN_INLIERS = 12
+# These, and the settings of OpenCV's methods below, are set, not fitted.
+_FLOW_WIDTH = 320  # Pixels. A frame that is much wider is halved before corners are followed.
+_MIN_INLIERS = 12  # Corners that must agree: three times as many as fix a homography.
 _FLOW = {"winSize": (15, 15), "maxLevel": 3, "flags": cv2.OPTFLOW_USE_INITIAL_FLOW}
 
 

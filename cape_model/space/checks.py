@@ -21,6 +21,7 @@ from cape_model.space.alignment import EdgeFit
 from cape_model.space.planes import main_surface
 from cape_model.space.rulers import check_person, check_things, plumb_line
 
+# These are set, not fitted, with the scenes and the bag of `cape bench depth` in view.
 # Shares of the image. A lens's principal point is rarely 0.04 from the middle.
 _OFF_CENTRE, _OFF_BOTH_WAYS = 0.09, 0.055
 _SAME_SIZE = 0.05  # Twice that point is the sensor's size, to within this share.
@@ -32,8 +33,11 @@ _USUAL_SIZES = (
     (2048, 1536), (2560, 1440), (3840, 2160),
 )  # fmt: skip
 # Degrees from TF's up. A frame with other axes than the optical one's is off by about 90.
-_LEANING, _LEVEL, _OVERHANGING, _SKYWARD = 60.0, 25.0, 103.0, 45.0
-_STOOPING = 45.0  # Degrees from the floor's normal.
+_LEANING = 60.0  # A person within this bears TF out.
+_LEVEL = 25.0  # So does a surface's normal within this.
+_OVERHANGING = 103.0  # A surface beyond this would face down, even for a wall that is not plumb.
+_SKYWARD = 45.0  # A camera within this would be looking at the ceiling.
+_STOOPING = 45.0  # Degrees from the floor's normal, within which a person stands on that floor.
 _LIKE_A_FLOOR = 0.7  # The share of a surface's normal that points to the top of the picture.
 
 

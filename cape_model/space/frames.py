@@ -11,7 +11,7 @@ from cape_model.core.answer import Referent
 from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.geometry import Array, Ray, triple
 
-_REPROJECTED_WIDTH = 320
+_REPROJECTED_WIDTH = 320  # Cells along the longer side, at most. Set, to bound the time.
 
 
 def move_points(points: ArrayLike, matrix: Array) -> Array:

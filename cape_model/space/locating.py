@@ -18,10 +18,12 @@ from cape_model.core.objects import Objects
 from cape_model.space.planes import depth_noise
 from cape_model.space.standing import stood_on_surface
 
-_GRID, _MARGIN = 18, 3  # Samples across a box, and beyond each of its edges.
 # These two were chosen on every second scene of the `tabletop` set.
 _CREASE = 0.1  # The share of the samples' spacing by which one lies behind its two neighbours.
 _SPILL = 8.0  # A surface's sample outside the box counts against it as much as this many inside.
+
+# These are set, not fitted.
+_GRID, _MARGIN = 18, 3  # Samples across a box, and beyond each of its edges.
 # An object is unmeasured from this share of holes in its box's middle, or from the second if no
 # surface fits the box as well as the third.
 _ALL_HOLE, _PART_HOLE, _OWN_SURFACE = 0.6, 0.2, 0.25

@@ -14,9 +14,10 @@ Mask = NDArray[np.bool_]
 """Shape (height, width), as the image."""
 
 # These two were chosen on every second scene of the `tabletop` set.
-_SIDE = 512
+_SIDE = 512  # Pixels along a side of the model's input.
 _CONTEXT = 0.5  # The share of a box's longer side that the model sees around it.
-_OVERHANG = 0.1  # The share of a box's size by which its object may stick out.
+
+_OVERHANG = 0.1  # The share of a box's size by which its object may stick out. Set, not fitted.
 
 
 class MaskModel(Protocol):

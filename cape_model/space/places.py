@@ -13,10 +13,11 @@ from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.space.planes import Plane, main_surface
 
+# These are set, not fitted.
 _STEPS = np.arange(0.9, 8, 0.02)  # Metres from the eye. Nearer than this is the person's own arm.
-_THICKNESS = 0.15  # Further behind a surface than this, the ray only passes what hides it.
-_AIM_DEGREES = 6.0
-_FLOOR_TILT = 0.5  # The least upward normal.
+_THICKNESS = 0.15  # Metres. Further behind a surface, the ray only passes what hides it.
+_AIM_DEGREES = 6.0  # A ray's usual miss: between the median and the worst tenth in `cape fit ray`.
+_FLOOR_TILT = 0.5  # The least share of a floor's normal that points to the top of the picture.
 
 
 def find_place(scene: Scene, mention: Mention) -> Finding:

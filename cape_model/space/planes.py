@@ -7,8 +7,10 @@ import numpy as np
 from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Array
 
-_TRIALS = 48
-_MAIN_SHARE = 0.25
+# These are set, not fitted.
+_TRIALS = 48  # Planes that are tried, each through three random points.
+_MAIN_SHARE = 0.25  # Of the picture's lower half, that its main surface must hold.
+_MIN_POINTS = 12  # Among fewer, some would lie in a plane by chance.
 
 
 class Plane(NamedTuple):
@@ -23,7 +25,10 @@ class Plane(NamedTuple):
 
 
 def depth_noise(depth: Array) -> Array:
-    """Return the standard deviation in metres of a structured-light or stereo camera's depth."""
+    """Return the standard deviation in metres of a structured-light or stereo camera's depth.
+
+    It grows with the square of the distance, as any depth from disparity does. Its size is set.
+    """
     return 0.002 + 0.002 * depth**2
 
 
@@ -36,7 +41,7 @@ def main_surface(view: DepthView) -> Plane | None:
 def largest_plane(points: Array, min_share: float) -> Plane | None:
     """Return the plane that holds most of (N, 3) points, if it holds that share of them."""
     points = points[~np.isnan(points[:, 2])]
-    if len(points) < 12:
+    if len(points) < _MIN_POINTS:
         return None
     a, b, c = points[np.random.default_rng(0).integers(len(points), size=(3, _TRIALS))]
     normals = np.cross(b - a, c - a)

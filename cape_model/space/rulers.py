@@ -14,6 +14,8 @@ from cape_model.space.locating import locate
 # Metres from the eye. In 1,215 captured points of nine adults the elbow is at most 0.58 from the
 # head, and the fingertip 0.89. A child of two reaches about half as far.
 _MOST_TO_ELBOW, _LEAST_REACH, _MOST_REACH = 0.68, 0.26, 1.05
+
+# These are set, not fitted, with the scenes and the bag of `cape bench depth` in view.
 _SHORT_REACH, _LONG_REACH = 0.33, 0.86  # Beyond these a person is rare, and the things decide.
 _RARE = 1.9  # The factor by which a thing's range of sizes then narrows.
 _CHEST = 0.7  # Below the eye, in distances from the eye to the elbow.

@@ -12,9 +12,10 @@ from cape_model.core.geometry import Array, triple
 from cape_model.space.masks import Mask
 from cape_model.space.planes import depth_noise, largest_plane
 
-_MIN_POINTS = 8
+# These are set, not fitted. `cape bench objects` measures them.
+_MIN_POINTS = 8  # With a depth. Fewer give no cuboid.
 _MIN_MEASURED = 0.3  # Of a mask. Less is its rim, where the depth is of what lies behind.
-_MAX_POINTS = 30_000
+_MAX_POINTS = 30_000  # A larger mask is thinned, which bounds the time and the cloud.
 _STRAY = 0.5  # The percentage of the points at each end of an axis that a cuboid may leave out.
 _LEANING = 1.5  # A cuboid stands upright unless that makes it this many times as large.
 
@@ -98,10 +99,11 @@ def _cuboid(points: Array, up: Array | None, noise: float) -> Cuboid:
     points = points[:: max(len(points) // 3000, 1)]
     face = largest_plane(points, min_share=0.2)
     axes = [*np.linalg.eigh(np.cov(points.T))[1].T, *([face.normal] if face else [])]
-    boxes = [(1.0, _box_about(points, axis)) for axis in axes]
+    boxes = [_box_about(points, axis) for axis in (axes if up is None else [*axes, up])]
+    volumes = [float(np.prod(high - low + 4 * noise)) for _, low, high in boxes]
     if up is not None:
-        boxes.append((1 / _LEANING, _box_about(points, up)))
-    turn, low, high = min(boxes, key=lambda b: b[0] * np.prod(b[1][2] - b[1][1] + 4 * noise))[1]
+        volumes[-1] *= 1 / _LEANING
+    turn, low, high = boxes[np.argmin(volumes)]
     return Cuboid(
         triple(turn @ (low + high) / 2),
         triple(high - low),

@@ -6,6 +6,7 @@ from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Array
 from cape_model.space.planes import Plane, depth_noise, largest_plane
 
+# These, and the shares of a box that are sampled below, are set, not fitted.
 _LEAST_UPWARD = 0.3  # Of the surface's normal, in an upright picture. A wall has less.
 _LEAST_STEEP = 0.15  # The sine of the angle at which it is seen. Flatter, a pixel is a long way.
 _MOST_AROUND = 0.6  # The share of what lies below the box that the surface must hold.

@@ -39,7 +39,7 @@ _log = logging.getLogger(__name__)
 FORMAT_VERSION = 1
 _KIND, _DESCRIPTION, _THING, _LOCK = "objects", "cape.json", "thing.json", ".lock"
 _ID = "[0-9a-f]" * 16
-_LONGEST_SIDE = 448
+_LONGEST_SIDE = 448  # Pixels of a kept picture: four times what DINOv2 is shown.
 _PATIENCE = 120  # Seconds. A teacher may be preparing its model.
 _JOINERS = str.maketrans("", "", "\u200c\u200d")  # Unseen, but part of Persian and Hindi spelling.
 _Form = TypeVar("_Form", bound=BaseModel)

@@ -17,8 +17,10 @@ from cape_model.core.objects import Objects
 from cape_model.models.dino_patches import SIDE, Dino
 
 FITTED = Path(__file__).with_name("likeness.json")
-_ZOOMS = (1, 0.75, 0.55)
-_HUES, _GREYS = 18, 3
+
+# These are set, not fitted. The weights were fitted with them, so a change means fitting again.
+_ZOOMS = (1, 0.75, 0.55)  # The shares of a taught picture's sides that are each one view.
+_HUES, _GREYS = 18, 3  # The bins of a crop's colours.
 _A_THING = 0.1  # A detector's score up to here picks the box. More says nothing of whose it is.
 _DETECTORS = ("objectness", "open_objectness")
 _FURNITURE = 0.08  # The share of the image from which a box holds much that a crop's margin shows.

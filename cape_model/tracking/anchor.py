@@ -8,6 +8,10 @@ from cape_model.core.depth import Intrinsics
 from cape_model.core.geometry import Array, Box, Size
 from cape_model.space.frames import move_points
 
+# These are set, not fitted.
+_NEAREST = 0.1  # Metres. A nearer thing is beside the camera or behind it.
+_FAR_OUTSIDE = 0.8  # Widths or heights of the picture, from its middle.
+
 
 @dataclass(frozen=True, eq=False)
 class Anchor:
@@ -48,7 +52,7 @@ class Anchor:
     def box(self) -> Box | None:
         """None if it is far outside the picture, where a lens's model does not hold."""
         x, y, z = self.position
-        if z < 0.1 or (np.abs([x, y]) / z * self.camera.focal > 0.8).any():
+        if z < _NEAREST or (np.abs([x, y]) / z * self.camera.focal > _FAR_OUTSIDE).any():
             return None
         pixels = self.camera.project(self.position + self.corners, self.image_size)
         return Box(*pixels.min(axis=0).tolist(), *pixels.max(axis=0).tolist())

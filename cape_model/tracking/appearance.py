@@ -10,12 +10,17 @@ from scipy import ndimage
 from cape_model.core.geometry import Array, Box
 from cape_model.space.camera_motion import Picture, warp
 
+# These are set, not fitted.
 _SIDE = 24  # Of a square template, in its own pixels.
 _CHANNEL_GAINS = np.array([1, 2, 2], np.float32)  # Colour varies less than brightness does.
 _FLAT = 40.0  # The variance of a patch that holds only noise.
+# The difference in a part's mean Y, Cr and Cb, after the gains, that divides its score by e.
 _COLOUR_TOLERANCES = np.array([60, 30, 30], np.float32)
 _BEST_PARTS = 3  # Of nine: as many as a hand over half of the thing leaves clear.
-_LEARNING_RATE = 0.15
+_LEARNING_RATE = 0.15  # The share of the recent template that each clear frame replaces.
+_ZOOMS, _TURNS = (0.95, 1.05), (-0.09, 0.09)  # What is tried in each frame. Turns are in radians.
+_BETTER = 0.005  # The likeness that a zoom or a turn must gain, lest noise change the box.
+_ROUGH = 0.55  # The correlation from which a place in the whole frame gets a closer look.
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +94,8 @@ class Appearance:
 
     def fitted(self, picture: Picture, spot: TurnedBox) -> TurnedBox:
         """Try a match a little larger, smaller and turned, and against the first template."""
-        tries = [replace(spot, size=spot.size * factor) for factor in (0.95, 1.05)]
-        tries += [replace(spot, angle=spot.angle + turn) for turn in (-0.09, 0.09)]
+        tries = [replace(spot, size=spot.size * factor) for factor in _ZOOMS]
+        tries += [replace(spot, angle=spot.angle + turn) for turn in _TURNS]
 
         def likeness(other: TurnedBox) -> float:
             patch = self._patch(picture, other, np.zeros(2, int))[0]
@@ -98,7 +103,7 @@ class Appearance:
             return float(np.mean(scores))
 
         best = max(tries, key=likeness)
-        return best if likeness(best) > likeness(spot) + 0.005 else spot
+        return best if likeness(best) > likeness(spot) + _BETTER else spot
 
     def anywhere(self, picture: Picture, spot: TurnedBox, count: int) -> list[TurnedBox]:
         """Return the best matches of this size in the whole frame, best first."""
@@ -113,7 +118,7 @@ class Appearance:
         rough = [
             replace(spot, centre=(np.array([x, y]) + shape / 2) * picture.size / size)
             for y, x in _peaks(scores, count, int(shape.min()))
-            if scores[y, x] > 0.55
+            if scores[y, x] > _ROUGH
         ]
         found = [self.near(picture, guess, 0.15)[0] for guess in rough]
         return sorted(found, key=lambda match: -match.likeness)

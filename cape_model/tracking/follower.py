@@ -12,9 +12,9 @@ from cape_model.moments.recent import RecentPast
 from cape_model.recording.camera import JUMP, Frame
 from cape_model.tracking.track import Track, TrackUpdate
 
-# Nanoseconds.
-_PERIOD = 100_000_000
-_JITTER = 15_000_000
+# These are set, not fitted. The first three are in nanoseconds.
+_PERIOD = 100_000_000  # Between the frames that are followed.
+_JITTER = 15_000_000  # By which a frame may come early: under half a period at 30 Hz.
 _CURRENT = 250_000_000  # Behind the newest frame, beyond which a frame is only caught up through.
 
 _CATCH_UP, _BACKLOG = 50, 5  # The most frames that one step takes: for a new track, and later.

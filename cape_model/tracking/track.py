@@ -22,9 +22,11 @@ from cape_model.space.rulers import check_things
 from cape_model.tracking.anchor import Anchor
 from cape_model.tracking.tracker import Odometry, Sighting, State, Tracker
 
+# These are set, not fitted.
 _SIDE = 640  # Frames are shrunk to this, by a whole factor.
 _SMALLEST = 14  # Pixels. A thing that would get smaller is followed at twice the resolution.
 _DEPTH_INTERVAL = 280_000_000  # Nanoseconds. Decoding depth costs half as much as tracking does.
+_WITHIN = 0.7  # About the share of a cut box that must lie in the expected one.
 
 
 @dataclass(frozen=True)
@@ -189,4 +191,4 @@ def _scaled(box: Box, factor: float) -> Box:
 
 def _overlaps(whole: Box, part: Box) -> bool:
     """Whether a box that the picture's edge cuts is part of an expected one."""
-    return whole.iou(part) >= 0.7 * part.area / max(whole.area, part.area)
+    return whole.iou(part) >= _WITHIN * part.area / max(whole.area, part.area)

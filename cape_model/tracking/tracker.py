@@ -10,19 +10,23 @@ from cape_model.core.images import Pixels
 from cape_model.space.camera_motion import Picture, flow_between, match_between, warp
 from cape_model.tracking.appearance import Appearance, TurnedBox
 
-# Likenesses.
+# These are set, not fitted. `cape bench tracks` measures them.
+# The least likenesses.
 _SEEN = 0.6  # Where the thing is expected.
 _FOUND = 0.75  # Anywhere else.
 _CLEAR = 0.55  # Of the worst part, where nothing covers the thing.
 # Distances, in the thing's own widths and heights.
-_REACH = 0.8
-_SAME = 0.35
+_REACH = 0.8  # How far from where it is expected it is looked for.
+_SAME = 0.35  # Within this, two matches are one thing.
+_MOVING, _CARRIED = 0.15, 0.5  # In a second: from which it counts as moving, and as carried.
 # Seconds.
 _PATIENCE = 3.0  # For which a hidden thing is predicted.
 _SURVEY, _SEARCH = 0.95, 0.15  # Between two looks at the whole frame, while it is seen and not.
 _GAP = 0.5  # Between frames, from which flow could take one of a row of like things for the next.
 
-_MAX_RIVALS = 8
+_COASTING = 0.4  # The share of its speed that a hidden thing keeps after a second.
+_FAR_OUTSIDE = 0.8  # Widths or heights of the picture, from its middle.
+_MAX_RIVALS = 8  # Look-alikes that are remembered.
 _FOLLOWED_RIVALS = 3  # The nearest. The others move with the camera until the next survey.
 
 
@@ -91,7 +95,7 @@ class Tracker:
             self._follow_rivals()
             if self._is_in_view(self._spot) and (found := self._search(was_seen=was_seen)):
                 return self._accept(found, still, elapsed if was_seen else 0.0)
-            self._velocity *= 0.4**elapsed
+            self._velocity *= _COASTING**elapsed
         return self._without_sight(odometry)
 
     def _follow_camera(self, before: Picture, odometry: Odometry, elapsed: float) -> None:
@@ -106,7 +110,7 @@ class Tracker:
                 motion = guess
             if motion is not None:
                 self._move(motion)
-        has_left = (np.abs(self._spot.centre / self._picture.size - 0.5) > 0.8).any()
+        has_left = (np.abs(self._spot.centre / self._picture.size - 0.5) > _FAR_OUTSIDE).any()
         self._is_adrift = motion is None or bool(has_left)
         if odometry.knows_place and (self._is_adrift or not self._is_in_view(self._spot)):
             self._go_to(odometry.box)
@@ -185,10 +189,10 @@ class Tracker:
     def _accept(self, found: TurnedBox, still: TurnedBox, elapsed: float) -> Sighting:
         step = found.centre - still.centre
         velocity = (self._velocity + step / elapsed) / 2 if elapsed else np.zeros(2)
-        is_moving = np.linalg.norm(velocity / found.size) > 0.15
-        self._velocity = velocity if is_moving else np.zeros(2)
+        speed = np.linalg.norm(velocity / found.size)
+        self._velocity = velocity if speed > _MOVING else np.zeros(2)
         # A thing that is carried turns, and gets a new background in the corners of its box.
-        is_carried = np.linalg.norm(velocity / found.size) > 0.5
+        is_carried = speed > _CARRIED
         is_clear = found.likeness >= _FOUND and found.worst_part >= _CLEAR * (1 - is_carried / 2)
         self._spot = (
             self._appearance.fitted(self._picture, found) if is_clear or is_carried else found

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cape_model import Answer, Box, Candidate, Gesture, Status
-from cape_model.config import TimelineConfig
+from cape_model.config import Config
 from cape_model.drawing.drawn_scene import BOTTLES
 from cape_model.evaluation.cases import Case, Timing
 from cape_model.evaluation.metrics import Outcome
@@ -55,7 +55,7 @@ def test_a_label_that_says_when_decides_whether_the_moment_is_to_blame(case, sta
 
 
 def test_once_requests_have_slipped_the_point_that_the_one_before_took_still_counts():
-    log, points = PointLog(TimelineConfig()), [(0, 2, AWAY), (3, 5, AT_IT), (6, 8, AWAY)]
+    log, points = PointLog(Config), [(0, 2, AWAY), (3, 5, AT_IT), (6, 8, AWAY)]
     taken, others = {3.4: (3, 3.4), 6.4: (6, 6.4)}, []
     for time in np.arange(70) / 10:
         arms = [Pointing(gesture, start) for start, end, gesture in points if start <= time <= end]
