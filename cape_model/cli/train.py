@@ -46,6 +46,7 @@ def train(
 ) -> None:
     """Train a model. Under torchrun, use `torchrun ... -m cape_model train`."""
     from cape_model.lab.pair.run import make_pair
+    from cape_model.training.cache import remove_unused
     from cape_model.training.dbnet.recipe import DBNetRecipe
     from cape_model.training.dbnet.run import train_dbnet
     from cape_model.training.engine import make_accelerator
@@ -63,6 +64,7 @@ def train(
             raise CapeError("--proposals and --line are not for this recipe")
         make = make_pair if data.is_dir() else tune_pair
         train_pair(make, loaded, data, output, make_runtime(options.configure(None, device=device)))
+        remove_unused()
         print(output)
         return
     accelerator = make_accelerator(loaded.schedule, options.configure(None, device=device).device)
@@ -79,5 +81,6 @@ def train(
         lines = lines if loaded.network.heatmap == "own" else lines[:1]
         train_dual(loaded, data, output, lines, accelerator)
     if accelerator.is_main_process:
+        remove_unused()
         print(output)
     accelerator.end_training()

@@ -1,4 +1,4 @@
-"""What the frozen detectors see in each photo, kept on disk for every later run."""
+"""What the frozen detectors see in each photo, kept on disk for later runs."""
 
 import hashlib
 from pathlib import Path
@@ -14,6 +14,7 @@ from cape_model.proposers.detr_and_owl import DetrAndOwlProposer, Opinions
 from cape_model.runtime import checkpoint
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.hub import cache_first
+from cape_model.training.cache import mark_as_used
 
 
 def load_detectors(config: DetectorConfig, runtime: Runtime) -> DetrAndOwlProposer:
@@ -23,7 +24,8 @@ def load_detectors(config: DetectorConfig, runtime: Runtime) -> DetrAndOwlPropos
 
 def cached_look(proposer: DetrAndOwlProposer, config: DetectorConfig, image: Pixels) -> Opinions:
     """Look at a photo with no gesture, unless that has been done."""
-    if not (path := look_path(config, image)).exists():
+    mark_as_used(path := look_path(config, image))
+    if not path.exists():
         _write(proposer.look(Scene(image)), path)
     kept = checkpoint.read_tensors(path)
     proposals = Proposals(kept["detr_boxes"].numpy(), kept["probabilities"].double().numpy())
