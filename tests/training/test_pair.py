@@ -17,10 +17,8 @@ from tests.fakes import FixedProposer, LastWordParser
 @pytest.fixture
 def loaded_once(resolver, monkeypatch):
     """The real detectors and scorer, without loading them again."""
-    for module in ("run", "tuning"):
-        monkeypatch.setattr(
-            f"cape_model.training.pair.{module}.DetrAndOwlProposer", lambda *_: resolver._proposer
-        )
+    detectors = "cape_model.training.pair.looks.DetrAndOwlProposer"
+    monkeypatch.setattr(detectors, lambda *_: resolver._proposer)
     monkeypatch.setattr("cape_model.models.siglip_scorer.Siglip", lambda *_: resolver.scorer.model)
 
 
