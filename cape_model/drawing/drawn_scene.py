@@ -46,11 +46,6 @@ EPISODES = (
 DURATION = 15.5
 
 
-def said(number: int) -> str:
-    """Vary the sentence's spaces, so that no model can answer it from memory."""
-    return OBJECT_SENTENCE + " " * number
-
-
 def frames() -> Iterator[tuple[float, Pixels]]:
     """Yield the time and the picture of each frame."""
     for index in range(round(DURATION * FRAME_RATE)):

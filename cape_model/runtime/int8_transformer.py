@@ -1,7 +1,8 @@
 """Runs a transformer's linear layers in int8, through PyTorch's oneDNN kernels.
 
 It is for OWL-ViT, which in OpenVINO is a third faster but has twice the error and takes more
-memory, and for CPUs without VNNI.
+memory, and for CPUs without VNNI. The shipped pair was fitted on its outputs. The operators are
+private, so on a PyTorch that lacks them the network runs in fp32, with a warning.
 """
 
 from collections.abc import Sequence

@@ -13,7 +13,8 @@ from rclpy.parameter import Parameter
 
 from cape_model.core.answer import Status
 from cape_model.core.errors import CapeError
-from cape_model.drawing.drawn_scene import BOTTLES, said
+from cape_model.drawing.drawn_scene import BOTTLES
+from cape_model.lab.speed.frames import said
 from cape_model.runtime import heap
 from cape_ros.lab.rig import Rig, running
 

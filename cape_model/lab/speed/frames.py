@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from cape_model.core.images import Pixels
-from cape_model.drawing.drawn_scene import draw_scene
+from cape_model.drawing.drawn_scene import OBJECT_SENTENCE, draw_scene
 
 SIZE = (1280, 720)
 _NOISE = 4.0
@@ -29,3 +29,8 @@ def camera_frame(
         scene[_SCREEN] = cv2.resize(blocks, scene[_SCREEN].shape[1::-1])
     grain = noise * random.standard_normal((*SIZE[::-1], 3), np.float32)
     return np.clip(scene + grain, 0, 255).astype(np.uint8)
+
+
+def said(number: int) -> str:
+    """Vary the sentence's spaces, so that no model can answer it from memory."""
+    return OBJECT_SENTENCE + " " * number

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 
 from cape_model.config import Config
-from cape_model.drawing.drawn_scene import BOTTLES, said
+from cape_model.drawing.drawn_scene import BOTTLES
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.lab.speed.frames import SIZE, camera_frame
+from cape_model.lab.speed.frames import SIZE, camera_frame, said
 from cape_model.moments.look_reuse import can_serve, shows_the_point
 from cape_model.resolver import Resolver
 
