@@ -19,7 +19,7 @@ from cape_model.core.limits import MAX_MEGAPIXELS, check_image_size
 Pixels = NDArray[np.uint8]
 """An RGB image of shape (height, width, 3)."""
 
-PictureKind = Literal["drawing", "mask"]
+PictureKind = Literal["drawing", "mask", "overlay"]
 
 pi_heif.register_heif_opener()  # Phones save HEIC.
 

@@ -76,3 +76,4 @@ REPORT = Kind(
 GPU_REPORT = Kind("a report of `cape bench gpu`", lambda p: _head(p).startswith(b"# cape_ros on "))
 DRAWING = Kind("a picture that we drew", lambda path: is_our_picture(path, "drawing"))
 MASK = Kind("a mask that we saved", lambda path: is_our_picture(path, "mask"))
+OVERLAY = Kind("an overlay of the demo", lambda path: is_our_picture(path, "overlay"))

@@ -1,5 +1,6 @@
 """What a command may write over: no input, and only an earlier output of the same kind."""
 
+import itertools
 import logging
 import os
 import shutil
@@ -51,6 +52,18 @@ def check_file(path: Path | None, kind: Kind, *inputs: Path | None) -> None:
     if not os.access(target.parent, os.W_OK):
         raise CapeError(f"{path}: the folder {target.parent} is read-only")
     remove_partial_files(target.parent, target.name)
+
+
+def numbered_paths(folder: Path, name: str, kind: Kind) -> Iterator[Path]:
+    """Return free paths for a series of outputs, numbered from 1 at the `{}` of `name`.
+
+    An earlier run's would pass for this one's, and are deleted. Any other file keeps its name.
+    """
+    for earlier in folder.glob(name.format("[0-9]*")):
+        if earlier.is_file() and kind.recognises(earlier):
+            earlier.unlink()
+    paths = (folder / name.format(number) for number in itertools.count(1))
+    return itertools.filterfalse(os.path.lexists, paths)
 
 
 def check_new_folder(path: Path | None, *other_outputs: Path | None, in_parts: bool) -> None:

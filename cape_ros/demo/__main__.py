@@ -14,8 +14,9 @@ from PIL import Image
 from rclpy.signals import SignalHandlerOptions
 
 from cape_model.config import load_config, named_topics, override
+from cape_model.core import output_kinds, outputs
 from cape_model.core.errors import CapeError
-from cape_model.core.images import read_image
+from cape_model.core.images import read_image, write_image
 from cape_model.ranking.explain import describe
 from cape_model.recording.bag import Bag
 from cape_model.recording.bag_files import is_bag
@@ -51,8 +52,7 @@ def _run(arguments: argparse.Namespace) -> None:
     config = override(given, inputs)
     play = _player(arguments.input, arguments.sentence, named_topics(given))
     arguments.output.mkdir(parents=True, exist_ok=True)
-    for stale in arguments.output.glob("overlay_[0-9]*.png"):  # They would pass for this run's.
-        stale.unlink()
+    overlay_paths = outputs.numbered_paths(arguments.output, "overlay_{}.png", output_kinds.OVERLAY)
 
     with ExitStack() as stack:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
@@ -64,7 +64,7 @@ def _run(arguments: argparse.Namespace) -> None:
         )
         client = stack.enter_context(closing(Client(namespace, nodes.check, config)))
         client.wait_until_ready()
-        stack.enter_context(_Reporter(client, arguments.output))
+        stack.enter_context(_Reporter(client, overlay_paths))
         play(client)
         client.wait(lambda: len(client.answers) >= client.sentences_sent, "the last answer")
         with_image = sum(bool(answer.image_width) for answer in client.answers)
@@ -107,8 +107,8 @@ def _note(text: str) -> None:
 class _Reporter:
     """Prints each answer and saves each overlay as it comes."""
 
-    def __init__(self, client: Client, folder: Path) -> None:
-        self._client, self._folder = client, folder
+    def __init__(self, client: Client, paths: Iterator[Path]) -> None:
+        self._client, self._paths = client, paths
         self._printed = self._saved = 0
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -137,8 +137,8 @@ class _Reporter:
             )
         for overlay in self._client.overlays[self._saved :]:
             self._saved += 1
-            path = self._folder / f"overlay_{self._saved}.png"
-            Image.fromarray(Frame(overlay).pixels()).save(path)
+            path = next(self._paths)
+            write_image(path, Frame(overlay).pixels(), "overlay")
             print(f"  saved {path}", flush=True)
 
 
