@@ -59,7 +59,7 @@ def read_json_items(path: Path) -> Iterator[Any]:
     """Yield the items of a file that is one JSON list, holding only one in memory."""
     with reading(path), path.open(encoding="utf-8-sig") as text:
         file = SimpleNamespace(read=lambda size: text.read(size).encode())  # ijson wants bytes.
-        depth, item = 0, ijson.ObjectBuilder()
+        index, depth, item = 0, 0, ijson.ObjectBuilder()
         try:  # `ijson.items` has no limit, and needs memory by the square of the depth.
             for event, value in itertools.islice(ijson.basic_parse(file, use_float=True), 1, None):
                 depth += _DEPTH_CHANGES.get(event, 0)
@@ -69,10 +69,10 @@ def read_json_items(path: Path) -> Iterator[Any]:
                     item.event(event, value)
                 if depth == 0:
                     yield item.value
-                    item = ijson.ObjectBuilder()
+                    index, item = index + 1, ijson.ObjectBuilder()
         except ijson.JSONError as error:
-            cause_and_place = " near ".join(line.strip() for line in str(error).splitlines()[:2])
-            raise CapeError(f"{path}: not valid JSON: {cause_and_place}") from error
+            cause = " near ".join(filter(None, map(str.strip, str(error).splitlines()[:2])))
+            raise CapeError(f"{path}, entry {index}: not valid JSON: {cause}") from error
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -41,7 +41,7 @@ def test_what_cannot_be_used_is_named_and_the_rest_is_kept(squares):
         ("[]", "no photo has"),
         ('[{"id": 1, "regions": [{"phrase": "a"}]}]', "entry 0: .*'regions.0.x' is missing"),
         ('{"images": []}', "not in COCO's format"),
-        ("[\n{", "line 2: not valid JSON"),
+        ('[{"id": 1, "regions": []},\n{', "entry 1: not valid JSON: .*EOF$"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
