@@ -1,4 +1,4 @@
-# docs/install.md says how to build and run this. ROS_DISTRO is jazzy or humble.
+# docs/guides/install.md says how to build and run this. ROS_DISTRO is jazzy or humble.
 ARG ROS_DISTRO=jazzy
 FROM ros:${ROS_DISTRO}
 SHELL ["/bin/bash", "-c"]

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the workspace install of docs/install.md from clean, then installs a wheel and a git URL.
+# Runs the workspace install of docs/guides/install.md from clean, then installs a wheel and a git URL.
 #   scripts/check-install.sh humble|jazzy
 # It checks the last commit. conda-forge's Python, with the packaging tools of that distribution's
 # Ubuntu and with Jazzy's wheels, stands in for the system. It needs micromamba and about 10 GB.
@@ -24,12 +24,12 @@ pip install --no-compile --requirement "$root/requirements/ros-wheels.txt" "nump
   colcon-package-selection
 pip install --no-deps "${tools[@]}"
 
-step "The commands of docs/install.md, without those that need apt"
+step "The commands of docs/guides/install.md, without those that need apt"
 git clone --quiet "$root" "$work/ws/src/cape_ros"
 cd "$work/ws"
 # Ubuntu gives a new environment its own pip, and before Python 3.12 its setuptools too.
 as_on_ubuntu="pip install --no-deps --ignore-installed ${tools[*]:0:in_venv}"
-sed -n '/^cd ~\/ros2_ws/,/^```/p' src/cape_ros/docs/install.md \
+sed -n '/^cd ~\/ros2_ws/,/^```/p' src/cape_ros/docs/guides/install.md \
   | grep -Ev '^(cd |```|source /opt/|sudo |rosdep |ros2 )' \
   | sed "\|^source .venv|a pip uninstall --yes setuptools pip \&\& python -m $as_on_ubuntu" \
   | tee documented.sh

@@ -51,7 +51,7 @@ def bench(
     as_json: options.Json = False,
 ) -> None:
     """Score the target's noun and the refusals on labelled sentences."""
-    from cape_model.evaluation.sentences import read_sentences, score, split_commands
+    from cape_model.lab.language.bench import read_sentences, score, split_commands
 
     sets = [(file, read_sentences(file)) for file in files]
     parser = load_parser(options.configure(config), head=head)
@@ -84,9 +84,9 @@ def fit(
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Fit the parser's head on real and model-written sentences."""
+    from cape_model.lab.language import fit as fitting
     from cape_model.language.encoder import Encoder
     from cape_model.runtime.hub import cache_first
-    from cape_model.training.sentences import fit as fitting
 
     outputs.check_file(output, output_kinds.fitted_by("cape fit language"), *data.glob("*/*.jsonl"))
     examples = fitting.training_examples(data, sentences, seed)

@@ -21,7 +21,7 @@ from cape_model.config.space import SpaceConfig
 
 
 class Config(Section):
-    """Every setting. `docs/parameters.md` lists them."""
+    """Every setting. `docs/reference/parameters.md` lists them."""
 
     image_topic: str = Field(
         default="camera/color/image_raw",

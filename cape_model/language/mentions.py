@@ -63,6 +63,7 @@ def _mention(tagging: Tagging, head: int) -> Mention:
         english="" if is_place else in_english(noun, tagging.language),
         description=tagging.spoken([*named, *looks]),
         plural=tagging.is_plural(head),
+        count=2 if "two" in parts else 0,
         colours=tuple(dict.fromkeys(part for part in parts if part in tags.COLOURS)),
         extreme=extremes[0] if extremes else "",
         more_extremes=tuple(extremes[1:]),

@@ -31,7 +31,8 @@ ORDINALS = ("1", "2", "3", "-1")
 CLAUSES = ("clause", "purpose")
 """Words that no field holds. A `purpose` describes too: "the thing you eat cereal from"."""
 PARTS = (
-    "", "noun", "looks", "whose", "speaker", *CLAUSES, *COLOURS, *EXTREMES, *RELATIONS, *ORDINALS
+    "", "noun", "looks", "whose", "speaker", "two",
+    *CLAUSES, *COLOURS, *EXTREMES, *RELATIONS, *ORDINALS
 )  # fmt: skip
 """What a word adds to its mention."""
 

@@ -1,6 +1,6 @@
 import random
 
-from cape_model.evaluation.sentences import near_copy_keys, read_sentences, score, split_commands
+from cape_model.lab.language.bench import near_copy_keys, read_sentences, score, split_commands
 from cape_model.language.head import SHIPPED
 from tests.builders import read_rows
 from tests.conftest import ROOT

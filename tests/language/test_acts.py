@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cape_model import Config
-from cape_model.evaluation.sentences import read_sentences, score
+from cape_model.lab.language.bench import read_sentences, score
 from cape_model.language.loading import load_parser
 from cape_model.language.own_names import WithOwnNames
 from cape_model.language.spelling import said_once

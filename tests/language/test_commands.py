@@ -5,8 +5,8 @@ import pytest
 from safetensors import safe_open
 
 from cape_model.core.text_files import write_json_lines
+from cape_model.lab.language.grammar import VARIETIES, Grammar
 from cape_model.language import tags
-from cape_model.training.sentences.grammar import VARIETIES, Grammar
 
 
 def test_parse_answers_each_line_of_stdin(cape, monkeypatch):

@@ -26,7 +26,9 @@ from cape_model.lab.gesture.remembered import RememberedModels
 from cape_model.lab.gesture.who_points import score_shots
 from cape_model.moments.keyframes import Keyframer
 
-_Data = Annotated[Path, typer.Argument(help="The folder of test data; see docs/pointing.md.")]
+_Data = Annotated[
+    Path, typer.Argument(help="The folder of test data; see docs/how-it-works/weights.md.")
+]
 _Seed = Annotated[int, typer.Option(min=0)]
 
 _MOVEMENTS, _ARMS = "motion_capture/movements.csv", "yourefit/references.jsonl"
@@ -37,7 +39,7 @@ _AIMS = (
 _PEOPLE = (
     "people of COCO 2017 (annotations CC BY 4.0), taken as not pointing;"
     " emrecandir9/custom-gesture-dataset; the model-labelled photos and videos that"
-    " docs/pointing.md credits; the drawn scene"
+    " docs/how-it-works/weights.md credits; the drawn scene"
 )
 _ROWS = {
     "pointing_seen": "Points seen in pointing/named.jsonl",

@@ -13,7 +13,9 @@ from cape_model.core import output_kinds, outputs
 from cape_model.core.files import write_atomically
 from cape_model.lab.teaching.recurring_things import KINDS, Room, read_strangers, read_things
 
-_Data = Annotated[Path, typer.Argument(help="The folder of test data; see docs/teaching.md.")]
+_Data = Annotated[
+    Path, typer.Argument(help="The folder of test data; see docs/how-it-works/weights.md.")
+]
 _FITTED_ON = (
     "10 things of the Object Segmentation Database (Richtsfeld, TU Wien) and 13 of Cartucho/mAP"
     " (Apache-2.0), with their authors' boxes; which are the same thing is model-labelled. Also, as"

@@ -18,3 +18,5 @@ terse: "{t $plain}"
 prompting: $addressed
 explaining: $observation
 muttering: $halt
+assent: $aye
+counting: "{t $several}"

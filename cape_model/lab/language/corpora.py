@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from cape_model.core.text_files import read_json_lines
-from cape_model.evaluation.sentences import Labelled
+from cape_model.lab.language.bench import Labelled
+from cape_model.lab.language.example import UNASKED, Example, Tagged
 from cape_model.language.lexicon import all_names
 from cape_model.language.spelling import forms_of
-from cape_model.training.sentences.example import UNASKED, Example, Tagged
 
 # Most of YouRefIt's sentences are one noun phrase, whose head comes before the first preposition.
 _PHRASE = re.compile(

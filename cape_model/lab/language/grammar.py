@@ -23,9 +23,9 @@ from typing import Any
 import yaml
 
 from cape_model.core.text_files import read_text
+from cape_model.lab.language.example import Example, Tagged
 from cape_model.language import lexicon, tags
 from cape_model.language.spelling import PAUSES, cleaned, forms_of, split
-from cape_model.training.sentences.example import Example, Tagged
 
 VARIETIES = {
     "roundabout": "request", "narrowed": "request", "again": "request",
@@ -34,6 +34,7 @@ VARIETIES = {
     "warning": "prohibition", "learning": "teach", "halt": "cancel", "gossip": "chatter",
     "insisting": "correction", "terse": "fragment", "prompting": "request",
     "explaining": "remark", "muttering": "cancel",
+    "checking": "question", "assent": "confirm", "counting": "fragment", "courtesy": "chatter",
 }  # fmt: skip
 """Rules for the less plain sentences of an intent."""
 _ROLES = {"t": "target", "d": "destination", "a": "anchor", "x": "excluded"}
@@ -42,7 +43,7 @@ _USES = {"n": "name", "c": "addressee", "v": "verb", "p": "particle"}
 _WITH_VERBS = ("request", "correction", "prohibition", "move")
 _HEADS = {  # The part, whether it is plural, and its kind.
     "n": ("noun", False, "object"), "ns": ("noun", True, "object"),
-    "it": ("", False, "object"), "them": ("", True, "object"),
+    "it": ("", False, "object"), "them": ("", True, "object"), "both": ("two", True, "object"),
     "room": ("noun", False, "place"), "spot": ("", False, "place"),
     "ref": ("", False, "it"), "refs": ("", True, "it"),
 }  # fmt: skip

@@ -11,13 +11,13 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from cape_model.config import DEFAULT_PARSER
-from cape_model.evaluation.sentences import near_copy_keys, read_sentences, split_commands
+from cape_model.lab.language import corpora
+from cape_model.lab.language.bench import near_copy_keys, read_sentences, split_commands
+from cape_model.lab.language.example import UNASKED, Example
+from cape_model.lab.language.grammar import Grammar
 from cape_model.language import tags
 from cape_model.language.encoder import Encoder
 from cape_model.language.head import Head, Scores
-from cape_model.training.sentences import corpora
-from cape_model.training.sentences.example import UNASKED, Example
-from cape_model.training.sentences.grammar import Grammar
 
 CREDIT = (
     "Model-written sentences in six languages; commands of HuRIC 2.1 (University of Rome Tor"
@@ -30,9 +30,10 @@ _RULE_SHARES = {
     "question": 0.055, "remark": 0.105, "prohibition": 0.075, "teach": 0.045,
     "move": 0.008, "confirm": 0.012, "deny": 0.008, "neither": 0.005, "cancel": 0.022,
     "repeat": 0.01, "chatter": 0.05, "gossip": 0.025,
-    "offhand": 0.075, "addressed": 0.015, "paired": 0.012, "rambling": 0.045,
+    "offhand": 0.075, "addressed": 0.03, "paired": 0.012, "rambling": 0.045,
     "observation": 0.075, "warning": 0.035, "learning": 0.022, "halt": 0.008,
     "insisting": 0.016, "terse": 0.025, "prompting": 0.03, "explaining": 0.02, "muttering": 0.005,
+    "checking": 0.014, "assent": 0.06, "counting": 0.012, "courtesy": 0.025,
 }  # fmt: skip
 _UNPUNCTUATED = 0.35
 _BATCH, _RATE, _UNKNOWN = 32, 4e-3, -100
@@ -44,7 +45,7 @@ Features = dict[tuple[str, ...], Tensor]
 
 
 def training_examples(data: Path, count: int, seed: int) -> list[Example]:
-    """Return the corpora's training sentences, and about 1.4 `count` from the grammars.
+    """Return the corpora's training sentences, and about 1.5 `count` from the grammars.
 
     No sentence that `cape bench language` scores in `data/language` is among the latter, nor, if
     it has five words or more, any that is a word away from it.

@@ -33,7 +33,7 @@ errand: |
   (台所|キッチン|リビング|寝室) (に行って、|へ行って) $target を $te $please; ({d $plain} (のところ|の前|のそば|) (に|へ|まで)|{d $room} (に|へ)) (行って|移動して|向かって) $please; {d $spot} ((に|へ|まで) (行って|移動して)|に立って|で待って|で待ってて|を掃除して) $please; {t $somebody} (について行って|についていって|を追いかけて|を案内して) $please; $target を {d $somebody} に渡して $please
   {x $kono $noun} $oops {t $kono $noun} を $te $please; {x $plain} (を取って、いや、|$oops) {t $plain} を $te $please; {x $colour $noun} $oops {t $bare $one} を $te; {t $plain} と {t $noun} を $te $please; $te (|ください)、 $target (|を); $target が (見える?|あるでしょ、) それを $te
 request: $open $errand
-choice: $bare $one; $quality [(やつ|方|ほう):it]; $side [(方|やつ|ほう):it]; $plain; $noun; $noun (|の方); (([(一|1)(番目|つ目|番):1]|[(二|2)(番目|つ目|番):2]|[(三|3)(番目|つ目|番):3]|[最初:1]) (|の [(やつ|方):it])); {a [(その|それの):it]} $relation の [(やつ|もの):it]; ([左:left]|[右:right]|[赤:red]|[青:blue]|[両方:them])
+choice: $bare $one; $quality [(やつ|方|ほう):it]; $side [(方|やつ|ほう):it]; $plain; $noun; $noun (|の方); (([(一|1)(番目|つ目|番):1]|[(二|2)(番目|つ目|番):2]|[(三|3)(番目|つ目|番):3]|[最初:1]) (|の [(やつ|方):it])); {a [(その|それの):it]} $relation の [(やつ|もの):it]; ([左:left]|[右:right]|[赤:red]|[青:blue]|[両方:both])
 desu: ;;; です; だよ; で; ね
 fragment: (||||$filler、) {t $choice} $desu; (||$name、) $target $desu; {t $deictic} $desu
 nope: いや; いいえ; 違う; 違う違う; ううん; 違います; それじゃない; そうじゃなくて; それじゃなくて; そっちじゃなくて; ちがう
@@ -83,7 +83,7 @@ narrowed: |
   $open {t $detailed} $wo $te $please; {t $detailed} を $te $please; {t $detailed} (が欲しい|をください|はどこ?); {t $detailed} を $goal $put $please
   $open {x $plain} (以外の {t ([(もの|何か):it]|$noun)} を|以外なら {t [何でも:it]} (|いいから)|以外 (|を) {t [(全部|何か):them]}|を除いて {t [全部:them]}) $te $please; {x $plain} (は $touch で、|はいらないから、|じゃなくて、|の代わりに) {t $plain} を $te $please; {t $plain} を $te、 {x $bare $one} (じゃなくて|ではなく)
 riddle: "{t $detailed} $desu; {t $detailed}; {t $detailed}; {t $purpose [(もの|やつ):it]}; {t $reply} $desu; {t $reply} (|お願い)"
-reply: "[(最後|一番最後):-1] (|の|の [(やつ|方|もの):it]); [最後:-1] の [(やつ|もの):it]; ([(一|1)番:1]|[(二|2)番:2]|[(三|3)番:3]); [(両方|どっちも|両方とも|二つとも|どちらも):them]; [(全部|すべて):them]"
+reply: "[(最後|一番最後):-1] (|の|の [(やつ|方|もの):it]); [最後:-1] の [(やつ|もの):it]; ([(一|1)番:1]|[(二|2)番:2]|[(三|3)番:3]); [(両方|どっちも|両方とも|二つとも|どちらも):both]; [(全部|すべて):them]"
 again: |
   $open (|私に|こっちに|ここに) {t [(持ってきて|持って来て|渡して|取って|拾って|捨てて):ref]} $please; $open $goal {t [(置いて|入れて|運んで|戻して):ref]} $please
   $open {t $plain} ((は|って|) (どこ|どこですか|どこにある|どこにありますか|どこだっけ|どこに置いたっけ|どこか知ってる)|(を|) (見なかった|見てない|見ませんでしたか|知らない))?; $open $target (を忘れないで (|ね|ください)|も忘れずに (|持ってきて)|を $te (くれませんか|もらえない|もらえませんか|いただけませんか|くれないの)?|があると(助かる|いいな|嬉しい)|が欲しいんだけど|が見つからない|に手が届かない)
@@ -112,3 +112,6 @@ act: 振って; 回して; 押して; 包んで; 上げて; 降ろして; 乾か
 offhand: $target $wo $act $please; {t $kono $small} $wo $te $please; {t $kono $small} $wo $act $please; {t $wordy} を $te $please; $target $wo $te (もらえたら(うれしい|助かる|ありがたい) (|な|です)|くれたら助かるんだけど|いただきたいのですが|もらえないでしょうか); $target (|を) (お願いしてもいい?|お願いしたいです|いただけますか?|頼める?|くれる?); $target が (要ります|いるの|必要なんだけど|ほしいな); $target の(下|後ろ|中)を見て $please; (|$name、) {t ($noun|$small)} (お願い|ちょうだい|取って); {t $kono $noun} {d [$furniture:n]}に (入れて|置いて|しまって) (|おいて)
 wordy: "{k $anyone が $acted} (||$colour) $noun; {k (横に倒れている|逆さまの|誰も使っていない|日陰にある|反対側の|猫が寝ている|音がする|ふたが壊れている|まだ開けていない)} $noun; [(ライオン|うさぎ|くま|ハート|鳥|月)(の絵の|のついた|柄の|が描いてある):looks] $noun"
 warning: $target (を|は) (|絶対に) (振らない|回さない|押さない|壊さない|落とさない|抜かない|踏まない|こぼさない|いじらない|どかさない|片付けない) (で|でください|でね|ように); $target (を|は|に) (使っちゃ|開けちゃ|捨てちゃ|いじっちゃ|さわっちゃ|持ってきちゃ|食べては) (だめ|ダメだよ|いけません); $target は (そのままで(いい|お願い)|置いたままにして|そのままに(しておいてね|しとくこと)|触らずにおいて|使用禁止です); {t $kono $small} (に|を|は) $touch で; ({d $plain}|{d $room}) に (行かないで|近寄らないで)
+checking: "{t $noun} (ですか|を取りましょうか|のことですか)?"
+several: "[(両方|どっちも|両方とも|どちらも):both]; [(全部|すべて):them]"
+courtesy: "(ありがとう|どうも|こんにちは|さようなら|あっ|えーと|ごめん|へえ)"

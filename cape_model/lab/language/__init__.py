@@ -1,0 +1,1 @@
+"""The parser's training sentences, its fitting and its bench."""

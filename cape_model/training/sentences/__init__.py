@@ -1,1 +1,0 @@
-"""The parser's training sentences, and its fitting."""
