@@ -8,16 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from cape_model.core.text_files import read_text
 from cape_model.core.utterance import Mention
+from cape_model.core.yaml_files import read_yaml
 from cape_model.language.lexicon import name_in
 
 
 @cache
 def _templates() -> dict[str, Any]:
-    return yaml.safe_load(read_text(Path(__file__).with_name("questions.yaml")))
+    return read_yaml(Path(__file__).with_name("questions.yaml"))
 
 
 def question_for(language: str, options: Sequence[Mention]) -> str:

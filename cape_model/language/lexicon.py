@@ -4,9 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import yaml
-
-from cape_model.core.text_files import read_text
+from cape_model.core.yaml_files import read_yaml
 from cape_model.language.tags import LANGUAGES
 
 _ROOMS = """
@@ -36,7 +34,7 @@ class Name(NamedTuple):
 def all_names(language: str) -> tuple[Name, ...]:
     """Return every name, with each thing's usual one before its others."""
     names = []
-    for row in yaml.safe_load(read_text(Path(__file__).with_name("things.yaml"))).splitlines():
+    for row in read_yaml(Path(__file__).with_name("things.yaml")).splitlines():
         cells = dict(zip(LANGUAGES, (cell.split(",") for cell in row.split(";")), strict=True))
         english = cells["en"][0].partition("/")[0]
         for entry in cells[language]:

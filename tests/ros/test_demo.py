@@ -7,6 +7,7 @@ pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `m
 
 from PIL import Image
 
+from cape_model.core.images import write_image
 from cape_model.drawing import drawn_scene as scene
 
 
@@ -18,7 +19,8 @@ def demo(*arguments, typed=""):
 def test_a_photo_with_typed_sentences(tmp_path):
     Image.fromarray(scene.draw_scene(3)).save(tmp_path / "photo.png")
     (tmp_path / "config.yaml").write_text("ensemble: confidence_only\ndetector: {image_size: 540}")
-    (tmp_path / "overlay_7.png").write_bytes(b"from an earlier run")
+    write_image(tmp_path / "overlay_7.png", scene.draw_scene(3), "overlay")
+    (tmp_path / "overlay_8.png").write_bytes(b"a user's")
     options = ["--config", tmp_path / "config.yaml", "--output", tmp_path]
     ended = demo("--input", tmp_path / "photo.png", *options, typed="that bottle\n\nthanks\n")
     assert ended.returncode == 0, ended.stderr
@@ -27,6 +29,7 @@ def test_a_photo_with_typed_sentences(tmp_path):
     assert "rejected" in ended.stdout
     assert Image.open(tmp_path / "overlay_1.png").size == scene.SIZE
     assert not (tmp_path / "overlay_7.png").exists()
+    assert (tmp_path / "overlay_8.png").read_bytes() == b"a user's"
     assert "Traceback" not in (tmp_path / "nodes.log").read_text()
 
 

@@ -20,9 +20,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from cape_model.core.text_files import read_text
+from cape_model.core.yaml_files import read_yaml
 from cape_model.lab.language.example import Example, Tagged
 from cape_model.language import lexicon, tags
 from cape_model.language.spelling import PAUSES, cleaned, forms_of, split
@@ -73,7 +71,7 @@ class Grammar:
         self.language, self._random = language, random.Random()
         rules: dict[str, Any] = {}
         for name in ("common", language):
-            rules |= yaml.safe_load(read_text(Path(__file__).with_name(f"{name}.yaml")))
+            rules |= read_yaml(Path(__file__).with_name(f"{name}.yaml"))
         self._contractions: dict[str, str] = rules.pop("contractions", {})
         self._rules = {
             name: [choice.strip() for choice in re.split("[;\n]", text.strip())]
