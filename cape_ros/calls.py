@@ -65,6 +65,7 @@ class Calls:
 
     def finish(self, executor: Executor) -> None:
         """Send the responses that are still owed, once the node has stopped working."""
+        self.pace()  # A call or a goal may have arrived, and not yet have been begun.
         deadline = time.monotonic() + _PATIENCE
         while (now := time.monotonic()) < deadline and (
             self._open or now < self._last_response + _QUIET

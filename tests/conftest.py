@@ -14,7 +14,7 @@ from cape_model import GestureEstimator, Resolver
 from cape_model.cli.main import app, main
 from tests.builders import read_rows, write_rows
 
-pytest_plugins = ["tests.quick"]
+pytest_plugins = ["tests.quick", "tests.shared_models"]
 
 ROOT = Path(__file__).resolve().parent.parent
 

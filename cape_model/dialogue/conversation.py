@@ -70,7 +70,7 @@ class Conversation:
         is_in_passing = opening.act in ("remark", "question") and not turn.answer.question
         if not (is_in_passing and self._open and self._open.exchange.opening.asks_for_a_thing):
             self._open = turn
-        if turn.exchange.finding.mention.role == "target":
+        if turn.exchange.finding.mention.kind == "object":
             asked = [t for t in self._things if t.exchange.opening.asks_for_a_thing]
             self._things = deque([turn] if opening.asks_for_a_thing else [*asked, turn], maxlen=2)
 

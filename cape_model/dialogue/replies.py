@@ -46,7 +46,7 @@ class Reply:
             return before.with_finding(self._finding.following(self.earlier.answer.sentence))
         ruled_out = (*before.ruled_out, *self._rejected_boxes())
         wanted = _merged(self._finding.mention, self._beyond_the_options())
-        if fresh_points:
+        if fresh_points and not self._goes_by_the_question():
             finding = _without(among_rivals(fresh_points, wanted, self.weigh), ruled_out)
         elif self._needs_another_look():
             finding = _without(among_rivals(self._earlier_scenes(), wanted, self.weigh), ruled_out)
@@ -73,11 +73,18 @@ class Reply:
     def _opening(self) -> Utterance:
         """A reply with a verb asks for the thing, as does one that takes up "Shall I get it?"."""
         said, opening = self.said, self.earlier.exchange.opening
+        if said.mentions and not said.asks_for_a_thing:
+            return said
         doubt = said.doubt if said.mentions else 0.0
         has_a_verb = said.act == "request" and not said.is_fragment
         if has_a_verb or self.earlier.answer.is_unclear:
             return replace(opening, act="request", doubt=doubt)
         return replace(opening, doubt=doubt if opening.asks_for_a_thing else 0.0)
+
+    def _goes_by_the_question(self) -> bool:
+        """No point can change what "yes", "the last one" or "both" means."""
+        reply = self.said.target
+        return bool(self._chosen_boxes()) and (reply is None or reply.plural or reply.ordinal != 0)
 
     def _rejected_boxes(self) -> list[Box]:
         """A bare "no" to a choice rejects all of it, and "no, the cup" none."""

@@ -77,6 +77,9 @@ class Answerer:
                 return self._concluded(request, exchange)
             except Exception as error:
                 request = failed(request, error)
+        said = request.utterance
+        if request.is_spoken and said and said.mentions and not (said.is_fragment or earlier):
+            self.conversation.forget()  # The talk has moved on to a thing that we know nothing of.
         assert request.settled
         return request, request.settled
 

@@ -18,6 +18,7 @@ from cape_model.core.text_files import write_json_lines
 from cape_model.datasets.manifest import Reference, manifest_row
 from cape_model.evaluation.cases import Case, Stage
 from cape_model.language.loading import default_parser
+from cape_model.pipeline.requests import Request
 from cape_model.replay.labels import Label
 from cape_model.replay.player import Replayed
 
@@ -49,7 +50,7 @@ class Export:
     def _save(self, replayed: Replayed) -> _Saved | None:
         """A reply such as "the red one" means nothing without its question, so it is left out."""
         request = replayed.request
-        if request.moment is None or request.follows:
+        if request.moment is None or (request.follows and not _has_its_own_point(request)):
             return None
         said = request.utterance or default_parser().parse(replayed.answer.sentence)
         if said.act in _REPLIES or (said.target and said.target.is_it):
@@ -101,6 +102,13 @@ class Export:
             group=self._recording,
             **keypoints,
         )
+
+
+def _has_its_own_point(reply: Request) -> bool:
+    """A plain "that one" with a point is a whole reference, though it answers a question."""
+    target, held = reply.utterance and reply.utterance.target, reply.moment and reply.moment.held
+    is_plain = target is not None and not (target.words or target.plural)
+    return is_plain and any(point.held == held for point in reply.candidates)
 
 
 def _was_looked_for(answer: Answer) -> bool:

@@ -30,7 +30,7 @@ def test_a_fault_is_not_counted_as_a_wrong_box(cape, bananas, monkeypatch):
     def fail(*_, **__):
         raise MemoryError("no room for the image")
 
-    monkeypatch.setattr(Resolver, "resolve", fail)
+    monkeypatch.setattr(Resolver, "weigh", fail)
     with pytest.raises(SystemExit, match="no room for the image"):
         cape("bench", "dialogue", bananas)
 

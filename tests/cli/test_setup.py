@@ -4,7 +4,10 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import pytest
 
+
+@pytest.mark.own_models
 def test_after_download_the_models_load_without_asking_the_hub(cape, tmp_path):
     assert "in place" in cape("download", "--ensemble=confidence_only")
     asked = []

@@ -350,3 +350,27 @@ def test_a_guess_is_not_taught(torn):
 def test_that_one_and_that_one_take_two_points(room):
     answer = room.wait(0.8, RIGHT).wait(0.5).wait(0.8, BOWL).say("Bring me that one and that one.")
     assert [r.candidate.box for r in answer.referents] == [RIGHT, BOWL]
+
+
+def test_a_yes_is_for_the_question_wherever_the_arm_is(room):
+    room.say("Bring me Peter's bowl.")
+    answer = room.wait(1, BOOK).say("Yes.")
+    assert (answer.status, answer.referent.box) == (Status.RESOLVED, BOWL)
+
+
+def test_a_call_that_follows_a_request_can_still_be_a_prohibition(room):
+    room.say("Bring me the cup.")
+    room.pipeline.ask(Transcript("Don't touch the left one.", room.now), "caller", follows=1)
+    answer = room.done[-1].answer
+    assert (answer.status, answer.found.box) == (Status.REJECTED, LEFT)
+
+
+def test_it_is_never_an_older_thing_than_the_last(room):
+    room.say("Pick up the book.")
+    room.say("Go to the bowl.")
+    assert room.say("Wash it.").referent.box == BOWL
+    room.now += 10  # The camera has stopped.
+    room.pipeline.hear(Transcript("Pick up the cup.", room.now))
+    room.pipeline.tick(room.now + 5)
+    assert room.done[-1].answer.status == Status.NO_IMAGE
+    assert room.say("Put it in the bowl.").status == Status.NOT_FOUND
