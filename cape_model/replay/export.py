@@ -106,9 +106,10 @@ class Export:
 
 def _has_its_own_point(reply: Request) -> bool:
     """A plain "that one" with a point is a whole reference, though it answers a question."""
-    target, held = reply.utterance and reply.utterance.target, reply.moment and reply.moment.held
-    is_plain = target is not None and not (target.words or target.plural)
-    return is_plain and any(point.held == held for point in reply.candidates)
+    if not (reply.moment and reply.utterance and (target := reply.utterance.target)):
+        return False
+    is_plain = not (target.words or target.plural)
+    return is_plain and any(point.held == reply.moment.held for point in reply.candidates)
 
 
 def _was_looked_for(answer: Answer) -> bool:
