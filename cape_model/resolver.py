@@ -94,12 +94,17 @@ class Resolver:
         self,
         image: Pixels,
         sentence: str | Utterance,
-        gesture: Gesture | None = None,
+        gesture: Gesture | Sequence[Gesture] | None = None,
         *,
         depth: DepthView | None = None,
     ) -> Answer:
-        """Find the referent in an RGB image. With no gesture, the words alone decide."""
+        """Find the referent in an RGB image. With no gesture, the words alone decide.
+
+        Of several arms, the words and the objects decide which one points, if any does.
+        """
         check_pixels(image)
+        if isinstance(gesture, Sequence):
+            gesture = max(gesture, key=lambda arm: arm.confidence, default=None)
         return self._answer(Scene(image, gesture, depth), sentence, self.weigh)
 
     def look(self, image: Pixels, gesture: Gesture | None = None) -> Look[Any]:

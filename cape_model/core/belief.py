@@ -22,6 +22,8 @@ class Belief:
     ensemble: str = ""
     is_calibrated: bool = True
     """Whether a chance is how often such a box is right. If not, a low one is still offered."""
+    outside_share: float = 0.0
+    """How much of `none` is the chance that the point leads to a thing out of the picture."""
 
     def __getitem__(self, rows: Any) -> "Belief":
         """Select objects, or put them in another order."""
@@ -33,6 +35,11 @@ class Belief:
     def none(self) -> float:
         """The chance that none of the objects is meant."""
         return max(1 - float(self.chances.sum()), 0.0)
+
+    @property
+    def outside(self) -> float:
+        """The chance that what is meant lies along the point, out of the picture."""
+        return self.none * self.outside_share
 
     def updated(self, name: str, log_likelihoods: Array, of_none: float = 0.0) -> "Belief":
         """Weigh in more evidence, such as a reply, and order the objects by their new chances.

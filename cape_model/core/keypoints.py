@@ -26,6 +26,8 @@ class Line(enum.IntEnum):
 
 LINES = (Line.H2F, Line.W2F)
 
+_HANDS_IN_A_REACH = 5.1  # Eye to fingertip over wrist to fingertip: the median of YouRefIt.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Gesture:
@@ -41,6 +43,16 @@ class Gesture:
     """How much the pose looks like a point, from 0 to 1."""
     person_id: int = 0
     """Stays the same while a person stays in view. 0 in a single photo."""
+    has_face: bool = True
+    """If not, `eye` is a stand-in on the hand's own line, which gives no more than the scale."""
+    is_showing: bool = False
+    """The hand holds something out, and aims at nothing beyond it."""
+
+    @classmethod
+    def of_hand(cls, wrist: Point, fingertip: Point, **others: Any) -> "Gesture":
+        """Make the gesture of a hand whose owner's face is not seen."""
+        x, y = np.add(fingertip, _HANDS_IN_A_REACH * np.subtract(wrist, fingertip)).tolist()
+        return cls(eye=(x, y), wrist=wrist, fingertip=fingertip, has_face=False, **others)
 
     def origin(self, line: Line) -> Point:
         """Return where a line starts. Both lines run on through the fingertip."""
@@ -48,8 +60,9 @@ class Gesture:
 
     @property
     def keypoints(self) -> dict[str, Any]:
-        """By their names. The elbow may be None."""
-        return {name: getattr(self, name) for name in KEYPOINTS}
+        """By their names. The eye and the elbow may be None."""
+        points = {name: getattr(self, name) for name in KEYPOINTS}
+        return points if self.has_face else points | {"eye": None}
 
     @property
     def sight(self) -> Array:

@@ -43,8 +43,9 @@ class PairRanker:
         strategy = self._config.strategy
         if strategy not in UNSCORED and not wording_for(self._scorer, mention):
             strategy = "both_lines"
+        outside = float(bool(scene.gesture))
         if not len(objects):
-            return Belief(objects, np.empty(0), {}, strategy, self._is_calibrated)
+            return Belief(objects, np.empty(0), {}, strategy, self._is_calibrated, outside)
 
         evidence = added_log_odds(objects)
         by_line, log_odds, by_clue = self._networks(objects)
@@ -65,7 +66,8 @@ class PairRanker:
         by_chance = np.argsort(-chances, kind="stable")
         order = [pick, *by_chance[by_chance != pick]]
         reported = self._labelled(self._with_scores(objects, lists, by_clue), mention)
-        belief = Belief(reported, chances, by_clue | evidence, strategy, self._is_calibrated)
+        by_cue = by_clue | evidence
+        belief = Belief(reported, chances, by_cue, strategy, self._is_calibrated, outside)
         return belief[order]
 
     def _by_description(self, objects: Objects) -> Array:
