@@ -15,6 +15,7 @@ from cape_model.gesture.classifier import Classifier
 from cape_model.gesture.landmarks import Landmarker
 
 MIN_VISIBILITY = 0.5  # Of a wrist, by the pose model: likelier seen than hidden.
+PLAUSIBLE = 0.04  # The confidence from which words or objects may make an arm a point. Set.
 _SLACK = 1.0  # Log-odds by which a real hand may beat `clearest_hand`. Set, not fitted.
 
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 from cape_model.config import Config, PoseConfig
 from cape_model.core.images import Pixels, check_pixels
 from cape_model.core.keypoints import Gesture
-from cape_model.gesture.arms import Arm, find_arms, log_odds_of, with_evidence
+from cape_model.gesture.arms import PLAUSIBLE, Arm, find_arms, log_odds_of, with_evidence
 from cape_model.gesture.classifier import Classifier, shipped
 from cape_model.gesture.landmarks import Landmarker
 
 # These are set, not fitted.
 _SAME_WRIST = 0.25  # Arm lengths within which a photo and its mirror image show one wrist.
 _UNCONFIRMED = -2.0  # Log-odds for an arm that only one of the two looks finds.
+_MAX_RIVALS = 3
 _CLEAR = 0.98  # From this confidence on, a second look would change nothing.
 
 
@@ -28,6 +29,11 @@ class GestureEstimator:
         check_pixels(image)
         return clearest_point(self._landmarker, shipped(), image, self._config)
 
+    def plausible(self, image: Pixels) -> list[Gesture]:
+        """Return the few arms that may point, of anyone, the surest first."""
+        check_pixels(image)
+        return plausible_points(self._landmarker, shipped(), image, self._config)
+
     def close(self) -> None:
         """Free the models."""
         self._landmarker.close()
@@ -36,6 +42,14 @@ class GestureEstimator:
 def clearest_point(
     landmarker: Landmarker, classifier: Classifier, image: Pixels, config: PoseConfig
 ) -> Gesture | None:
+    """Return the surest arm, if it reaches the threshold."""
+    best = plausible_points(landmarker, classifier, image, config)[:1]
+    return best[0] if best and best[0].confidence >= config.threshold else None
+
+
+def plausible_points(
+    landmarker: Landmarker, classifier: Classifier, image: Pixels, config: PoseConfig
+) -> list[Gesture]:
     """A video has other frames to even out the landmarks' errors. A photo has its mirror image."""
     arms = find_arms(landmarker, classifier, image, config)
     gestures = [arm.gesture for arm in arms]
@@ -44,8 +58,9 @@ def clearest_point(
         again = [_mirrored(arm, image.shape[1]) for arm in found]
         gestures = [_averaged(arm, again) for arm in arms]
         gestures += [with_evidence(a.gesture, _UNCONFIRMED) for a in again if not _same(a, arms)]
-    best = max(gestures, key=lambda gesture: gesture.confidence, default=None)
-    return best if best and best.confidence >= config.threshold else None
+    gestures.sort(key=lambda gesture: -gesture.confidence)
+    floor = min(PLAUSIBLE, config.threshold)
+    return [gesture for gesture in gestures[:_MAX_RIVALS] if gesture.confidence >= floor]
 
 
 def _mirrored(arm: Arm, width: int) -> Arm:
