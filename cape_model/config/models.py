@@ -28,6 +28,11 @@ class DetectorConfig(Section):
         default="google/owlvit-base-patch32",
         description="The OWL-ViT that gives a DETR a second opinion and any noun. Empty for none.",
     )
+    second_look: Literal["when_unsure", "always"] = Field(
+        default="when_unsure",
+        description="With both models, OWL-ViT answers first. DETR joins it `when_unsure`"
+        " or `always`.",
+    )
     lines: Literal["both", "h2f", "w2f"] = Field(
         default="both", description="Which line's network runs: `both`, `h2f` or `w2f`."
     )
@@ -39,7 +44,7 @@ class DetectorConfig(Section):
         default=True, description="Whether DETR looks again along a distant point in a large image."
     )
     image_size: int = Field(
-        default=800,
+        default=600,
         ge=64,
         le=2048,
         description="The short side of DETR's input. Less is faster and misses more.",
