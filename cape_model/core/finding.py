@@ -90,3 +90,5 @@ class Rival(NamedTuple):
     """Its chance before the words and the objects count."""
     scene: Callable[[], Scene]
     """Decodes it, which an unlikely one never needs."""
+    priors: tuple[float, ...] = ()
+    """With word times, its `prior` for each of the sentence's mentions."""

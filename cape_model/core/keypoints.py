@@ -93,4 +93,5 @@ class Gesture:
             **{name: xy and [round(xy[0], 1), round(xy[1], 1)] for name, xy in points.items()},
             "arm": self.arm,
             "confidence": round(self.confidence, 4),
+            **({"is_showing": True} if self.is_showing else {}),
         }

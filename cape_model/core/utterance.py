@@ -1,6 +1,6 @@
 """A transcript, understood."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Act = Literal[
@@ -10,6 +10,7 @@ Act = Literal[
 """In the order of the constants of `cape_ros/Referents`."""
 Role = Literal["target", "destination"]
 Kind = Literal["object", "place"]
+Handling = Literal["", "carried", "in place"]
 Extreme = Literal[
     "", "left", "right", "middle", "top", "bottom", "near", "far", "near me", "far from me",
     "big", "small", "tall", "short", "other",
@@ -66,6 +67,12 @@ class Mention:
     """It is "it" or "them": a thing that was settled earlier, and is not pointed at."""
     sentence: str = ""
     """The whole transcript, for a detector that reads sentences."""
+    position: float = field(default=0.0, compare=False)
+    """The share of the sentence's characters that come before its head word."""
+    is_pointed_out: bool = field(default=False, compare=False)
+    """The sentence has a word such as "that" or "there"."""
+    handling: Handling = field(default="", compare=False)
+    """What the verb does with it: "bring" has it carried, and "go to" leaves it in place."""
 
     @property
     def relations(self) -> list[tuple[Relation, "Mention"]]:
