@@ -5,10 +5,11 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, ClassVar
 
 import rclpy
-from rcl_interfaces.msg import SetParametersResult
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
@@ -24,6 +25,10 @@ from cape_ros.parameters import declare_config
 
 _log = logging.getLogger(__name__)
 
+_AUTOSTART = ParameterDescriptor(
+    description="If false, the node waits for a lifecycle manager.", read_only=True
+)
+
 
 class CapeNode(LifecycleNode):
     """Holds its models from configure to cleanup, and its inputs from activate to deactivate."""
@@ -37,6 +42,10 @@ class CapeNode(LifecycleNode):
     def __init__(self) -> None:
         super().__init__(self.NAME)
         self.config = declare_config(self, self.SETTINGS)
+        self.autostart = self.declare_parameter("autostart", True, _AUTOSTART).value
+        self._service_change_state.callback = partial(
+            self._change_state_if_legal, self._service_change_state.callback
+        )
         self.calls = Calls(self)
         self.while_configured = ExitStack()
         self.while_active = ExitStack()
@@ -95,6 +104,17 @@ class CapeNode(LifecycleNode):
         return TransitionCallbackReturn.SUCCESS
 
     on_shutdown = on_cleanup
+
+    def _change_state_if_legal(self, change: Callable[..., Any], call: Any, response: Any) -> Any:
+        """rclpy raises for a transition that the state does not have, which would end the node."""
+        legal = {each[0] for each in self._state_machine.available_transitions}
+        if call.transition.label or call.transition.id in legal:
+            return change(call, response)
+        state = self._state_machine.current_state[1]
+        hint = "; start it with autostart:=false for a lifecycle manager" * self.autostart
+        _log.warning("Refused transition %d, as the node is %s%s", call.transition.id, state, hint)
+        response.success = False
+        return response
 
     def _attempt(
         self, step: Callable[[], None], undo: Callable[[], None]
@@ -159,7 +179,7 @@ def _spin(executor: SingleThreadedExecutor) -> None:
 
 
 def run(node_class: type[CapeNode]) -> None:
-    """Bring a node up and spin it until a signal. Exits with 1 if it cannot start."""
+    """Spin a node until a signal. With `autostart` it is brought up, or exits with 1."""
     heap.keep_large_blocks(node_class.SPARE_MEGABYTES)
     # The signals are ours, so that the context outlives them and the last answers still go out.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
@@ -174,7 +194,7 @@ def run(node_class: type[CapeNode]) -> None:
     try:
         node = node_class()
         log.ros_logger = node.get_logger()
-        for transition in (node.trigger_configure, node.trigger_activate):
+        for transition in (node.trigger_configure, node.trigger_activate) if node.autostart else ():
             if transition() != TransitionCallbackReturn.SUCCESS:
                 sys.exit(1)
         executor.add_node(node)
