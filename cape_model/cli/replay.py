@@ -77,8 +77,8 @@ def replay(
         target_frame=target_frame,
         objects=objects,
     )
-    bags = _by_name([bag, *(more or [])])
-    files = {name: labels and _filled(labels, path, name) for name, path in bags.items()}
+    bags = by_name([bag, *(more or [])])
+    files = {name: labels and labels_of(labels, path, name) for name, path in bags.items()}
     if labels and more and len(set(files.values())) == 1:
         raise CapeError(f"{labels}: each recording has its own labels, so put {{bag}} in the name")
     folders = [path.parent for path in bags.values() if path.name == "metadata.yaml"]
@@ -91,7 +91,7 @@ def replay(
     with ExitStack() as stack:  # The folders appear last, so that no failure blocks the rerun.
         if not settings.objects:
             scratch = stack.enter_context(tempfile.TemporaryDirectory())
-            settings = override(settings, {"objects": _copy_of_the_taught_objects(Path(scratch))})
+            settings = override(settings, {"objects": copy_of_the_taught_objects(Path(scratch))})
         output = output and stack.enter_context(outputs.new_folder(output))
         export = export and stack.enter_context(outputs.new_folder(export))
         trials = {
@@ -109,7 +109,7 @@ def replay(
         failed: dict[str, str] = {}
         if more:
             jobs = count_jobs(jobs, 1 if recorded else len(trials), settings)
-            cases, unmatched, failed = _score_all(trials, settings, jobs)
+            cases, unmatched, failed = score_all(trials, settings, jobs)
         else:
             [trial] = trials.values()
             cases, unmatched = score_trial(trial, settings, resolver_with_clip, options.progress)
@@ -126,7 +126,7 @@ def replay(
         raise CapeError(f"{len(failed)} of {len(trials)} recordings are left out of the figures")
 
 
-def _copy_of_the_taught_objects(scratch: Path) -> str:
+def copy_of_the_taught_objects(scratch: Path) -> str:
     """What a recording teaches by voice must not end up among the user's own things unasked."""
     own, copy = Folder().path, scratch / "objects"
     if own.is_dir():
@@ -140,7 +140,7 @@ def _print_answers(cases: Sequence[Case]) -> None:
     print()
 
 
-def _by_name(bags: Sequence[Path]) -> dict[str, Path]:
+def by_name(bags: Sequence[Path]) -> dict[str, Path]:
     """Name each by as much of its path as tells it from the others, without a file's ending."""
     whole = [bag.resolve() for bag in bags]
     top, named = os.path.commonpath([path.parent for path in whole]), dict[str, Path]()
@@ -152,14 +152,15 @@ def _by_name(bags: Sequence[Path]) -> dict[str, Path]:
     return named
 
 
-def _filled(pattern: Path, bag: Path, name: str) -> Path:
+def labels_of(pattern: Path, bag: Path, name: str) -> Path:
+    """Fill a recording's path and name into the pattern of `--labels`."""
     if pattern.exists():
         return pattern
     parts = (part.replace("{name}", name) for part in str(pattern).split("{bag}"))
     return Path(os.path.normpath(str(bag).join(parts)))
 
 
-def _score_all(
+def score_all(
     trials: dict[str, Trial], settings: Config, jobs: int
 ) -> tuple[list[Case], list[str], dict[str, str]]:
     """A recording that cannot be read costs the others nothing."""

@@ -45,12 +45,40 @@ class SpaceConfig(Section):
     )
     fixed_frame: str = Field(
         default="",
-        description="The TF frame in which things stay put, such as `odom`. If empty,"
-        " `target_frame`.",
+        description="The TF frame in which things stay put, such as `odom`. If empty while"
+        " `target_frame` is set, `odom` if TF has it, and else `target_frame`.",
     )
     transform_wait: float = Field(
         default=0.3,
         ge=0,
         le=5,
         description="Seconds after an image for which an answer waits for its transform.",
+    )
+
+
+class SearchConfig(Section):
+    """How a thing out of the picture is found. This needs depth and TF."""
+
+    wait: float = Field(
+        default=5.0,
+        ge=0,
+        le=60,
+        description="Seconds that an answer waits for the camera to reach each place on"
+        " `referent_look_at`, while that has a subscriber.",
+    )
+    max_age: float = Field(
+        default=300.0,
+        ge=0,
+        le=3600,
+        description="Seconds for which a view from before a request is remembered.",
+    )
+    max_views: int = Field(
+        default=6,
+        ge=0,
+        le=100,
+        description="Remembered views that one request may weigh. Each costs a pass of the"
+        " detectors.",
+    )
+    buffer_megabytes: int = Field(
+        default=128, ge=1, le=16384, description="The cap on the remembered views."
     )

@@ -27,6 +27,8 @@ class Scene:
     """Why there is no `depth`, although there was to be."""
     source: Any = None
     """What it was decoded from, for whoever made it."""
+    shows_the_arm: bool = True
+    """If not, the gesture and the ray were seen in another frame, and are projected into this."""
 
     def without_the_point(self) -> "Scene":
         """Return the scene as the words alone have it."""

@@ -42,7 +42,7 @@ def draw_answer(image: Pixels, answer: Answer) -> Pixels:
     status = answer.status.name.lower() + f" ({answer.act})" * is_declined
     rows = [(text, "white") for text in [*sentence, status]]
     if answer.gesture:
-        rows += [(_LINE_NAMES[line], _LINE_COLOURS[line]) for line in LINES]
+        rows += [(_LINE_NAMES[line], _LINE_COLOURS[line]) for line in _lines(answer.gesture)]
     on_right = answer.gesture is not None and answer.gesture.eye[0] < canvas.width / 2
     for row, (text, colour) in enumerate(rows):
         x = canvas.width - draw.textlength(text, font) - 4 * unit if on_right else 4 * unit
@@ -74,11 +74,18 @@ def _draw_box(canvas: Image.Image, candidate: Candidate, colour: str, number: st
     _plate(draw, (x, max(candidate.box.y_min - 11 * unit, 0)), label, font, colour)
 
 
+def _lines(gesture: Gesture) -> tuple[Line, ...]:
+    """A showing aims at nothing, and a hand alone has no line from the head."""
+    if gesture.is_showing:
+        return ()
+    return LINES if gesture.has_face else (Line.W2F,)
+
+
 def _draw_rays(draw: ImageDraw.ImageDraw, gesture: Gesture, size: Size, unit: int) -> None:
-    for line in LINES:
+    for line in _lines(gesture):
         segment = gesture.segment(line, math.hypot(*size))
         draw.line(segment, fill=_LINE_COLOURS[line], width=max(2 * unit // 3, 2))
-    for x, y in (gesture.eye, gesture.wrist, gesture.fingertip):
+    for x, y in [gesture.eye] * gesture.has_face + [gesture.wrist, gesture.fingertip]:
         draw.ellipse((x - unit, y - unit, x + unit, y + unit), fill="white", outline="black")
 
 

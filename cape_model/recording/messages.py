@@ -72,7 +72,7 @@ def pointing_fields(
     if gesture:
         fields |= {"confidence": gesture.confidence, "arm": _ARMS.index(gesture.arm)}
         fields["person_id"] = gesture.person_id
-        fields |= {key: xyz_fields(getattr(gesture, key) or [math.nan] * 2) for key in KEYPOINTS}
+        fields |= {key: xyz_fields(xy or [math.nan] * 2) for key, xy in gesture.keypoints.items()}
     if held:
         fields |= {"held_from": time_fields(held[0]), "held_until": time_fields(held[1])}
     return fields | ray_fields(ray)
@@ -87,6 +87,7 @@ def answer_fields(request: Envelope, answer: Answer, latency: float) -> Fields:
         "follows": request.follows,
         "question": answer.question,
         "options": len(answer.options),
+        "showing": int(bool(answer.gesture and answer.gesture.is_showing)),
     }
     return {
         "header": header,
@@ -122,14 +123,15 @@ def candidate_fields(candidate: Candidate) -> Fields:
     }
 
 
-def gesture_from(message: Any) -> Gesture | None:
+def gesture_from(message: Any, *, is_showing: bool = False) -> Gesture | None:
     """Read a `Pointing`."""
     if not message.is_pointing:
         return None
     points = {name: getattr(message, name) for name in KEYPOINTS}
     known: Fields = {name: (p.x, p.y) for name, p in points.items() if not math.isnan(p.x)}
-    known["person_id"] = message.person_id
-    return Gesture(arm=_ARMS[message.arm], confidence=message.confidence, **known)
+    known |= {"person_id": message.person_id, "is_showing": is_showing}
+    make: Any = Gesture if "eye" in known else Gesture.of_hand
+    return make(arm=_ARMS[message.arm], confidence=message.confidence, **known)
 
 
 def answer_from(message: Any) -> Answer:
@@ -144,7 +146,7 @@ def answer_from(message: Any) -> Answer:
         referent=_candidate_from(message.referent) if has_box else None,
         alternatives=tuple(map(_candidate_from, message.alternatives)),
         missing=Missing(message.missing),
-        gesture=gesture_from(pointing),
+        gesture=gesture_from(pointing, is_showing="showing" in extra),
         ray=Ray(_xyz(pointing.ray_origin), _xyz(pointing.ray_direction))
         if pointing.has_ray
         else None,

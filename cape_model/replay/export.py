@@ -13,7 +13,6 @@ from cape_model.core.errors import CapeError
 from cape_model.core.files import naming, write_atomically
 from cape_model.core.geometry import Size
 from cape_model.core.images import size_of
-from cape_model.core.keypoints import KEYPOINTS
 from cape_model.core.text_files import write_json_lines
 from cape_model.datasets.manifest import Reference, manifest_row
 from cape_model.evaluation.cases import Case, Stage
@@ -89,7 +88,7 @@ class Export:
         answer = case.answer
         our_box = answer.found.to_json()["box"] if answer.found else None
         if label and label.gesture:
-            keypoints = {name: getattr(label, name) for name in KEYPOINTS}
+            keypoints = label.gesture.to_json()
         elif answer.gesture and case.stage != Stage.WRONG_MOMENT:
             keypoints = answer.gesture.to_json()
         else:  # The point of another moment is not aimed at the label's box.

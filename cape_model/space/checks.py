@@ -45,14 +45,15 @@ def checked_scene(scene: Scene, space: SpaceConfig, objects: Objects | None = No
     """Return the scene with its ray, or else without its depth and with the reason for that."""
     if (view := scene.depth) is None:
         return scene
+    gesture = scene.gesture if scene.shows_the_arm else None
     try:
-        view = checked(view, scene.image, scene.gesture, space)
+        view = checked(view, scene.image, gesture, space)
         if objects is not None:
-            reach = check_person(scene.gesture, view) if scene.gesture else None
+            reach = check_person(gesture, view) if gesture else None
             check_things(objects, view, reach)
     except CapeError as error:
         return replace(scene, depth=None, ray=None, depth_lack=str(error))
-    ray = pointing_ray(scene.gesture, view) if scene.gesture else None
+    ray = pointing_ray(gesture, view) if gesture else scene.gesture and scene.ray
     return replace(scene, depth=view, ray=ray)
 
 

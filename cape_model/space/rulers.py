@@ -37,6 +37,8 @@ class WrongScale(CapeError):
 
 def check_person(gesture: Gesture, view: DepthView) -> float | None:
     """Return the person's reach in metres, if the depth shows it, or raise `WrongScale`."""
+    if not gesture.has_face:
+        return None
     pixels = [gesture.eye, gesture.elbow or gesture.wrist, gesture.wrist, gesture.fingertip]
     joints = np.array([body_point(pixel, gesture, view) for pixel in pixels])
     if np.isfinite(joints[:, 2]).sum() < 2:
@@ -50,7 +52,7 @@ def check_person(gesture: Gesture, view: DepthView) -> float | None:
         raise WrongScale(f"the person measures {to_elbow:.2f} m from eye to elbow: {_CAUSES}")
     joints = np.where(np.isnan(joints), flat, joints)
     longest = np.linalg.norm(joints - joints[0], axis=1).max()
-    if to_fingertip > _MOST_REACH or longest < _LEAST_REACH:
+    if to_fingertip > _MOST_REACH or (longest < _LEAST_REACH and not gesture.is_showing):
         raise WrongScale(f"the person measures {longest:.2f} m from eye to hand: {_CAUSES}")
     return float(max(to_fingertip, min(longest, _LONG_REACH)))
 
@@ -78,6 +80,8 @@ def check_things(objects: Objects, view: DepthView, reach: float | None = None) 
 
 def plumb_line(gesture: Gesture, view: DepthView) -> Array | None:
     """Return the direction from the chest to the eye of someone who is upright in the picture."""
+    if not gesture.has_face:
+        return None
     drop = _CHEST * np.linalg.norm(np.subtract(gesture.elbow or gesture.wrist, gesture.eye))
     chest = gesture.eye[0], gesture.eye[1] + float(drop)
     line = body_point(gesture.eye, gesture, view) - body_point(chest, gesture, view)
