@@ -62,6 +62,8 @@ class Labelled(Row):
     elbow: Point | None = None
     wrist: Point | None = None
     fingertip: Point | None = None
+    is_showing: bool | None = None
+    """The hand holds the thing out, and `fingertip` is the middle of the grip."""
     stated_size: Point | None = Field(default=None, exclude=True)
     """The image's width and height, if the row says."""
 
@@ -97,10 +99,13 @@ class Labelled(Row):
 
     @property
     def gesture(self) -> Gesture | None:
-        """The labelled keypoints, if there are enough for both lines."""
-        if not (self.eye and self.wrist and self.fingertip):
+        """The labelled keypoints, if they give a hand at least."""
+        if not (self.wrist and self.fingertip):
             return None
-        return Gesture(eye=self.eye, elbow=self.elbow, wrist=self.wrist, fingertip=self.fingertip)
+        arm: dict[str, Any] = {"elbow": self.elbow, "is_showing": bool(self.is_showing)}
+        if not self.eye:
+            return Gesture.of_hand(self.wrist, self.fingertip, **arm)
+        return Gesture(eye=self.eye, wrist=self.wrist, fingertip=self.fingertip, **arm)
 
 
 class Reference(Labelled):

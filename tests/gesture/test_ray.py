@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -90,3 +91,28 @@ def test_cape_fit_ray_makes_the_shipped_numbers_again(cape, data, tmp_path):
     made, shipped = (json.loads(path.read_text()) for path in (tmp_path / "aiming.json", FITTED))
     assert made["aiming"] == pytest.approx(shipped["aiming"], abs=0.002)
     assert made["spread"]["captured"]["median"] < 3.6
+
+
+def hand_before(background, wrist, tip, *, seen_up_to=1.0):
+    """The gesture and the depth of a straight hand with no face, in metres."""
+    metres = np.full((480, 640), background)
+    places = np.linspace(wrist, tip, 200)
+    pixels = (320, 240) + 500 * places[:, :2] / places[:, 2:]
+    for (x, y), z in zip(pixels[: int(200 * seen_up_to)].astype(int), places[:, 2], strict=False):
+        metres[y - 5 : y + 6, x] = z
+    return Gesture.of_hand(tuple(pixels[0]), tuple(pixels[-1])), view(metres)
+
+
+@pytest.mark.parametrize(("background", "seen_up_to"), [(3.0, 1), (3.0, 0.65), (0.9, 0.75)])
+def test_the_ray_of_a_hand_with_no_face_runs_along_it(background, seen_up_to):
+    wrist, tip = np.array([-0.1, 0, 0.8]), np.array([0.04, 0.03, 0.7])
+    ray = pointing_ray(*hand_before(background, wrist, tip, seen_up_to=seen_up_to))
+    assert ray.origin == pytest.approx(wrist, abs=0.015)
+    assert angle_between(ray.direction, tip - wrist) < 3
+
+
+def test_a_hand_that_the_depth_misses_and_a_showing_have_no_ray():
+    hand = (-0.1, 0, 0.8), (0.04, 0.03, 0.7)
+    assert pointing_ray(*hand_before(3.0, *hand, seen_up_to=0)) is None
+    gesture, depth = hand_before(3.0, *hand)
+    assert pointing_ray(replace(gesture, is_showing=True), depth) is None
