@@ -1,49 +1,49 @@
-"""The pose and hand models. This is the only module that knows MediaPipe."""
+"""The pose and hand models, and the choice of what runs them."""
 
-from typing import Any
-
-import numpy as np
+from importlib import metadata
 
 from cape_model.core.geometry import Array
 from cape_model.core.images import Pixels
+from cape_model.pose_networks.files import networks_folder
+from cape_model.pose_networks.in_mediapipe import MediapipeNetworks, usable_version
 
 _JOINTS = [2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 19, 20, 23, 24, 25, 26]  # In a `Body`'s order.
+_MAX_HANDS = 2
+# Set below MediaPipe's 0.5, since a hand counts only if it lies at a body's wrist.
+_PALM_THRESHOLD = 0.3
+
+
+def runtime_name() -> str:
+    """Name what runs the models here, such as "mediapipe-0.10.21"."""
+    if version := usable_version():
+        return f"mediapipe-{version}"
+    return f"openvino-{metadata.version('openvino')}"
 
 
 class Models:
-    """Each image stands alone, so replay equals a live run. Places are in shares of the image."""
+    """Each image stands alone, so replay equals a live run. Places are in shares of the image.
 
-    def __init__(self) -> None:
-        from mediapipe.python.solutions import hands, pose
+    They run in OpenVINO if `in_openvino` is set, or if there is no `mediapipe` that holds them.
+    """
 
-        # Complexity 1 is the one that the wheel holds; the others download a file.
-        self._pose = pose.Pose(static_image_mode=True, model_complexity=1)
-        # Set below MediaPipe's 0.5, since a hand counts only if it lies at a body's wrist.
-        self._hands = hands.Hands(
-            static_image_mode=True, max_num_hands=2, min_detection_confidence=0.3
-        )
+    def __init__(self, *, in_openvino: bool = False, may_download: bool = True) -> None:
+        self._networks: MediapipeNetworks | OpenvinoNetworks
+        if usable_version() and not in_openvino:
+            self._networks = MediapipeNetworks(_MAX_HANDS, _PALM_THRESHOLD)
+        else:
+            from cape_model.pose_networks.in_openvino import OpenvinoNetworks
+
+            folder = networks_folder(may_download=may_download)
+            self._networks = OpenvinoNetworks(folder, _MAX_HANDS, _PALM_THRESHOLD)
 
     def pose(self, image: Pixels) -> Array:
         """Return (0 or 1, 16, 6): each joint's place, its metres, and its visibility."""
-        found = self._pose.process(image.copy())
-        if not found.pose_landmarks:
-            return np.empty((0, 16, 6))
-        visibility = [landmark.visibility for landmark in found.pose_landmarks.landmark]
-        joints = _joined(found.pose_landmarks, found.pose_world_landmarks)
-        return np.column_stack([joints, visibility])[None, _JOINTS]
+        return self._networks.pose(image)[:, _JOINTS]
 
     def hands(self, image: Pixels) -> Array:
         """Return (N, 21, 5): each landmark's place and its metres."""
-        found = self._hands.process(image)
-        pairs = found.multi_hand_landmarks or [], found.multi_hand_world_landmarks or []
-        return np.reshape(list(map(_joined, *pairs)), (-1, 21, 5))
+        return self._networks.hands(image)
 
     def close(self) -> None:
-        """Stop MediaPipe's threads."""
-        self._pose.close()
-        self._hands.close()
-
-
-def _joined(flat: Any, world: Any) -> Array:
-    pairs = zip(flat.landmark, world.landmark, strict=True)
-    return np.array([(p.x, p.y, m.x, m.y, m.z) for p, m in pairs])
+        """Free the models."""
+        self._networks.close()
