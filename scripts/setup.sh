@@ -54,4 +54,4 @@ install() {
 echo "Installing the Python packages into .venv (about 3 GB to download, most of it PyTorch)" >&2
 # Ubuntu 22.04's pip cannot build this package, and colcon needs a setuptools before 80.
 install "pip>=23" "setuptools>=77,<80" "packaging>=24.2"
-install --constraint requirements/lock.txt --editable '.[dev]' "${ros[@]}"
+install --constraint requirements/lock.txt --editable '.[dev,speech]' "${ros[@]}"
