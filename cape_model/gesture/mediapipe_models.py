@@ -6,6 +6,7 @@ from cape_model.core.geometry import Array
 from cape_model.core.images import Pixels
 from cape_model.pose_networks.files import networks_folder
 from cape_model.pose_networks.in_mediapipe import MediapipeNetworks, usable_version
+from cape_model.pose_networks.in_openvino import OpenvinoNetworks
 
 _JOINTS = [2, 5, 7, 8, 11, 12, 13, 14, 15, 16, 19, 20, 23, 24, 25, 26]  # In a `Body`'s order.
 _MAX_HANDS = 2
@@ -31,8 +32,6 @@ class Models:
         if usable_version() and not in_openvino:
             self._networks = MediapipeNetworks(_MAX_HANDS, _PALM_THRESHOLD)
         else:
-            from cape_model.pose_networks.in_openvino import OpenvinoNetworks
-
             folder = networks_folder(may_download=may_download)
             self._networks = OpenvinoNetworks(folder, _MAX_HANDS, _PALM_THRESHOLD)
 

@@ -16,11 +16,6 @@ from cape_model.core.geometry import Array
 from cape_model.core.images import Pixels, size_of
 from cape_model.pose_networks.regions import Region, anchor_centres, merge_detections, upright_angle
 
-# Without this package, OpenVINO does not report its use to Intel.
-sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
-
-import openvino
-
 _OPTIONS = {
     "INFERENCE_PRECISION_HINT": "f32",
     "INFERENCE_NUM_THREADS": 1,  # The other cores are the detectors'.
@@ -80,6 +75,10 @@ class OpenvinoNetworks:
 
 class _Network:
     def __init__(self, file: Path) -> None:
+        # Without this package, OpenVINO does not report its use to Intel.
+        sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
+        import openvino
+
         self._compiled = openvino.Core().compile_model(file, "CPU", _OPTIONS)
         self.side: int = self._compiled.input().shape[1]
 
