@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import PIL.Image
-from cv_bridge import CvBridge
 from sensor_msgs.msg import CompressedImage, Image
 
 import cape_ros.msg as msg
@@ -33,7 +32,6 @@ class OverlayNode(CapeNode):
 
     def __init__(self) -> None:
         super().__init__()
-        self._bridge = CvBridge()
         self._overlay = self.create_publisher(Image, topics.REFERENT_OVERLAY, topics.VIEW_QOS)
         self._heatmaps = {
             Line.H2F: self.create_publisher(Image, topics.HEATMAP_H2F, topics.VIEW_QOS),
@@ -88,8 +86,9 @@ class OverlayNode(CapeNode):
                 self._publish(publisher, heat, "mono8", keyframe.frame)
 
     def _publish(self, publisher: Any, picture: np.ndarray, encoding: str, frame: Frame) -> None:
-        image = self._bridge.cv2_to_imgmsg(picture, encoding)
-        image.header = frame.message.header
+        height, width = picture.shape[:2]
+        image = Image(header=frame.message.header, height=height, width=width, encoding=encoding)
+        image.step, image.data = picture[0].nbytes, array.array("B", picture.tobytes())
         publisher.publish(image)
 
 
