@@ -4,9 +4,9 @@ import copy
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +22,10 @@ from cape_model.core.utterance import Mention, Utterance
 from cape_model.cues.colours import COLOURS
 from cape_model.datasets.gestures import fitted_shapes, jittered
 from cape_model.datasets.manifest import Reference, read_manifest
+from cape_model.evaluation.held_out import Folds, Marks, report
 from cape_model.evaluation.references import check_images
+from cape_model.evaluation.repeats import Sighting, originals, tuned_on
+from cape_model.evaluation.report import thumbnail
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.language.loading import load_parser
 from cape_model.models.household_names import THINGS
@@ -43,6 +46,18 @@ _GESTURES_A_SENTENCE = 5
 _BATCH = 32
 
 
+@dataclass(frozen=True)
+class _Lesson:
+    """What is made of one reference."""
+
+    row: Reference
+    sighting: Sighting
+    copies: list[Example]
+    """As it was given, then with noise. Empty if it cannot be learnt."""
+    rehearsals: list[Example]
+    """Made-up requests about its photo."""
+
+
 def tune_pair(
     recipe: PairRecipe, manifest: Path, runtime: Runtime
 ) -> tuple[FittedPair, dict[str, object]]:
@@ -52,42 +67,68 @@ def tune_pair(
     pair = load_pair(checkpoint.locate(start) if start else SHIPPED)
     random = np.random.default_rng(recipe.schedule.seed)
     torch.manual_seed(recipe.schedule.seed)
-    own, rehearsed = _examples(references, recipe.tuning.rehearsals, runtime, random)
-    if not own:
+    lessons = list(_lessons(references, recipe.tuning.rehearsals, runtime, random))
+    if not (learnt := [lesson.sighting for lesson in lessons if lesson.copies]):
         raise CapeError(f"{manifest}: no row asks for a thing that the detectors see")
 
-    model = Fused(pair.networks, pair.fit.belief)
-    as_given = batch_of(copies[0] for copies in own)
-    before = _count_right(model, as_given)
-    _tune(model, batch_of(chain.from_iterable(own)), batch_of(rehearsed), recipe)
-    after = _count_right(model, as_given)
-    _log.info("Of the %d references it had %d right, and has %d", len(own), before, after)
-
+    model = _tuned(pair, lessons, recipe)
     fit = pair.fit.model_copy(update={"belief": pair.fit.belief | model.belief()})
     return FittedPair(model.networks, fit), {
-        "fitted_on": f"{len(own)} rows of {manifest.name}, from {start or 'the shipped pair'}",
+        "fitted_on": f"{len(learnt)} rows of {manifest.name}, from {start or 'the shipped pair'}",
         "command": "cape train --recipe default --data MANIFEST --output FOLDER",
+        "left_out_in_turn": _cross_validate(pair, lessons, recipe),
+        "tuned_on": [*tuned_on(start), *learnt],
     }
 
 
-def _tune(model: Fused, own: Batch, rehearsed: Batch, recipe: PairRecipe) -> None:
-    teacher, steps = copy.deepcopy(model), recipe.schedule.max_steps or recipe.tuning.steps
+def _cross_validate(
+    pair: FittedPair, lessons: Sequence[_Lesson], recipe: PairRecipe
+) -> dict[str, int]:
+    """Tune again without each part of the rows. Log and return how many are then right."""
+    start = recipe.tuning.start_from
+    earlier = tuned_on(start)
+    repeated = originals([*earlier, *(lesson.sighting for lesson in lessons)])[len(earlier) :]
+    folds = Folds([lesson.row.group for lesson in lessons], repeated)
+    tuned, is_scored = np.zeros((2, len(lessons)), dtype=bool)
+    for is_learnt, is_left_out in folds:
+        others = list(compress(lessons, is_learnt))
+        is_left_out &= repeated >= len(earlier)  # The run to start from has learnt the rest.
+        if is_left_out.any() and any(lesson.copies for lesson in others):
+            tuned |= is_left_out & _are_right(_tuned(pair, others, recipe), lessons)
+            is_scored |= is_left_out
+
+    rivals = {"the shipped pair": load_pair(SHIPPED)} | ({start: pair} if start else {})
+    marks = {name: _are_right(_model_of(rival), lessons) for name, rival in rivals.items()}
+    report(folds, is_scored, tuned, marks)
+    counts = {"rows": is_scored, "tuned": tuned, "shipped": marks["the shipped pair"] & is_scored}
+    return {name: int(rows.sum()) for name, rows in counts.items()}
+
+
+def _model_of(pair: FittedPair) -> Fused:
+    return Fused(copy.deepcopy(pair.networks), pair.fit.belief)
+
+
+def _tuned(pair: FittedPair, lessons: Sequence[_Lesson], recipe: PairRecipe) -> Fused:
+    own = batch_of(chain.from_iterable(lesson.copies for lesson in lessons))
+    rehearsed = batch_of(chain.from_iterable(lesson.rehearsals for lesson in lessons))
+    model, teacher = _model_of(pair), _model_of(pair)
+    steps = recipe.schedule.max_steps or recipe.tuning.steps
     optimizer = torch.optim.Adam(model.parameters(), recipe.tuning.learning_rate)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, steps)
-    for _ in trange(steps, desc="Tuning", mininterval=5):
+    for _ in trange(steps, desc="Tuning", mininterval=5, leave=False):
         new = own.at(torch.randint(len(own.case), (_BATCH,)))
         old = rehearsed.at(torch.randint(len(rehearsed.case), (3 * _BATCH,)))
         optimizer.zero_grad()
         (model.loss(new) + recipe.tuning.remembering * _drift(model, teacher, old)).backward()
         optimizer.step()
         schedule.step()
+    return model
 
 
-def _examples(
+def _lessons(
     references: Sequence[Reference], rehearsals: int, runtime: Runtime, random: np.random.Generator
-) -> tuple[list[list[Example]], list[Example]]:
-    """Return the copies of each reference that can be learnt, and the made-up requests."""
-    config, own, rehearsed = Config(), [], list[Example]()
+) -> Iterator[_Lesson]:
+    config = Config()
     proposer = load_detectors(config.detector, runtime)
     parser, aims = load_parser(config), Aims(fitted_shapes(random), random)
     sentences_a_photo = max(rehearsals // len(references) // _GESTURES_A_SENTENCE, 1)
@@ -96,13 +137,13 @@ def _examples(
             image = read_image(row.image)
             propose = partial(proposer.propose, cached_look(proposer, config.detector, image))
             scene = Scene(image, row.gesture or estimator.estimate(image))
-            anything = propose(Mention())
+            anything, rehearsed = propose(Mention()), list[Example]()
             for _ in range(sentences_a_photo if len(anything) else 0):
                 mention = _any_sentence(anything, random)
                 rehearsed += _rehearsals(scene, propose(mention), mention, aims, random)
-            if copies := _copies(row, scene, parser.parse(row.sentence), propose, random):
-                own.append(copies)
-    return own, rehearsed
+            copies = _copies(row, scene, parser.parse(row.sentence), propose, random)
+            sighting = Sighting.of(thumbnail(image), size_of(image), row.true_box, scene.gesture)
+            yield _Lesson(row, sighting, copies, rehearsed)
 
 
 def _copies(
@@ -157,8 +198,12 @@ def _drift(model: Fused, teacher: Fused, batch: Batch) -> torch.Tensor:
 
 
 @torch.no_grad()
-def _count_right(model: Fused, examples: Batch) -> int:
-    batch = examples.at(torch.arange(len(examples.case)))
+def _are_right(model: Fused, lessons: Sequence[_Lesson]) -> Marks:
+    """Answer each reference as it was given. One that cannot be learnt is wrong for any pair."""
+    as_given = [lesson.copies[0] for lesson in lessons if lesson.copies]
+    batch = batch_of(as_given).at(torch.arange(len(as_given)))
     answers = torch.cat([batch.is_right, ~batch.is_right.any(dim=1, keepdim=True)], dim=1)
     picks = log_chances(model(batch)[-1], batch.is_object).argmax(dim=1, keepdim=True)
-    return int(answers.gather(1, picks).sum())
+    marks = np.zeros(len(lessons), dtype=bool)
+    marks[[bool(lesson.copies) for lesson in lessons]] = answers.gather(1, picks).flatten().numpy()
+    return marks
