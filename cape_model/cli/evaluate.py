@@ -32,14 +32,15 @@ _log = logging.getLogger(__name__)
 
 _PHOTOS_A_PROCESS = 20  # For fewer, loading the models again takes longer than it saves.
 
+KeypointsOption = Annotated[
+    Keypoints, typer.Option(help="From the photo, the row, another row (a control), or nowhere.")
+]
+
 
 @commands.app.command("eval")
 def evaluate(
     manifest: Annotated[Path, typer.Argument(help="A manifest, or a YouRefIt folder.")],
-    keypoints: Annotated[
-        Keypoints,
-        typer.Option(help="From the photo, the row, another row (a control), or nowhere."),
-    ] = Keypoints.ESTIMATED,
+    keypoints: KeypointsOption = Keypoints.ESTIMATED,
     predictions: results.Predictions = None,
     report: results.Report = None,
     as_json: options.Json = False,
@@ -55,23 +56,37 @@ def evaluate(
         config, checkpoint=checkpoint, ensemble=ensemble, device=device, objects=objects
     )
     results.check_outputs(predictions, report, manifest, config)
-    references = load_test_references(manifest)
-    check_images(references)
-    if keypoints in (Keypoints.ANNOTATED, Keypoints.SHUFFLED):
-        _check_keypoints(manifest, references)
-    if keypoints == Keypoints.SHUFFLED:
-        references = shuffle_gestures(references)
-
-    # Rows that follow one another about one photo share a look, and so a process.
-    photos = [list(rows) for _, rows in groupby(references, key=lambda row: row.image)]
-    jobs = count_jobs(jobs, len(photos) // _PHOTOS_A_PROCESS, settings)
-    work = partial(_answer, LoadedOnce(_models), keypoints, bool(report))
-    answered = options.progress(in_parallel(work, settings, photos, jobs), "Answering", len(photos))
-    cases = list(chain.from_iterable(answered))
+    references = read_photos(manifest, keypoints)
+    cases = answer_photos(references, keypoints, settings, jobs=jobs, with_pictures=bool(report))
     summary = summarise(cases)
     if manifest.is_dir():
         summary["published"] = YOUREFIT_TABLE_1
     results.deliver(cases, summary, f"cape eval {manifest}", predictions, report, as_json=as_json)
+
+
+def read_photos(manifest: Path, keypoints: Keypoints) -> list[Reference]:
+    """Return a manifest's rows, or refuse it before any model has run."""
+    references = load_test_references(manifest)
+    check_images(references)
+    if keypoints in (Keypoints.ANNOTATED, Keypoints.SHUFFLED):
+        _check_keypoints(manifest, references)
+    return shuffle_gestures(references) if keypoints == Keypoints.SHUFFLED else references
+
+
+def answer_photos(
+    references: list[Reference],
+    keypoints: Keypoints,
+    settings: Config,
+    *,
+    jobs: int,
+    with_pictures: bool,
+) -> list[Case]:
+    """Rows that follow one another about one photo share a look, and so a process."""
+    photos = [list(rows) for _, rows in groupby(references, key=lambda row: row.image)]
+    jobs = count_jobs(jobs, len(photos) // _PHOTOS_A_PROCESS, settings)
+    work = partial(_answer, LoadedOnce(_models), keypoints, with_pictures)
+    answered = options.progress(in_parallel(work, settings, photos, jobs), "Answering", len(photos))
+    return list(chain.from_iterable(answered))
 
 
 def _models(settings: Config) -> tuple[Resolver, GestureEstimator]:

@@ -93,6 +93,26 @@ def test_tuning_learns_a_persons_aim_and_keeps_its_doubt(
     assert tuned.resolve(image, "the laptop").status == Status.RESOLVED
 
 
+def test_tuning_is_scored_on_rows_left_out_and_cannot_be_calibrated_on_its_own(
+    cape, data, tmp_path, loaded_once, caplog
+):
+    rows = read_manifest(data / "pointing/that_one.jsonl")[:3]
+    manifest, run = tmp_path / "own.jsonl", tmp_path / "run"
+    write_manifest(manifest, rows, labelled_by="model-labelled")
+    short = ["--max-steps=5", "--set=tuning.rehearsals=30"]
+    cape("train", "--recipe=default", "--data", manifest, "--output", run, *short)
+    counts = json.loads((run / "cape.json").read_text())["left_out_in_turn"]
+    line = "Of 3 rows that were left out in turn, the tuned pair has {tuned} right, and the shipped"
+    assert f"{line} pair {{shipped}}".format(**counts) in caplog.text
+    assert "better by more than chance" not in caplog.text
+    assert "of one recording or group" in caplog.text
+
+    write_manifest(manifest, rows[:1], labelled_by="model-labelled")
+    options = ["--checkpoint", run, "--ensemble=both_lines", "--output", tmp_path / "out.yaml"]
+    with pytest.raises(SystemExit, match="was tuned on these requests"):
+        cape("calibrate", manifest, *options)
+
+
 def test_a_folder_without_the_data_or_a_damaged_checkpoint_is_named(cape, tmp_path):
     with pytest.raises(SystemExit, match=r"no coco_indoor/annotations\.json"):
         cape("train", "--recipe=default", "--data", tmp_path, "--output", tmp_path / "run")
