@@ -3,14 +3,13 @@
 import hashlib
 import io
 from collections.abc import Callable
-from importlib.metadata import version
 
 import numpy as np
 
 from cape_model.core.files import cache_folder, write_atomically
 from cape_model.core.geometry import Array
 from cape_model.core.images import Pixels
-from cape_model.gesture.mediapipe_models import Models
+from cape_model.gesture.mediapipe_models import Models, runtime_name
 
 
 class RememberedModels(Models):
@@ -30,12 +29,12 @@ class RememberedModels(Models):
         super().close()
 
 
-_VERSION = version("mediapipe")
+_RUNTIME = runtime_name()
 
 
 def _remembered(model: str, run: Callable[[Pixels], Array], image: Pixels) -> Array:
     digest = hashlib.sha256(np.ascontiguousarray(image).data).hexdigest()[:32]
-    path = cache_folder() / f"mediapipe-{_VERSION}" / f"{model}-{image.shape[1]}-{digest}.npy"
+    path = cache_folder() / _RUNTIME / f"{model}-{image.shape[1]}-{digest}.npy"
     if path.is_file():
         return np.load(path)
     file, found = io.BytesIO(), run(image)
