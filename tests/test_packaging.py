@@ -1,9 +1,14 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
 
+import pytest
+from packaging.requirements import Requirement
+
+from cape_model.recording.transcripts import DEFINITIONS
 from tests.conftest import ROOT
 
 
@@ -28,7 +33,7 @@ def test_the_wheel_works_outside_the_checkout_with_no_ros(tmp_path):
 
     program = f"""
 import importlib, pkgutil, sys
-sys.modules.update(dict.fromkeys(["rclpy", "cape_ros", "sensor_msgs", "std_msgs", "cv_bridge"]))
+sys.modules.update(dict.fromkeys(["rclpy", "cape_ros", "sensor_msgs", "std_msgs"]))
 import cape_model.cli.main
 assert cape_model.__file__.startswith({str(site)!r})
 assert "torch" not in sys.modules, "the pose node and --help must start without PyTorch"
@@ -37,3 +42,17 @@ for module in pkgutil.walk_packages(cape_model.__path__, "cape_model."):
 """
     environment = {**os.environ, "PYTHONPATH": str(site)}
     subprocess.run([sys.executable, "-c", program], check=True, cwd=site, env=environment)
+
+
+@pytest.mark.parametrize(
+    ("name", "build"),
+    [("torch", "2.6.0a0+ecf3bae40a.nv25.1"), ("torch", "2.6.0rc1"), ("torchvision", "0.21.0a0")],
+)
+def test_a_jetsons_own_build_meets_our_requirement(name, build):
+    [line] = re.findall(rf'"({name}>.*)"', (ROOT / "pyproject.toml").read_text())
+    assert Requirement(line).specifier.contains(build, prereleases=True)
+
+
+def test_the_docker_image_has_the_whisper_message_that_we_read():
+    shipped = (ROOT / "docker/whisper_msgs/msg/Transcription.msg").read_text()
+    assert shipped.strip() == DEFINITIONS["whisper_msgs/msg/Transcription"]
