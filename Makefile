@@ -44,7 +44,7 @@ lint: setup
 
 setup: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml scripts/setup.sh requirements/lock.txt requirements/ros-wheels.txt
+$(INSTALLED): pyproject.toml scripts/setup.sh scripts/find-python.sh requirements/lock.txt requirements/ros-wheels.txt
 	scripts/setup.sh
 	@touch $@
 

@@ -1,26 +1,43 @@
 #!/usr/bin/env bash
 # Runs the workspace install of docs/guides/install.md from clean, then installs a wheel and a git URL.
-#   scripts/check-install.sh humble|jazzy
-# It checks the last commit. conda-forge's Python, with the packaging tools of that distribution's
-# Ubuntu and with Jazzy's wheels, stands in for the system. It needs micromamba and about 10 GB.
+#   scripts/check-install.sh humble|jazzy|kilted|lyrical [NEW_FOLDER to work in, which is kept]
+# It checks the last commit. conda-forge's Python, with the NumPy and packaging tools of that
+# distribution's Ubuntu and with the nearest ROS 2 that has wheels, stands in for the system.
+# It needs micromamba and about 10 GB.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 case ${1:-} in
-  humble) python=3.10 tools=(pip==22.0.2 setuptools==59.6.0 packaging==21.3) in_venv=2 ;;
-  jazzy) python=3.12 tools=(pip==24.0 setuptools==68.1.2 packaging==24.0) in_venv=1 ;;
-  *) echo "usage: $0 humble|jazzy" >&2; exit 2 ;;
+  humble)
+    python=3.10 wheels=jazzy numpy="numpy<2" cmake=3 in_venv=2
+    tools=(pip==22.0.2 setuptools==59.6.0 packaging==21.3) ;;
+  jazzy | kilted)
+    python=3.12 wheels=$1 numpy="numpy<2" cmake=3 in_venv=1
+    tools=(pip==24.0 setuptools==68.1.2 packaging==24.0) ;;
+  lyrical)
+    python=3.14 wheels=kilted numpy="numpy==2.3.*" cmake=4 in_venv=1
+    tools=(pip==25.1.1 setuptools==78.1.1 packaging==26.0) ;;
+  *) echo "usage: $0 humble|jazzy|kilted|lyrical [NEW_FOLDER]" >&2; exit 2 ;;
 esac
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+if [[ -n ${2:-} ]]; then
+  mkdir "$2"
+  work=$(realpath "$2")
+else
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+fi
 step() { printf '\n== %s\n' "$*"; }
 unset PYTHONPATH VIRTUAL_ENV ROS_DISTRO
 export PIP_QUIET=2 ROS_LOG_DIR=$work/log CAPE_CACHE=$work/cache
 export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST ROS_DOMAIN_ID=${CAPE_DOMAIN_ID:-87}
 
-step "A system with Python $python and ${tools[*]}"
+step "A system with Python $python, $numpy, CMake $cmake, ${tools[*]} and $wheels's wheels"
 micromamba create --quiet --yes --prefix "$work/system" --channel conda-forge "python=$python" pip
 export PATH=$work/system/bin:$PATH AMENT_PREFIX_PATH=$work/system CMAKE_PREFIX_PATH=$work/system
-pip install --no-compile --requirement "$root/requirements/ros-wheels.txt" "numpy<2" \
+ros=$(grep -v '^#' "$root/requirements/ros-wheels.txt")
+if [[ $wheels == kilted ]]; then  # It has no python_cmake_module.
+  ros=$(sed -E '/python-cmake-module/d; s/^ros-jazzy-(.*)==.*/ros-kilted-\1/' <<< "$ros")
+fi
+pip install --no-compile --requirement <(echo "$ros") "$numpy" "cmake==$cmake.*" \
   colcon-package-selection
 pip install --no-deps "${tools[@]}"
 
@@ -40,6 +57,7 @@ set -u
 step "The weights"
 cd "$work"
 cape download
+export HF_HUB_OFFLINE=1 PIP_NO_INDEX=1  # From here on, nothing more may be fetched.
 
 python - << 'PROGRAM'
 import cv2
@@ -53,12 +71,12 @@ video.release()
 with open("labels.jsonl", "w") as labels:
     labels.write(f'{{"time": 1, "sentence": "that bottle", "box": {list(BOTTLES[0])}}}')
 PROGRAM
-pip wheel --no-deps --wheel-dir wheels ws/src/cape_ros
+pip wheel --no-build-isolation --no-deps --wheel-dir wheels ws/src/cape_ros
 mv ws/src/cape_ros repository
 for source in wheels/*.whl "git+file://$work/repository"; do
   step "From $source, with no workspace"
   pip uninstall --yes cape-ros
-  pip install --no-deps "$source"
+  pip install --no-build-isolation --no-deps "$source"
   env -u PYTHONPATH cape resolve photo.png "that bottle" | grep "resolved: bottle"
   env -u PYTHONPATH cape replay clip.avi --labels labels.jsonl --output "$(mktemp -u -p .)" \
     | grep -E "IoU 0.5 +100"

@@ -2,23 +2,20 @@
 # Makes .venv, with the sourced ROS 2 if there is one and with ROS 2's wheels if not.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-python=${PYTHON:-python3}
 
-if ! "$python" -c 'import sys; sys.exit(not (3, 10) <= sys.version_info[:2] <= (3, 12))'; then
-  echo "cape_ros needs Python 3.10, 3.11 or 3.12. Name one: make PYTHON=python3.12" >&2
-  exit 1
-fi
 if [[ -z ${ROS_DISTRO:-} && $(uname -sm) != "Linux x86_64" ]]; then
   echo "ROS 2's wheels exist for x86_64 Linux only. Install ROS 2, source it, and try again." >&2
   exit 1
 fi
+python=$(scripts/find-python.sh)
 
 missing=()
 command -v g++ > /dev/null || missing+=(g++)
 command -v cmake > /dev/null || missing+=(cmake)
-"$python" -c 'import ensurepip' 2> /dev/null || missing+=(python3-venv)
+debian_name=$("$python" -c 'import sys; print("python%d.%d" % sys.version_info[:2])')
+"$python" -c 'import ensurepip' 2> /dev/null || missing+=("$debian_name-venv")
 [[ -f $("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] \
-  || missing+=(python3-dev)
+  || missing+=("$debian_name-dev")
 # OpenCV's wheel links to these two.
 "$python" -c 'import ctypes; ctypes.CDLL("libGL.so.1")' 2> /dev/null || missing+=(libgl1)
 "$python" -c 'import ctypes; ctypes.CDLL("libglib-2.0.so.0")' 2> /dev/null || missing+=(libglib2.0-0)

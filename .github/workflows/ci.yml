@@ -6,10 +6,14 @@ on:
   pull_request:
 
 jobs:
-  jazzy:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        distribution: [jazzy, lyrical] # With MediaPipe and NumPy 1, and without.
     runs-on: ubuntu-24.04
     container:
-      image: ros:jazzy
+      image: ros:${{ matrix.distribution }}
       options: --shm-size 1g
     timeout-minutes: 60
     defaults:
@@ -20,10 +24,11 @@ jobs:
       - name: Install the ROS dependencies
         run: |
           apt-get update
-          rosdep update --rosdistro jazzy
+          apt-get install -y --no-install-recommends espeak-ng libportaudio2
+          rosdep update --rosdistro "$ROS_DISTRO"
           rosdep install --from-paths . --ignore-src -y
       # The real photos and bags are not ours to publish, so their tests skip here.
       - name: Lint and test, with the launch test
         run: |
-          source /opt/ros/jazzy/setup.bash
+          source "/opt/ros/$ROS_DISTRO/setup.bash"
           make lint test
