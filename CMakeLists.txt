@@ -17,6 +17,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/ReferentBox.msg
   msg/Referents.msg
   msg/ReferentTrack.msg
+  msg/Transcript.msg
   srv/ResolveReferent.srv
   srv/TeachObject.srv
   action/FindReferent.action
@@ -44,7 +45,7 @@ set(NODE_PYTHON "/usr/bin/env python3")
 if(DEFINED ENV{VIRTUAL_ENV})
   set(NODE_PYTHON "$ENV{VIRTUAL_ENV}/bin/python")
 endif()
-foreach(NODE pose_node referent_node overlay_node)
+foreach(NODE pose_node referent_node overlay_node speech_node)
   configure_file(cmake/node.in bin/${NODE} @ONLY
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/bin/${NODE} DESTINATION lib/${PROJECT_NAME})

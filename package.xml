@@ -19,9 +19,9 @@
   <depend>std_msgs</depend>
 
   <!-- PyTorch, MediaPipe and the other Python libraries come from pip: see pyproject.toml. -->
-  <exec_depend>cv_bridge</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>

@@ -26,12 +26,16 @@ from cape_model.resolver import Resolver
 from cape_model.space.masks import load_segmenter
 from cape_model.space.refining import Shape, refine
 from cape_model.space.turning import turn_answer, turn_shape, turn_view
+from cape_model.speech.recorded import sentence_in
 
 
 @commands.app.command("resolve")
 def resolve(
     image: Annotated[Path, typer.Argument(help="A photo.")],
-    sentence: Annotated[str, typer.Argument(help="What the person says.")],
+    sentence: Annotated[str | None, typer.Argument(help="What the person says.")] = None,
+    audio: Annotated[
+        Path | None, typer.Option(help="A sound file of the sentence, in its place.")
+    ] = None,
     as_json: options.Json = False,
     why: Annotated[
         bool, typer.Option("--explain", help="Show what each cue contributed for the best few.")
@@ -61,9 +65,12 @@ def resolve(
     settings = options.configure(
         config, checkpoint=checkpoint, ensemble=ensemble, device=device, objects=objects
     )
-    options.check_picture_output(draw, image, depth, camera, config)
-    options.check_picture_output(mask, image, depth, camera, config, draw, kind=output_kinds.MASK)
-    if refusal := transcript_refusal(sentence):
+    inputs = image, audio, depth, camera, config
+    options.check_picture_output(draw, *inputs)
+    options.check_picture_output(mask, *inputs, draw, kind=output_kinds.MASK)
+    if (sentence is None) == (audio is None):
+        raise CapeError("give either a sentence or --audio")
+    if refusal := transcript_refusal(sentence or ""):
         raise CapeError(f"the sentence: {refusal}")
     if (depth is None) != (camera is None):
         raise CapeError("a position needs both --depth and --camera")
@@ -73,11 +80,14 @@ def resolve(
         view = read_depth_view(
             depth, camera, size_of(pixels), rectified=rectified, unit=space.depth_unit
         )
+    sentence = sentence_in(audio, settings) if audio else sentence or ""
     answer, shape = _answer(settings, pixels, view, sentence, outline=bool(mask or space.outline))
 
     if as_json:
         print(json.dumps(answer.to_json() | ({"explanation": explanation(answer)} if why else {})))
     else:
+        if audio:
+            print(f"Heard: {sentence}" if sentence else "Heard no speech")
         print(describe(answer), *[explain(answer)] * why, sep="\n\n")
     if draw:
         write_image(draw, draw_answer(pixels, answer), "drawing")

@@ -17,6 +17,7 @@ from cape_model.config.models import (
 from cape_model.config.names import bounds, named_topics, needs_reload, override, settings
 from cape_model.config.root import Config, Settings
 from cape_model.config.section import AnySection, Section
+from cape_model.config.speech import SpeechConfig
 
 __all__ = [
     "DEFAULT_CLIP",
@@ -32,6 +33,7 @@ __all__ = [
     "ScorerConfig",
     "Section",
     "Settings",
+    "SpeechConfig",
     "SpeedConfig",
     "Strategy",
     "TimelineConfig",

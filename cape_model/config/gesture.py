@@ -51,6 +51,12 @@ class TimelineConfig(Section):
         le=10,
         description="Seconds from a point to its text, for a recogniser that gives no times.",
     )
+    join_pause: float = Field(
+        default=1.0,
+        ge=0,
+        le=10,
+        description="The longest pause between two pieces of one sentence. 0 joins none.",
+    )
     max_lag: float = Field(
         default=0.3,
         ge=0,

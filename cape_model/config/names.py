@@ -30,7 +30,7 @@ def named_topics(config: Config) -> dict[str, str]:
 def needs_reload(name: str) -> bool:
     """Say whether a setting is read only when the models are loaded."""
     fixed = ("detector.", "scorer.model", "speed.runtime", "speed.int8", "speed.threads")
-    return "." not in name or name.startswith(fixed)
+    return "." not in name or name.startswith((*fixed, "speech."))
 
 
 def bounds(field: FieldInfo) -> tuple[float, float] | None:

@@ -17,7 +17,8 @@ from cape_model.config.models import (
     Strategy,
 )
 from cape_model.config.section import Section
-from cape_model.config.space import SpaceConfig
+from cape_model.config.space import SearchConfig, SpaceConfig
+from cape_model.config.speech import SpeechConfig
 
 
 class Config(Section):
@@ -32,6 +33,16 @@ class Config(Section):
         default="speech/transcript",
         min_length=1,
         description="What was said: `std_msgs/String`, or a recogniser's own type.",
+    )
+    audio_topic: str = Field(
+        default="",
+        description="Sound for `speech_node`, as either `audio_common_msgs` has it."
+        " Empty for none.",
+    )
+    microphone: str = Field(
+        default="",
+        description="The microphone of `speech_node`: `default`, or a device's number or name."
+        " Empty for none.",
     )
     depth_topic: str = Field(
         default="",
@@ -76,6 +87,8 @@ class Config(Section):
     answer: AnswerConfig = AnswerConfig()
     dialogue: DialogueConfig = DialogueConfig()
     space: SpaceConfig = SpaceConfig()
+    search: SearchConfig = SearchConfig()
+    speech: SpeechConfig = SpeechConfig()
     speed: SpeedConfig = SpeedConfig()
 
     @field_validator("robot_names", mode="before")
@@ -83,6 +96,11 @@ class Config(Section):
     def _joined(cls, names: Any) -> Any:
         """A YAML list means the same as a launch argument's commas."""
         return ", ".join(map(str, names)) if isinstance(names, list | tuple) else names
+
+    @field_validator("microphone", mode="before")
+    @classmethod
+    def _switched_on(cls, microphone: Any) -> Any:
+        return "default" if str(microphone).lower() in ("true", "on") else microphone
 
     @field_validator("device")
     @classmethod

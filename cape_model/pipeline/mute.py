@@ -1,6 +1,7 @@
 """Keeps the robot from answering its own voice."""
 
 from cape_model.config import Settings
+from cape_model.recording.transcripts import Transcript
 
 MUTE_TOPIC = "mute_transcripts"
 _LONGEST = 60.0  # Seconds; a speech synthesiser that dies in mid-sentence must not deafen us.
@@ -23,3 +24,11 @@ class Mute:
     def covers(self, time: float) -> bool:
         """Say whether a transcript that arrives at this time is taken for the robot's."""
         return self._span[0] <= time < self._span[1]
+
+    def is_on(self, time: float) -> bool:
+        """Say whether the robot speaks at this time."""
+        return self._on and self.covers(time)
+
+    def silences(self, transcript: Transcript) -> bool:
+        """Our own recogniser is muted itself, so that what it sends is never the robot's."""
+        return not transcript.words and self.covers(transcript.time)

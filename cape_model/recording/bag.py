@@ -15,6 +15,7 @@ import numpy as np
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from cape_model.core.errors import CapeError, first_line, suggestion
+from cape_model.recording.audio import AUDIO_DEFINITIONS, AUDIO_TYPES
 from cape_model.recording.bag_files import BagFiles, unpacked_message
 from cape_model.recording.camera import IMAGE_TYPES, is_depth, is_sixteen_bit_grey
 from cape_model.recording.clock import Clock
@@ -25,6 +26,7 @@ from cape_model.recording.typestore import typestore_with_our_messages
 _log = logging.getLogger(__name__)
 
 _OUR_PICTURES = ("referent_overlay", "referent_mask", "heatmap_h2f", "heatmap_w2f")
+_NOT_HEARD = ("robot_description", "referent_question", "referent_speech")
 _NAMED_DEPTH = re.compile(r"depth(?![_-]?cam)|range|distance", re.IGNORECASE)
 _NAMED_INFRARED = re.compile(
     r"(?<![a-z])(ir|infra(red)?|thermal|confidence)(?![a-z])", re.IGNORECASE
@@ -88,7 +90,8 @@ class Bag:
             if "cdr" in encodings
             else get_typestore(Stores.ROS1_NOETIC)
         )
-        self._definitions = DEFINITIONS | {k: v for p in contents for k, v in p.definitions.items()}
+        own = {kind: text for part in contents for kind, text in part.definitions.items()}
+        self._definitions = DEFINITIONS | AUDIO_DEFINITIONS | own
 
     def records(self, topics: Collection[str]) -> Iterator[Record]:
         """Yield the messages of some topics in the order in which they were recorded."""
@@ -186,9 +189,14 @@ class Bag:
 
     def transcript_topic(self, named: str | None = None) -> str | None:
         """Find the transcripts, if there are any."""
-        # Nearly every robot records this String, and nobody has ever said it.
-        found = [t for t in self.of_types(TRANSCRIPT_TYPES) if not t.endswith("robot_description")]
+        found = [t for t in self.of_types(TRANSCRIPT_TYPES) if not t.endswith(_NOT_HEARD)]
         return self.choose("transcript", "transcript_topic", TRANSCRIPT_TYPES, found, named)
+
+    def audio_topic(self, named: str | None = None) -> str | None:
+        """Find the sound, if there is any. audio_capture sends it both with and without stamps."""
+        found = self.of_types(AUDIO_TYPES)
+        found = [topic for topic in found if f"{topic}_stamped" not in found]
+        return self.choose("audio", "audio_topic", AUDIO_TYPES, found, named)
 
     def choose(
         self, role: str, setting: str, types: Collection[str], found: list[str], named: str | None

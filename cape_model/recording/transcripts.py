@@ -1,9 +1,16 @@
 """Reads the messages of speech recognisers, by their fields, so that none need be installed."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from cape_model.core.utterance import Mention
 from cape_model.recording.camera import nanoseconds
+
+WORDS_TOPIC, WORDS_TYPE = "speech/words", "cape_ros/msg/Transcript"
+"""What our own recogniser publishes."""
 
 # For bags from before Iron, whose sqlite3 files hold no definitions.
 DEFINITIONS = {
@@ -16,10 +23,18 @@ DEFINITIONS = {
         "string[] transcript\nfloat32[] confidence"
     ),
 }
-TRANSCRIPT_TYPES = ("std_msgs/msg/String", *DEFINITIONS)
+TRANSCRIPT_TYPES = ("std_msgs/msg/String", *DEFINITIONS, WORDS_TYPE)
 
 _LONGEST_UTTERANCE = 30.0
-_SECONDS_A_WORD = 0.4
+_SECONDS_A_WORD = 0.4  # 150 words a minute.
+
+
+class Word(NamedTuple):
+    """A word as it is written, with any space before it, and when it was said."""
+
+    text: str
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)
@@ -31,6 +46,34 @@ class Transcript:
     """When it arrived."""
     speech: tuple[float, float] | None = None
     """When the speech began and ended, if the recogniser says."""
+    words: tuple[Word, ...] = ()
+    """From our own recogniser."""
+    mentioned: tuple[float, ...] = ()
+    """When each mention was said, once that is known."""
+    sentence: object = field(default_factory=object, compare=False, repr=False)
+    """Is the same for all pieces of one sentence."""
+
+    @staticmethod
+    def of_words(words: Sequence[Word], arrival: float) -> "Transcript":
+        """Make the transcript of timed words."""
+        speech = (words[0].start, words[-1].end) if words else None
+        return Transcript("".join(w.text for w in words).strip(), arrival, speech, tuple(words))
+
+    @property
+    def seconds(self) -> float:
+        """How long it took to say, or would take."""
+        if self.speech:
+            return self.speech[1] - self.speech[0]
+        return _SECONDS_A_WORD * len(self.text.split())
+
+    def timing(self, mentions: Sequence[Mention]) -> "Transcript":
+        """Return a copy that says when these were mentioned, if its words have times."""
+        if not self.words:
+            return self
+        ends = np.cumsum([len(word.text) for word in self.words])
+        # Two characters on, so that a space or a comma more does not give the word before.
+        found = np.searchsorted(ends[:-1], [m.position * ends[-1] + 2 for m in mentions])
+        return replace(self, mentioned=tuple(self.words[index].start for index in found))
 
 
 class TranscriptReader:
@@ -41,6 +84,10 @@ class TranscriptReader:
 
     def read(self, message: Any, arrival: float) -> Transcript | None:
         """Return the transcript, or None for a partial hypothesis."""
+        if isinstance(message, Transcript):  # Replay has heard it in the recording's sound.
+            return message
+        if hasattr(message, "word_starts"):
+            return _timed_words(message, arrival)
         if hasattr(message, "incremental"):
             return self._live_speech(message, arrival)
         if hasattr(message, "audio_time"):
@@ -67,6 +114,15 @@ class TranscriptReader:
             return Transcript(message.final, arrival)
         by_length = time - _SECONDS_A_WORD * len(message.final.split())
         return Transcript(message.final, arrival, (by_length if start is None else start, time))
+
+
+def _timed_words(message: Any, arrival: float) -> Transcript:
+    """A stamp that cannot be on our clock, as in a bag that is played, is taken for the arrival."""
+    sent = nanoseconds(message.header.stamp) / 1e9
+    sent = sent if abs(arrival - sent) <= _LONGEST_UTTERANCE else arrival
+    timed = zip(message.words, message.word_starts, message.word_ends, strict=False)
+    words = [Word(text, sent + float(start), sent + float(end)) for text, start, end in timed]
+    return replace(Transcript.of_words(words, arrival), text=message.text)
 
 
 def _best_candidate(message: Any, arrival: float) -> Transcript:

@@ -1,0 +1,1 @@
+"""From sound to timed words. Only this package needs the extra `[speech]`."""

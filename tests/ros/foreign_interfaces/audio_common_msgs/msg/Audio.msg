@@ -1,0 +1,2 @@
+Samples audio_data
+Format info

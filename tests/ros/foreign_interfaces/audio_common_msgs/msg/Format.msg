@@ -1,0 +1,4 @@
+uint8 format
+int32 channels
+int32 rate
+int32 chunk
