@@ -1,7 +1,9 @@
 """A held point as the timeline remembers it, and how likely a sentence is to mean it."""
 
 import math
-from dataclasses import dataclass, field
+import statistics
+from collections import deque
+from dataclasses import dataclass, field, replace
 
 from cape_model.config import TimelineConfig
 from cape_model.core.geometry import angle_between, ramp
@@ -20,6 +22,8 @@ _SAME_DEGREES, _SAME_GAP = 6.0, 0.6  # The turn and the seconds after which a ho
 _BY_NEARNESS, _BY_OVERLAP = 0.3, 0.7  # With timed speech. A second of overlap earns all of that.
 _LEAST_TIMING = 0.02  # With no times, every recent point keeps this much, for the words to decide.
 _BRIEFEST = -0.2  # Seconds. A hold's weight rises from here, so that a single frame keeps a fifth.
+_BEFORE_THE_WORD = 0.5  # As `_EARLY`, for a word whose own time is known.
+_SCORED_FRAMES = 30  # About the last three seconds of a hold give its confidence.
 _USED_AGAIN = 0.5  # The weight of a point that is still held after a sentence has taken it.
 
 
@@ -36,6 +40,10 @@ class Moment:
     """None if no depth was asked for."""
     prior: float = 1.0
     """Its chance among a sentence's points, before the words and the objects count."""
+    priors: tuple[float, ...] = ()
+    """With word times, the same for each of the sentence's mentions. `prior` is their mean."""
+    sentence: object = field(default=None, repr=False)
+    """The `Transcript.sentence` that it is offered to."""
     uses_up: tuple["HeldPoint", ...] = field(default=(), repr=False)
     """The point itself, then the same person's earlier ones: no later sentence means those."""
     is_over: bool = True
@@ -44,7 +52,7 @@ class Moment:
     @property
     def is_open(self) -> bool:
         """False if an earlier sentence has taken its point since."""
-        return not (self.is_over and self.uses_up and self.uses_up[0].is_used)
+        return not (self.is_over and self.uses_up and self.uses_up[0].is_used_before(self.sentence))
 
     def began_after(self, earlier: "Moment") -> bool:
         """Say whether the arm came to rest only once an earlier moment was over."""
@@ -54,7 +62,8 @@ class Moment:
     def use(self) -> None:
         """Keep the point from later sentences."""
         for point in self.uses_up:
-            point.is_used = True
+            if point is self.uses_up[0] or point.used_by is None:
+                point.used_by = self.sentence
 
 
 @dataclass(eq=False)
@@ -69,8 +78,18 @@ class HeldPoint:
     """The newest."""
     moments: list[Moment] = field(default_factory=list)
     """The two newest frames, unless the camera was turning."""
-    is_used: bool = False
-    """Set by the thread that answers, and never unset."""
+    used_by: object = None
+    """The last sentence that took it. The thread that answers sets it."""
+    scores: deque[float] = field(default_factory=lambda: deque(maxlen=_SCORED_FRAMES))
+
+    @property
+    def confidence(self) -> float:
+        """The chance that the arm points. One frame's would fall as the arm does."""
+        return statistics.median(self.scores)
+
+    def is_used_before(self, sentence: object) -> bool:
+        """Say whether another sentence has taken it. A piece of this one does not count."""
+        return self.used_by not in (None, sentence)
 
     def is_by(self, gesture: Gesture) -> bool:
         """Say whether this is that gesture's arm."""
@@ -87,6 +106,7 @@ class HeldPoint:
     def extend(self, time: float, gesture: Gesture, frame: Frame | None) -> None:
         """Take a keyframe in which the point is held. Keyframes may come out of order."""
         is_turning = math.dist(self.gesture.eye, gesture.eye) > _TURNING * gesture.reach
+        self.scores.append(gesture.confidence)
         if time >= self.end:
             self.end = time
             self.gesture = gesture if frame or not self.moments else self.gesture
@@ -96,7 +116,9 @@ class HeldPoint:
 
     def best_moment(self, *, is_over: bool) -> Moment:
         """Return the newest frame or, once the point is over, one from before the arm fell."""
-        return self.moments[0 if is_over and self.moments[-1].time > self.end - _DROPPING else -1]
+        moment = self.moments[0 if is_over and self.moments[-1].time > self.end - _DROPPING else -1]
+        assert moment.gesture
+        return replace(moment, gesture=replace(moment.gesture, confidence=self.confidence))
 
     def weight(self, transcript: Transcript, config: TimelineConfig, *, is_over: bool) -> float:
         """Return how likely, from 0 to 1, the times and the pose make it that this is meant."""
@@ -105,7 +127,16 @@ class HeldPoint:
         else:
             timing = self._by_arrival(transcript.time, config)
         length = ramp(self.end - self.start, _BRIEFEST, _CLEAR_HOLD) if is_over else 1.0
-        return timing * length * self.gesture.confidence * (_USED_AGAIN if self.is_used else 1.0)
+        fresh = _USED_AGAIN if self.is_used_before(transcript.sentence) else 1.0
+        return timing * length * self.confidence * fresh
+
+    def nearness(self, word: float) -> float:
+        """Return how well, up to 1, it goes with a word that was said at this time."""
+        return self._around(word, _BEFORE_THE_WORD)
+
+    def _around(self, time: float, patience: float) -> float:
+        early, late = max(time - self.end, 0), max(self.start - time, 0)
+        return max(math.exp(-early / patience - (late / _LATE) ** 2), _LEAST_TIMING)
 
     def _by_speech(self, start: float, end: float, config: TimelineConfig) -> float:
         if self.began > end or self.end < start - config.max_age:
@@ -117,6 +148,4 @@ class HeldPoint:
         # A start far ahead is from before the clock jumped back.
         if max(arrival - self.end, self.start - arrival) > config.max_age:
             return 0.0
-        spoken = arrival - config.transcript_delay
-        early, late = max(spoken - self.end, 0), max(self.start - spoken, 0)
-        return max(math.exp(-early / _EARLY - (late / _LATE) ** 2), _LEAST_TIMING)
+        return self._around(arrival - config.transcript_delay, _EARLY)

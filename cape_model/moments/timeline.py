@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from cape_model.config import Settings, TimelineConfig
 from cape_model.core.keypoints import Gesture
 from cape_model.moments.keyframes import Keyframe
@@ -14,6 +16,7 @@ _LOOP = 1.0  # Seconds; a keyframe that is less late than this was only overtake
 _FLICKER = 0.25  # Seconds for which a held arm may be missing from the keyframes.
 _RISE = 1.0  # The most seconds that an arm takes to reach its point.
 _MAX_CANDIDATES = 3  # Points for one sentence. Each may cost a pass of the detectors.
+_WORTH_A_LOOK = 0.05  # The share of the best weight that a weak arm needs to be a candidate.
 
 
 class Timeline:
@@ -63,7 +66,7 @@ class Timeline:
             if point.moments[1:] and point.end < time - _LOOP:  # No later keyframe can change it.
                 point.moments = [point.best_moment(is_over=True)]
         while self.points[1:] and self.nbytes > self.config.buffer_megabytes * 2**20:
-            self.points.remove(min(self.points, key=lambda point: point.end))
+            self.points.remove(min(self.points, key=lambda p: (self._is_sure(p), p.end)))
 
     def should_wait(self, transcript: Transcript, now: float) -> bool:
         """Say whether a keyframe that is yet to come could give the transcript its point."""
@@ -75,9 +78,10 @@ class Timeline:
             spoken - self.config.max_lag <= newest.time <= transcript.time + self.config.max_age
         ):
             return True
-        if self._weights(transcript):
+        if any(map(self._is_sure, self._weights(transcript))):
             return False
-        image_was_lost = any(not (point.moments or self._is_over(point)) for point in self.points)
+        sure = filter(self._is_sure, self.points)
+        image_was_lost = any(not (point.moments or self._is_over(point)) for point in sure)
         return image_was_lost or any(
             not transcript.speech or since <= spoken for since in self._rising.values()
         )
@@ -85,14 +89,20 @@ class Timeline:
     def candidates(self, transcript: Transcript) -> list[Moment]:
         """Return the few points that the transcript may mean, in the order of time."""
         weights = self._weights(transcript)
-        best = sorted(weights, key=lambda point: -weights[point])[:_MAX_CANDIDATES]
-        total = sum(weights[point] for point in best)
+        by_mention = {
+            point: weight * np.array([point.nearness(word) for word in transcript.mentioned] or [1])
+            for point, weight in weights.items()
+        }
+        best = self._worth_a_look({point: row.max() for point, row in by_mention.items()})
+        total = sum(by_mention[point].mean() for point in best)
         return [
             replace(
                 point.best_moment(is_over=self._is_over(point)),
                 held=(point.start, point.end),
-                prior=weights[point] / total,
-                uses_up=(point, *(p for p in self.points if _is_before(p, point))),
+                prior=float(by_mention[point].mean() / total),
+                priors=tuple((by_mention[point] / total).tolist()) if transcript.mentioned else (),
+                sentence=transcript.sentence,
+                uses_up=(point, *self._before(point)),
                 is_over=self._is_over(point),
             )
             for point in sorted(best, key=lambda point: point.start)
@@ -129,20 +139,32 @@ class Timeline:
     def _is_over(self, point: HeldPoint) -> bool:
         return self._newest is None or point.end < self._newest.time - _FLICKER
 
+    def _is_sure(self, point: HeldPoint) -> bool:
+        return point.confidence >= self._settings().pose.threshold
+
     def _weights(self, transcript: Transcript) -> dict[HeldPoint, float]:
         """An older point does not stand in for a likelier one whose images were all lost."""
         weights = {
             point: point.weight(transcript, self.config, is_over=self._is_over(point))
             for point in self.points
-            if not (point.is_used and self._is_over(point))
+            if not (point.is_used_before(transcript.sentence) and self._is_over(point))
+            and (point.moments or self._is_sure(point))
         }
         lost = max((weight for point, weight in weights.items() if not point.moments), default=0)
         return {point: weight for point, weight in weights.items() if weight > lost}
 
+    def _worth_a_look(self, weights: dict[HeldPoint, float]) -> list[HeldPoint]:
+        """Weak arms get only the places that sure points leave."""
+        least = _WORTH_A_LOOK * max(weights.values(), default=0)
+        kept = [point for point in weights if self._is_sure(point) or weights[point] >= least]
+        kept.sort(key=lambda point: (self._is_sure(point), weights[point]), reverse=True)
+        return kept[:_MAX_CANDIDATES]
+
+    def _before(self, point: HeldPoint) -> list[HeldPoint]:
+        """Return the same person's earlier points, if this one shows that they have moved on."""
+        own = (p for p in self.points if p.gesture.person_id == point.gesture.person_id)
+        return [p for p in own if p.end < point.start and self._is_sure(point)]
+
 
 def _arm(gesture: Gesture) -> tuple[int, str | None]:
     return gesture.person_id, gesture.arm
-
-
-def _is_before(first: HeldPoint, second: HeldPoint) -> bool:
-    return first.gesture.person_id == second.gesture.person_id and first.end < second.start

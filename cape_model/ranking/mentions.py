@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from cape_model.core.finding import Finding, Rival, Weigh
 from cape_model.core.geometry import box_areas, pairwise_iou, shared_areas
@@ -16,6 +17,7 @@ from cape_model.ranking.verdicts import is_contradicted
 # These are set, and not fitted.
 _MEMBER = 0.3  # By the words alone, the share of the best chance from which an object is of a set.
 _AROUND_THE_POINT = 15.0  # Degrees.
+_STRAY = 0.2  # The share of the best prior under which a point is not meant.
 _PART = 0.7  # The share of the smaller of two boxes that they have in common if it is a part.
 
 
@@ -28,8 +30,17 @@ def weigh_mentions(
     """
     if it is None and len(mentions) == 1:
         return _pointed_at(mentions, rivals, weigh)
-    fresh = iter(_pointed_at([m for m in mentions if not m.is_it], rivals, weigh))
+    kept = [index for index, mention in enumerate(mentions) if not mention.is_it]
+    theirs = [_for_mentions(rival, kept) for rival in rivals]
+    fresh = iter(_pointed_at([mentions[index] for index in kept], theirs, weigh))
     return [_as_it(it, m, rivals[-1]) if m.is_it else next(fresh) for m in mentions]
+
+
+def _for_mentions(rival: Rival, indices: Sequence[int]) -> Rival:
+    if not (rival.priors and indices):
+        return rival
+    priors = tuple(rival.priors[index] for index in indices)
+    return rival._replace(prior=float(np.mean(priors)), priors=priors)
 
 
 def _as_it(it: Finding | None, mention: Mention, newest: Rival) -> Finding:
@@ -47,22 +58,44 @@ def _pointed_at(
     first, *others = mentions
     if first.kind == "object" and not (others or first.plural):
         return [among_rivals(rivals, first, weigh)]
-    likeliest = sorted(range(len(rivals)), key=lambda at: -rivals[at].prior)[: len(mentions)]
-    scenes = [rivals[at].scene() for at in sorted(likeliest)]
-    if len(scenes) == len(mentions) or not scenes[0].gesture:
-        last = len(scenes) - 1
-        return [_weighed(scenes[min(at, last)], m, weigh) for at, m in enumerate(mentions)]
-    return _sharing(mentions, scenes, weigh)
+    least = _STRAY * max(rival.prior for rival in rivals)
+    rivals = [rival for rival in rivals if rival.prior >= least or _is_sure(rival)]
+    if len(rivals) >= len(mentions):
+        taken = _one_each(rivals, len(mentions))
+        return [_weighed(rival.scene(), m, weigh) for rival, m in zip(taken, mentions, strict=True)]
+    if not rivals[0].scene().gesture:
+        return [_weighed(rivals[0].scene(), mention, weigh) for mention in mentions]
+    return _sharing(mentions, rivals, weigh)
 
 
-def _sharing(mentions: Sequence[Mention], scenes: Sequence[Scene], weigh: Weigh) -> list[Finding]:
-    """With fewer points than mentions, each goes to the mention that gains most from it."""
-    by_words = [_weighed(scenes[-1].without_the_point(), mention, weigh) for mention in mentions]
+def _is_sure(rival: Rival) -> bool:
+    gesture = rival.scene().gesture
+    return gesture is not None and gesture.confidence >= 0.5
+
+
+def _one_each(rivals: Sequence[Rival], count: int) -> list[Rival]:
+    """Give each mention the point held as it was said or, with no times, the likeliest in turn."""
+    if rivals[0].priors:
+        chances = np.transpose([rival.priors for rival in rivals])
+        return [rivals[index] for index in linear_sum_assignment(-np.log(chances))[1]]
+    likeliest = sorted(range(len(rivals)), key=lambda index: -rivals[index].prior)[:count]
+    return [rivals[index] for index in sorted(likeliest)]
+
+
+def _sharing(mentions: Sequence[Mention], rivals: Sequence[Rival], weigh: Weigh) -> list[Finding]:
+    """With fewer points than mentions, each goes to the mention that gains most from it.
+
+    Word times leave it only the mentions that were said at about its time.
+    """
+    by_words = [_weighed(rivals[-1].scene().without_the_point(), m, weigh) for m in mentions]
     findings, first_free = list(by_words), 0
-    for at, scene in enumerate(scenes):
+    for at, rival in enumerate(rivals):
         # A later mention cannot take an earlier point, so enough must be left for the later points.
-        takers = range(first_free, len(mentions) - len(scenes) + at + 1)
-        pointed = {index: _weighed(scene, mentions[index], weigh) for index in takers}
+        takers = list(range(first_free, len(mentions) - len(rivals) + at + 1))
+        if rival.priors:
+            least = _STRAY * max(rival.priors[index] for index in takers)
+            takers = [index for index in takers if rival.priors[index] >= least]
+        pointed = {index: _weighed(rival.scene(), mentions[index], weigh) for index in takers}
         taker = max(takers, key=lambda n: pointed[n].confidence - by_words[n].confidence)
         findings[taker], first_free = pointed[taker], taker + 1
     return findings
