@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -24,13 +23,17 @@ class Pieces:
         self._last: tuple[Transcript, Utterance] | None = None
 
     def understand(
-        self, piece: Transcript, parse: Callable[[str], Utterance], config: TimelineConfig
+        self,
+        piece: Transcript,
+        said: Utterance,
+        parse: Callable[[str], Utterance],
+        config: TimelineConfig,
     ) -> tuple[Transcript, Utterance]:
         """Return the sentence so far, which is the piece itself unless that goes on from the last.
 
         An unfinished sentence is refused, and so is a piece that leaves its meaning as it was.
         """
-        heard, said, refusal = piece, parse(piece.text), ""
+        heard, refusal = piece, ""
         if not (config.join_pause and words_of(piece.text)) or transcript_refusal(piece.text):
             return heard.timing(said.mentions), said
         if self._last and _follows(*self._last, piece, config) and _goes_on(self._last[1], said):
