@@ -18,7 +18,7 @@ def bananas(data, tmp_path):
 
 @pytest.fixture(autouse=True)
 def _loaded_once(resolver, monkeypatch):
-    monkeypatch.setattr("cape_model.resolver.Resolver", lambda _: resolver)
+    monkeypatch.setattr("cape_model.cli.lab.answers.Resolver", lambda _: resolver)
 
 
 def test_the_simulated_person_ends_on_the_right_box(cape, bananas):

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import torch
 from pydantic import NonNegativeFloat
-from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 from torch.nn import functional
 from torchvision.ops import box_convert, generalized_box_iou_loss
@@ -53,12 +52,11 @@ def _spread(words: Tensor) -> Tensor:
 
 @torch.no_grad()
 def match(boxes: Tensor, token_logits: Tensor, targets: Targets) -> Tensor:
-    """Return the query that Hungarian matching gives each sample's referent."""
+    """Return each sample's query. For one referent, Hungarian matching takes the cheapest."""
     truth = targets.boxes[:, None]
     on_word = (token_logits.softmax(dim=-1) * _spread(targets.words)[:, None]).sum(dim=-1)
     costs = 5 * (boxes - truth).abs().sum(dim=-1) + 2 * _giou_loss(boxes, truth) - on_word
-    chosen = [linear_sum_assignment(cost[None])[1][0] for cost in costs.nan_to_num().cpu().numpy()]
-    return torch.tensor(chosen, device=boxes.device)
+    return costs.nan_to_num().argmin(dim=1)
 
 
 def box_loss(boxes: Tensor, truth: Tensor) -> Tensor:
