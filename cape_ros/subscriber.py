@@ -48,7 +48,7 @@ class MatchingSubscriber:
 
     Silence is normal on a `sporadic` topic, and every message matters: there the first type is
     subscribed to before any publisher is seen, and the queue is emptied before it is closed.
-    It listens only while `wanted` says so.
+    It listens only while `wanted` says so, and its silence is no problem while `optional` does.
     """
 
     def __init__(
@@ -61,10 +61,12 @@ class MatchingSubscriber:
         depth: int,
         sporadic: bool = False,
         wanted: Callable[[], bool] = lambda: True,
+        optional: Callable[[], bool] = lambda: False,
     ) -> None:
         self._node, self._types, self._wanted = node, types, wanted
         self._topics = [node.resolve_topic_name(topic) for topic in topics]
         self._handle, self._depth, self._sporadic = handle, depth, sporadic
+        self._optional = optional
         self._subscription: Any = None
         self._source: _Source | None = None
         self._last_heard = time.monotonic()
@@ -86,7 +88,7 @@ class MatchingSubscriber:
             self._unsubscribe()  # DDS frees the topic's old type only once this callback is over.
         elif source and source != self._source:
             self._subscribe(source)
-        starved = time.monotonic() - self._last_heard > _PATIENCE_SECONDS
+        starved = time.monotonic() - self._last_heard > _PATIENCE_SECONDS and not self._optional()
         problem = self._diagnose(source) if starved and not (source and self._sporadic) else ""
         if problem and problem != self.problem:
             _log.warning("%s", problem)
