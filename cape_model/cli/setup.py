@@ -18,7 +18,7 @@ from packaging.version import Version
 from cape_model.cli import commands, options
 from cape_model.config import Config, named_topics
 from cape_model.core.errors import CapeError, first_line
-from cape_model.gesture.estimator import GestureEstimator
+from cape_model.gesture.mediapipe_models import Models, runtime_name
 from cape_model.replay.checkup import depth_scenes
 from cape_model.resolver import Resolver
 from cape_model.space.masks import load_segmenter
@@ -45,6 +45,7 @@ def download(
     """Fetch or update the weights of a configuration, so that it starts with no network."""
     settings = options.configure(config, checkpoint=checkpoint, ensemble=ensemble, device="cpu")
     resolver = Resolver(settings, downloads="always")
+    Models().close()
     try:
         load_segmenter(settings, "always")
     except CapeError as error:
@@ -92,13 +93,11 @@ def _libraries() -> str:
     # Backwards, so that the environment's own copy counts and not the system's that it hides.
     found = reversed(list(importlib.metadata.distributions()))
     installed = {(d.name or "").lower().replace("_", "-"): d.version for d in found}
-    if not np.__version__.startswith("1."):
-        raise CapeError(f"NumPy is {np.__version__}; MediaPipe and cv_bridge need NumPy 1")
     if Version(installed["torch"]).release < (2, 6):
         raise CapeError(f"torch is {installed['torch']}, and 2.6 or later is needed")
     if len(opencvs := [name for name in _OPENCVS if name in installed]) > 1:
         raise _Advice(f"{' and '.join(opencvs)} overwrite each other; keep opencv-contrib-python")
-    versions = (f"{name} {installed.get(name)}" for name in ("torch", "transformers", "mediapipe"))
+    versions = (f"{name} {installed.get(name)}" for name in ("torch", "transformers", "numpy"))
     return f"{sys.executable}, {', '.join(versions)}"
 
 
@@ -118,9 +117,9 @@ def _gpu(config: Config) -> str:
 
 
 def _pose() -> str:
-    with closing(GestureEstimator()) as estimator:
-        estimator.estimate(np.zeros((64, 64, 3), np.uint8))
-    return "runs"
+    with closing(Models(may_download=False)) as models:
+        models.pose(np.zeros((64, 64, 3), np.uint8))
+    return f"runs in {runtime_name()}"
 
 
 def _detector(config: Config) -> str:
@@ -163,7 +162,6 @@ def _positions(bag: Path, config: Config) -> str:
 def _ros() -> str:
     remedies = {
         "rclpy": "source ROS 2, and make the virtual environment with --system-site-packages",
-        "cv_bridge": "run rosdep install",
         "cape_ros.msg": "run colcon build, and source the workspace",
     }
     for module, remedy in remedies.items():
