@@ -22,6 +22,9 @@ from cape_model.gesture.mediapipe_models import Models, runtime_name
 from cape_model.replay.checkup import depth_scenes
 from cape_model.resolver import Resolver
 from cape_model.space.masks import load_segmenter
+from cape_model.speech import extra
+from cape_model.speech.microphone import find_microphone
+from cape_model.speech.whisper import Recogniser
 
 _OPENCVS = (
     "opencv-python",
@@ -50,6 +53,8 @@ def download(
         load_segmenter(settings, "always")
     except CapeError as error:
         print(f"There will be no masks: {error}")
+    if _listens(settings) or extra.is_installed():
+        Recogniser(settings.speech, "always")
     print("The weights are in place" + (", except the scorer's." if resolver.lacks_scorer else "."))
 
 
@@ -73,6 +78,7 @@ def doctor(
         "GPU": lambda: _gpu(settings),
         "Pose model": _pose,
         "Detector": lambda: _detector(settings),
+        "Speech": lambda: _speech(settings),
         "ROS 2": _ros,
     }
     if bag:
@@ -133,6 +139,21 @@ def _detector(config: Config) -> str:
     found = f"{config.checkpoint or config.detector.model} runs on {resolver.device}"
     if resolver.lacks_scorer:
         raise _Advice(f"{found}, without the scorer (`cape download` fetches it)")
+    return found
+
+
+def _listens(config: Config) -> bool:
+    return bool(config.microphone) or config.audio_topic not in ("", "none")
+
+
+def _speech(config: Config) -> str:
+    try:
+        Recogniser(config.speech, "never")
+    except CapeError as error:
+        raise (CapeError if _listens(config) else _Advice)(str(error)) from error
+    found = f"{config.speech.model} loads"
+    if config.microphone:
+        return f"{found}, and the microphone is {find_microphone(config.microphone)['name']}"
     return found
 
 

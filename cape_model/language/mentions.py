@@ -74,6 +74,7 @@ def _mention(tagging: Tagging, head: int) -> Mention:
         more_relations=tuple(relations[1:]),
         possessor=tagging.as_written(tagged("whose")),
         clauses=tuple(map(tagging.as_written, runs([*tagged(*tags.CLAUSES), *unplaced]))),
+        position=tagging.words[head].start / tagging.words[-1].end,
     )
     is_bare = mention == Mention(plural=mention.plural)
     return replace(mention, is_it=is_bare and role == "target" and tagging.kind(head) == "it")
