@@ -1,5 +1,6 @@
-"""The `find_referent` action, and the questions that go out with or without it."""
+"""The `find_referent` action, and the questions and speech that go out with or without it."""
 
+import json
 import math
 import threading
 from collections import deque
@@ -14,14 +15,14 @@ from std_msgs.msg import String
 
 import cape_ros.action as action
 from cape_model.core.limits import MAX_WAITING_TRANSCRIPTS
-from cape_model.dialogue.errand import Errand, Outcome
-from cape_model.pipeline.pipeline import Answered, Pipeline
+from cape_model.dialogue.errand import Errand, Outcome, Stage
+from cape_model.pipeline.answered import Answered
+from cape_model.pipeline.pipeline import Pipeline
+from cape_model.recording.messages import Fields, extra_fields
 from cape_model.recording.referent_messages import referents_fields
 from cape_model.recording.transcripts import Transcript
 from cape_ros import calls, conversion, topics
 from cape_ros.node import CapeNode
-
-_Feedback = action.FindReferent.Feedback
 
 
 @dataclass
@@ -31,7 +32,7 @@ class _Goal:
     deadline: float
     ended: Future
     last: Answered | None = None
-    state: int | None = None
+    state: Stage | None = None
 
 
 class _PacedServer(ActionServer):
@@ -67,6 +68,7 @@ class FindAction:
         self._given_up: deque[range] = deque(maxlen=MAX_WAITING_TRANSCRIPTS)
         """The ids of the sentences that were heard during goals which their clients ended."""
         self._questions = node.create_publisher(String, topics.REFERENT_QUESTION, topics.VIEW_QOS)
+        self._speech = node.create_publisher(String, topics.REFERENT_SPEECH, topics.VIEW_QOS)
 
     def start(self, pipeline: Pipeline) -> None:
         """Serve a pipeline while the node is active.
@@ -93,16 +95,27 @@ class FindAction:
             goal = self._goal
             if any(request.id in ids for ids in self._given_up):
                 self._close_question(range(request.id, request.id + 1))
+                if answer.act in (
+                    "cancel",
+                    "prohibition",
+                ):  # The client may have ended it for this.
+                    self._say(answer.statement)
                 return
             is_own = goal is not None and request.caller is goal.errand
             if goal and (is_own or goal.errand.concerns(request.id, request.follows, answer)):
                 goal.last = done
                 if (outcome := goal.errand.take(request.id, answer)) is not None:
                     self._end(outcome)
+                    self._say(answer.statement)
                     return
-                self._tell(goal, _Feedback.ASKING, answer.question)
+                self._tell(goal, Stage.ASKING, question=answer.question)
             if answer.question:
                 self._questions.publish(String(data=answer.question))
+            self._say(answer.question or answer.statement)
+
+    def _say(self, sentence: str) -> None:
+        if sentence:
+            self._speech.publish(String(data=sentence))
 
     async def _execute(self, handle: Any) -> Any:
         with self._node.calls.owing_a_response():
@@ -117,7 +130,7 @@ class FindAction:
         with self._lock:
             self._end(Outcome.PREEMPTED)
             self._goal = goal
-            self._tell(goal, _Feedback.LOOKING if wish.sentence else _Feedback.WAITING)
+            self._tell(goal, Stage.LOOKING if wish.sentence else Stage.WAITING)
             if pipeline is None:
                 self._end(Outcome.FAILED)
         if pipeline and wish.sentence:
@@ -130,10 +143,10 @@ class FindAction:
             if not (goal := self._goal):
                 return
             is_busy = bool(self._pipeline and self._pipeline.unanswered)
-            if goal.state == _Feedback.WAITING and is_busy:
-                self._tell(goal, _Feedback.LOOKING)
-            elif goal.state == _Feedback.LOOKING and not (is_busy or goal.handle.request.sentence):
-                self._tell(goal, _Feedback.WAITING)
+            if goal.state == Stage.WAITING and is_busy:
+                self._tell(goal, Stage.LOOKING)
+            elif goal.state == Stage.LOOKING and not (is_busy or goal.handle.request.sentence):
+                self._tell(goal, Stage.WAITING)
 
     def _end_if_given_up(self) -> None:
         if self._goal and self._goal.handle.is_cancel_requested:
@@ -141,10 +154,11 @@ class FindAction:
         elif self._goal and self._node.now() > self._goal.deadline:
             self._end(Outcome.TIMED_OUT)
 
-    def _tell(self, goal: _Goal, state: int, question: str = "") -> None:
+    def _tell(self, goal: _Goal, state: Stage, question: str = "", **extra: str) -> None:
         goal.state = state
-        feedback = _Feedback(state=state, question=question, questions_asked=goal.errand.asked)
-        goal.handle.publish_feedback(feedback)
+        fields = {"state": int(state), "question": question, "questions_asked": goal.errand.asked}
+        fields["extra"] = extra_fields(extra | _last_answer(goal.last))
+        goal.handle.publish_feedback(conversion.fill(action.FindReferent.Feedback(), fields))
 
     def _end(self, outcome: Outcome) -> None:
         goal, self._goal = self._goal, None
@@ -156,12 +170,26 @@ class FindAction:
             self._given_up.append(heard)
         if outcome in (Outcome.CANCELLED, Outcome.NOT_A_REQUEST):
             self._close_question(heard)
+        self._tell(goal, Stage.ENDED, error_code=str(int(outcome)))
         goal.ended.set_result(outcome)
 
     def _close_question(self, ids: range) -> None:
         """So that a stray "yes" cannot settle a request that nobody waits for."""
         if self._pipeline:
             self._pipeline.withdraw(ids)
+
+
+def _last_answer(done: Answered | None) -> Fields:
+    """BehaviorTree.ROS2 and YASMIN pass on feedback, and drop the result of an aborted goal."""
+    if done is None:
+        return {}
+    answer = done.answer
+    fields = {"id": done.request.id, "status": answer.status.name.lower()}
+    best = next((each for each in answer.referents if each.candidate == answer.found), None)
+    if best and best.position:
+        fields |= {axis: f"{value:.4f}" for axis, value in zip("xyz", best.position, strict=True)}
+        fields |= {"frame_id": best.frame, "stamp": best.stamp}
+    return fields | {"answer": json.dumps(answer.to_json())}
 
 
 def _result(goal: _Goal, outcome: Outcome) -> Any:

@@ -2,6 +2,7 @@
 
 import logging
 
+from builtin_interfaces.msg import Time
 from sensor_msgs.msg import Image, PointCloud2
 from std_msgs.msg import Header
 from visualization_msgs.msg import MarkerArray
@@ -9,9 +10,11 @@ from visualization_msgs.msg import MarkerArray
 import cape_ros.msg as msg
 from cape_model.core.answer import Answer, Status
 from cape_model.core.errors import CapeError
-from cape_model.pipeline.pipeline import Answered, Pipeline
+from cape_model.pipeline.answered import Answered
+from cape_model.pipeline.pipeline import Pipeline
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import Frame
+from cape_model.recording.messages import stamp_fields
 from cape_model.recording.referent_messages import referents_fields
 from cape_model.space.frames import move_points
 from cape_model.space.refining import Shape
@@ -94,5 +97,7 @@ class GraspOutputs:
             _log.debug("No cloud: %s", error)  # The referent's `detail` says so.
             return
         x, y = shape.solid.pixels.astype(int).T
-        placed = Header(stamp=header.stamp, frame_id=self._placer.poses.frame_for(image))
+        poses = self._placer.poses
+        stamp = Time(**stamp_fields(poses.stamp_for(image)))
+        placed = Header(stamp=stamp, frame_id=poses.frame_for(image))
         self._cloud.publish(cloud_message(placed, points, image.pixels()[y, x]))

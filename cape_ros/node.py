@@ -1,5 +1,6 @@
 """What the three nodes share: configuration, life cycle, logging and a clean exit."""
 
+import gc
 import logging
 import signal
 import sys
@@ -205,6 +206,7 @@ def run(node_class: type[CapeNode]) -> None:
     except KeyboardInterrupt:
         pass
     finally:
+        gc.freeze()  # Collecting PyTorch's objects takes seconds, and a launch waits only five.
         if node:
             node.release()
             node.calls.finish(executor)

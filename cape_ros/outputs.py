@@ -2,26 +2,38 @@
 
 from typing import Any
 
-from geometry_msgs.msg import PointStamped
+from geometry_msgs.msg import Point, PointStamped
 from rclpy.node import Node
 
 from cape_model.core.answer import Status
+from cape_model.moments.search import LookAt
+from cape_model.recording.messages import xyz_fields
 from cape_ros import topics
 from cape_ros.subscriber import message_class
 
 
 class StandardOutputs:
-    """Publishes a point and, where vision_msgs is installed, detections."""
+    """Publishes points and, where vision_msgs is installed, detections."""
 
     def __init__(self, node: Node) -> None:
         self._point = node.create_publisher(
             PointStamped, topics.REFERENT_POINT, topics.SENTENCE_QOS
         )
-        self._detections = None
+        self._look_at = node.create_publisher(
+            PointStamped, topics.REFERENT_LOOK_AT, topics.VIEW_QOS
+        )
+        self._clock, self._detections = node.get_clock(), None
         if kind := message_class("vision_msgs/msg/Detection2DArray"):
             self._detections = node.create_publisher(
                 kind, topics.REFERENT_DETECTIONS, topics.SENTENCE_QOS
             )
+
+    def look_at(self, place: LookAt) -> bool:
+        """Ask for the camera to be turned, and say whether anything has heard it."""
+        message = PointStamped(point=Point(**xyz_fields(place.point.tolist())))
+        message.header.stamp, message.header.frame_id = self._clock.now().to_msg(), place.frame
+        self._look_at.publish(message)
+        return bool(self._look_at.get_subscription_count())
 
     def publish(self, answer: Any) -> None:
         """Pass a `ReferentBox` on."""

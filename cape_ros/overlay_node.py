@@ -10,6 +10,7 @@ import PIL.Image
 from sensor_msgs.msg import CompressedImage, Image
 
 import cape_ros.msg as msg
+from cape_model.core.answer import Answer
 from cape_model.core.keypoints import Line
 from cape_model.drawing.overlay import draw_answer
 from cape_model.gesture.heatmaps import viewing_heatmap
@@ -23,12 +24,14 @@ from cape_ros.node import CapeNode, run
 
 _log = logging.getLogger(__name__)
 
+_EXCHANGE = 60.0  # Seconds for which replies, and "it", go back to a sentence's frame.
+
 
 class OverlayNode(CapeNode):
     """Draws only what somebody has subscribed to."""
 
     NAME = "overlay_node"
-    SETTINGS = ("timeline.buffer_megabytes",)
+    SETTINGS = ("timeline.buffer_megabytes", "search.max_age")
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,8 +44,10 @@ class OverlayNode(CapeNode):
 
     def apply_config(self) -> None:
         self._frames.megabytes = self.config.timeline.buffer_megabytes
+        self._frames.max_age = self.config.search.max_age + _EXCHANGE
 
     def start(self) -> None:
+        self.apply_config()
         self._overlays = Worker(self._draw_overlay, capacity=8)
         self._views = Worker(self._draw_heatmaps, capacity=1)
         self.while_active.callback(self._overlays.stop)
@@ -69,13 +74,15 @@ class OverlayNode(CapeNode):
         if not message.image_width or not self._overlay.get_subscription_count():
             return
         if frame := self._frames.stamped(nanoseconds(message.header.stamp)):
-            self._overlays.put((frame, message))
+            answer = answer_from(message)
+            pointing = answer.pointed and self._frames.stamped(answer.pointed.stamp)
+            self._overlays.put((frame, answer, pointing))
         else:
             _log.warning("No overlay for answer %d: its frame is not in the buffer", message.id)
 
-    def _draw_overlay(self, job: tuple[Frame, Any]) -> None:
-        frame, message = job
-        picture = draw_answer(frame.pixels(), answer_from(message))
+    def _draw_overlay(self, job: tuple[Frame, Answer, Frame | None]) -> None:
+        frame, answer, pointing = job
+        picture = draw_answer(frame.pixels(), answer, pointing and pointing.pixels())
         self._publish(self._overlay, picture, "rgb8", frame)
 
     def _draw_heatmaps(self, keyframe: Keyframe) -> None:

@@ -13,11 +13,17 @@ from std_msgs.msg import Bool
 import cape_ros.msg as msg
 import cape_ros.srv as srv
 from cape_model.core.answer import Status
+from cape_model.pipeline.answered import Answered
 from cape_model.pipeline.answerer import Answerer, failed
-from cape_model.pipeline.pipeline import Answered, Pipeline
+from cape_model.pipeline.pipeline import Pipeline
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame
-from cape_model.recording.transcripts import TRANSCRIPT_TYPES, Transcript, TranscriptReader
+from cape_model.recording.transcripts import (
+    TRANSCRIPT_TYPES,
+    WORDS_TOPIC,
+    Transcript,
+    TranscriptReader,
+)
 from cape_model.resolver import USUAL_CAMERA, Resolver
 from cape_ros import conversion, topics, transforms
 from cape_ros.depth_inputs import subscribe_to_depth
@@ -40,6 +46,7 @@ class ReferentNode(CapeNode):
         "image_topic", "transcript_topic", "depth_topic", "camera_info_topic", "checkpoint",
         "device", "ensemble", "timeline.", "detector.", "scorer.", "answer.", "speed.",
         "robot_names", "objects", "parser_model", "target_frame", "space.", "dialogue.",
+        "search.",
     )  # fmt: skip
     SPARE_MEGABYTES = 64
 
@@ -87,6 +94,7 @@ class ReferentNode(CapeNode):
             ids=self._ids,
             transforms=transforms.listen(self),
         )
+        self._pipeline.searches.head = self._outputs.look_at
         self._grasping.start(self._pipeline)  # First, so that it outlasts the last answers.
         self.while_active.callback(self._finding.stop)
         self.while_active.callback(self._stop_serving)
@@ -94,6 +102,8 @@ class ReferentNode(CapeNode):
         self.listen(Bool, topics.MUTE, self._on_mute, topics.VIEW_QOS)
         inputs = subscribe_to_depth(self, self._pipeline.past.depth)
         self._reader = TranscriptReader()
+        if self.config.transcript_topic != WORDS_TOPIC:
+            self.listen(msg.Transcript, WORDS_TOPIC, self._on_transcript, topics.SENTENCE_QOS)
         inputs["transcript"] = MatchingSubscriber(
             self,
             [self.config.transcript_topic],
@@ -101,6 +111,7 @@ class ReferentNode(CapeNode):
             self._on_transcript,
             depth=topics.SENTENCE_QOS.depth,
             sporadic=True,
+            optional=lambda: bool(self.count_publishers(self.resolve_topic_name(WORDS_TOPIC))),
         )
         self._is_serving = True
         self._finding.start(self._pipeline)  # Last, since a client takes it for "ready".
@@ -163,12 +174,14 @@ class ReferentNode(CapeNode):
             problems.append("No recent keyframe from the pose node")
         if last and last.status == Status.ERROR:
             problems.append(f"The last answer was an error: {last.detail}")
+        memory = self._pipeline.past.memory
         values = {
             "device": resolver.device,
             "last latency (s)": f"{last.latency:.3f}" if last else "",
             "waiting": str(self._pipeline.unanswered),
             "looks ahead": str(self._answerer.looks.made),
             "looks reused": str(self._answerer.looks_reused),
+            "views": str(len(memory.views) if memory else 0),
             "muted": str(self._pipeline.mute.covers(self.now())).lower(),
         }
         return values, problems

@@ -3,7 +3,8 @@
 from typing import Any
 
 import cape_ros.msg as msg
-from cape_model.pipeline.pipeline import Answered, Pipeline
+from cape_model.pipeline.answered import Answered
+from cape_model.pipeline.pipeline import Pipeline
 from cape_model.pipeline.worker import Worker
 from cape_model.recording.camera import IMAGE_TYPES, Frame
 from cape_model.tracking.follower import Follower

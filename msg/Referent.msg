@@ -60,4 +60,5 @@ geometry_msgs/Vector3 ray_direction
 # Its id on referent_track. 0 if it is not the one that is followed.
 uint64 track_id
 
+# May hold `seen_ago`: seconds since its image, if that is not the sentence's own.
 diagnostic_msgs/KeyValue[] extra

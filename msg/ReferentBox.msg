@@ -46,5 +46,7 @@ string detector
 string ensemble
 # Seconds from the transcript's arrival to this message.
 float32 latency
-# Holds `act`, and may hold `follows`, `question` and `options`.
+# Holds `act`, and may hold `follows`, `question`, `options` and `showing`. For a thing in another
+# view than the point: `seen_ago`, `point_stamp` and `point`. For one that may be out of the
+# picture: `point_leaves`.
 diagnostic_msgs/KeyValue[] extra

@@ -36,5 +36,6 @@ uint32 image_height
 # In the order in which they were spoken of.
 Referent[] referents
 
-# May hold `verb`: the spoken words that say what to do.
+# May hold `verb`: the spoken words that say what to do. And `seen_ago` and `point_leaves`,
+# as in a ReferentBox.
 diagnostic_msgs/KeyValue[] extra

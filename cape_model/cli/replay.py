@@ -31,7 +31,14 @@ from cape_model.teaching.folder import Folder
 _log = logging.getLogger(__name__)
 
 _Topic = Annotated[str | None, typer.Option(help="Where the bag has several; or 'none'.")]
-_TOPICS = ("image_topic", "transcript_topic", "depth_topic", "camera_info_topic", "answer_topic")
+_TOPICS = (
+    "image_topic",
+    "transcript_topic",
+    "depth_topic",
+    "camera_info_topic",
+    "answer_topic",
+    "audio_topic",
+)
 
 
 @commands.app.command("replay")
@@ -54,6 +61,12 @@ def replay(
     recorded: Annotated[
         bool, typer.Option("--recorded", help="Score the bag's own answers, and run no models.")
     ] = False,
+    look_around: Annotated[
+        bool,
+        typer.Option(
+            "--look-around", help="Wait for the camera to turn, as if referent_look_at were heard."
+        ),
+    ] = False,
     as_json: options.Json = False,
     jobs: options.Jobs = 0,
     image_topic: _Topic = None,
@@ -61,6 +74,7 @@ def replay(
     depth_topic: _Topic = None,
     camera_info_topic: _Topic = None,
     answer_topic: _Topic = None,
+    audio_topic: _Topic = None,
     target_frame: options.TargetFrame = None,
     objects: options.Objects = None,
     config: options.ConfigFile = None,
@@ -85,7 +99,14 @@ def replay(
     results.check_outputs(predictions, report, *bags.values(), *folders, *files.values(), config)
     outputs.check_new_folder(output, predictions, report, in_parts=bool(more))
     outputs.check_new_folder(export, predictions, report, output, in_parts=bool(more))
-    given = (image_topic, transcript_topic, depth_topic, camera_info_topic, answer_topic)
+    given = (
+        image_topic,
+        transcript_topic,
+        depth_topic,
+        camera_info_topic,
+        answer_topic,
+        audio_topic,
+    )
     topics = named_topics(settings) | {k: v for k, v in zip(_TOPICS, given, strict=True) if v}
 
     with ExitStack() as stack:  # The folders appear last, so that no failure blocks the rerun.
@@ -103,6 +124,7 @@ def replay(
                 with_pictures=bool(report),
                 output=output and (output / name if more else output),
                 export=export and (export / name if more else export),
+                look_around=look_around,
             )
             for name, path in bags.items()
         }

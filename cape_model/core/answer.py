@@ -2,7 +2,7 @@
 
 import enum
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from cape_model.core.belief import Belief
 from cape_model.core.geometry import Box, Point, Ray, Size, Triple
@@ -110,6 +110,8 @@ class Referent:
     """The position and the cuboid come from the object's own pixels, and not from its box."""
     ray: Ray | None = None
     track_id: int = 0
+    seen_ago: float | None = None
+    """Seconds since its image, if that is not the sentence's own."""
 
     @property
     def detail(self) -> str:
@@ -142,9 +144,17 @@ class Referent:
             "position_stddev": self.position and _each_rounded(self.position_stddev),
             "cuboid": cuboid and {name: _each_rounded(values) for name, values in cuboid.items()},
             "from_mask": self.from_mask,
+            "seen_ago": _rounded(self.seen_ago),
             "ray": ray and {name: _each_rounded(values) for name, values in ray.items()},
             "detail": self.detail,
         }
+
+
+class Pointed(NamedTuple):
+    """A gesture, and the stamp in nanoseconds of the camera's frame whose pixels it is in."""
+
+    stamp: int
+    gesture: Gesture
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,10 +181,18 @@ class Answer:
     ensemble: str = ""
     question: str = ""
     """What the robot might ask: which thing is meant, or whether to get or remember it."""
+    statement: str = ""
+    """What the robot might say if it asks nothing. Empty for talk that was not meant for it."""
     options: tuple[Mention, ...] = field(default=(), repr=False)
     """What the question calls the referent and the first alternatives, one each."""
     referents: tuple[Referent, ...] = ()
     """Every thing and place that the sentence refers to."""
+    seen_ago: float | None = None
+    """Seconds since the view that the box lies in, if that is not the sentence's own frame."""
+    pointed: Pointed | None = None
+    """The point in its own frame, if the box lies in another."""
+    point_leaves: str = ""
+    """`left`, `right`, `top` or `bottom`, if what is meant may lie beyond that edge."""
     considered: tuple[Box, ...] = field(default=(), repr=False)
     """Every box that the detector proposed."""
     belief: Belief | None = field(default=None, repr=False, compare=False)
@@ -232,6 +250,9 @@ class Answer:
             and {k: [round(a, 3) for a in v] for k, v in self.ray._asdict().items()},
             "alternatives": [candidate.to_json() for candidate in self.alternatives],
             "question": self.question or None,
+            "speech": self.question or self.statement or None,
+            "seen_ago": _rounded(self.seen_ago),
+            "point_leaves": self.point_leaves or None,
             "referents": [referent.to_json() for referent in self.referents],
             "detail": self.detail,
             "missing": [str(flag.name).lower() for flag in Missing if flag & self.missing],

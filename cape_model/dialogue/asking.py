@@ -46,6 +46,10 @@ def _which(finding: Finding, language: str, listed: int) -> Question:
     """Offer the referent and its first rivals, by whatever tells them apart best."""
     chances = finding.belief.chances[: min(listed, _MOST_OPTIONS)]
     count = 1 + int((chances[1:] >= _WORTH_ASKING * chances.max()).sum())
+    elsewhere = next((d for d in finding.doubts if d.cause == Cause.RIVAL_OUT_OF_VIEW), None)
+    if elsewhere and count == 1 and elsewhere.about[0] == finding.belief.objects.labels[0]:
+        own = Mention(extreme="left" if elsewhere.about[1] == "right" else "right")
+        return Question(questions.question_for(language, [own]), (own,))
     for way in ways_to_tell_apart(finding.scene, finding.belief.objects[:count]):
         if text := questions.question_for(language, way):
             return Question(text, tuple(way))

@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from cape_model.config import AnswerConfig
 from cape_model.core.answer import Answer, Missing, Status
 from cape_model.core.finding import Finding
+from cape_model.core.keypoints import Line
 from cape_model.core.reasons import Cause, Reason, in_words
 from cape_model.core.utterance import Utterance
-from cape_model.dialogue import asking
+from cape_model.dialogue import asking, statements
 from cape_model.dialogue.referents import referents_of
+from cape_model.gesture.heatmaps import exits
 from cape_model.ranking.verdicts import Verdict, judge
 
+MAY_BE_OUTSIDE = 0.15
+"""The chance from which a thing is looked for beyond the picture. Set, not fitted."""
 _UNCLEAR_ACT = 0.2  # The parser's doubt from which the robot asks: one wrong errand in five.
 _ACTS = {"question": "a question", "remark": "a remark", "prohibition": "a prohibition"}
 _MISSING = {
@@ -68,6 +72,8 @@ def conclude(
         detector=finding.detector,
         ensemble=finding.belief.ensemble,
         question=question.text,
+        statement=statements.about(opening, findings, verdicts, at),
+        point_leaves="" if verdict.status == Status.RESOLVED else _way_out(finding),
         options=question.options,
         referents=tuple(referent for referents in by_mention for referent in referents),
         considered=finding.considered,
@@ -80,6 +86,17 @@ def boxed_index(findings: Sequence[Finding]) -> int:
     mentions = tuple(finding.mention for finding in findings)
     target = Utterance(text="", mentions=mentions).target
     return mentions.index(target) if target else 0
+
+
+def _way_out(finding: Finding) -> str:
+    """Name the edge of the picture through which the point leaves, if the thing may lie beyond."""
+    scene, gesture = finding.scene, finding.scene.gesture
+    if not (gesture and scene.shows_the_arm) or gesture.is_showing:
+        return ""
+    if finding.mention.kind == "object" and finding.belief.outside < MAY_BE_OUTSIDE:
+        return ""
+    sides = exits(gesture, Line.H2F, scene.size)
+    return min(sides, key=lambda side: sides[side]).split()[-1]
 
 
 def _at_most_ambiguous(verdict: Verdict) -> Verdict:

@@ -13,9 +13,12 @@ from cape_model.core.utterance import Utterance
 from cape_model.core.words import words_of
 from cape_model.dialogue.concluding import boxed_index
 from cape_model.dialogue.options import speaks_of_the_options
+from cape_model.space.viewpoint import Bodies
 
 REMEMBERED = 8
 _ECHO = 0.8  # A recogniser mishears a little of the robot's voice, and may cut off its start.
+_MISHEARD = 0.15  # The share by which that changes a statement's length. Set.
+_ECHO_TIME = 15.0  # Seconds in which an answer is made, spoken, heard and transcribed. Set.
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Exchange:
     opening: Utterance
     findings: tuple[Finding, ...]
     ruled_out: tuple[Box, ...] = ()
+    denied: tuple[Bodies, ...] = ()
+    """What was ruled out, by its place in the room, once other views have been searched."""
 
     @property
     def finding(self) -> Finding:
@@ -60,6 +65,7 @@ class Conversation:
         self._open: Turn | None = None
         self._things: deque[Turn] = deque(maxlen=2)
         """The last turn that asked for a thing, and any later one that only spoke of one."""
+        self._statements: deque[tuple[float, str]] = deque(maxlen=2)
 
     def add(self, turn: Turn, *, is_spoken: bool) -> None:
         """Take an answer. A remark in passing leaves an earlier request open to replies."""
@@ -73,6 +79,10 @@ class Conversation:
         if turn.exchange.finding.mention.kind == "object":
             asked = [t for t in self._things if t.exchange.opening.asks_for_a_thing]
             self._things = deque([turn] if opening.asks_for_a_thing else [*asked, turn], maxlen=2)
+
+    def note_statement(self, text: str, time: float) -> None:
+        """Take what the robot may say aloud that is no question."""
+        self._statements.append((time, "".join(words_of(text))))
 
     def end(self) -> None:
         """Leave nothing for a spoken reply to follow."""
@@ -127,11 +137,18 @@ class Conversation:
         return None
 
     def is_echo(self, said: Utterance, time: float, config: DialogueConfig) -> bool:
-        """Say whether a transcript is the open question, heard through the robot's microphone."""
+        """Say whether a transcript is the robot's own voice, heard through its microphone."""
+        heard = "".join(words_of(said.text))
+        for spoken_at, stated in tuple(self._statements):
+            # All of it, since "the red cup" alone is a request.
+            is_whole = abs(len(heard) - len(stated)) <= _MISHEARD * len(stated)
+            is_recent = 0 <= time - spoken_at <= _ECHO_TIME
+            if is_whole and is_recent and SequenceMatcher(None, stated, heard).ratio() >= _ECHO:
+                return True
         turn = self._recent(time, config)
         if not (turn and turn.answer.question):
             return False
-        asked, heard = ("".join(words_of(text)) for text in (turn.answer.question, said.text))
+        asked = "".join(words_of(turn.answer.question))
         if SequenceMatcher(None, asked, heard).ratio() < _ECHO:
             return False
         # "I mean the bottle" is very like "Do you mean the bottle?", but it is no part of it.

@@ -22,6 +22,15 @@ class Outcome(enum.IntEnum):
     PREEMPTED = 9
 
 
+class Stage(enum.IntEnum):
+    """The values are those of the feedback's `state`."""
+
+    WAITING = 0
+    LOOKING = 1
+    ASKING = 2
+    ENDED = 3
+
+
 _OF_STATUS = {
     Status.RESOLVED: Outcome.NONE,
     Status.NOT_FOUND: Outcome.NOT_FOUND,
@@ -55,6 +64,8 @@ class Errand:
         """Return how it ends, or None if the answer's question is to be asked."""
         if answer.reason(Cause.QUEUE_FULL):
             return Outcome.FAILED
+        if answer.reason(Cause.SEARCH_CALLED_OFF):
+            return Outcome.CALLED_OFF
         if answer.status == Status.REJECTED:
             is_called_off = answer.act == "cancel" or self.open_question
             return Outcome.CALLED_OFF if is_called_off else Outcome.NOT_A_REQUEST

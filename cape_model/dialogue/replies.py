@@ -8,7 +8,7 @@ import numpy as np
 from cape_model.core.belief import Belief
 from cape_model.core.finding import Finding, Rival, Weigh
 from cape_model.core.geometry import SAME_OBJECT_IOU, Box, pairwise_iou
-from cape_model.core.reasons import Cause
+from cape_model.core.reasons import Cause, Reason
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.dialogue.conversation import Exchange, Turn
 from cape_model.dialogue.options import (
@@ -66,6 +66,10 @@ class Reply:
         count = max(len(answer.options), len(self._finding.members), 1) if answer.found else 0
         return self._finding.belief.objects[:count].boxes
 
+    @property
+    def _rivals_out_of_view(self) -> tuple[Reason, ...]:
+        return tuple(d for d in self._finding.doubts if d.cause == Cause.RIVAL_OUT_OF_VIEW)
+
     def _option(self, mention: Mention | None) -> int | None:
         options = self.earlier.answer.options
         return option_named(mention, self._finding, options) if mention else None
@@ -96,6 +100,8 @@ class Reply:
         named = [self._option(excluded) for excluded in reply.excludes]
         if rejected := [offered[row] for row in named if row is not None]:
             return rejected
+        if any(doubt.about[1] == reply.extreme for doubt in self._rivals_out_of_view):
+            return offered
         insists = self._option(reply) == 0 and not said.says_no  # "I mean the cup."
         denies = said.act == "correction" and len(offered) == 1 and not insists
         return offered[:1] if denies or reply.extreme == "other" or is_beside_it(reply) else []
@@ -153,7 +159,8 @@ class Reply:
             misfit = Cause.BEST_MISFITS.of(belief.objects.labels[0], "does not fit the reply")
             return replace(finding, doubts=(misfit,))
         if chosen or len(rows) == 1:
-            return replace(finding, qualifiers=(), doubts=())
+            doubts = () if chosen else self._rivals_out_of_view  # The reply may fit that too.
+            return replace(finding, qualifiers=(), doubts=doubts)
         return finding.with_unchecked(reply) if reply else finding
 
     def _chosen_boxes(self) -> list[Box]:

@@ -18,13 +18,28 @@ _LINE_NAMES = {Line.H2F: "head to fingertip", Line.W2F: "wrist to fingertip"}
 _RESOLVED, _AMBIGUOUS, _MENTIONED = "#2bff6b", "#ffc400", "#d0d0d0"
 
 
-def draw_answer(image: Pixels, answer: Answer) -> Pixels:
-    """Return a copy of the image with both rays, the box and the sentence on it."""
+def draw_answer(image: Pixels, answer: Answer, pointing_image: Pixels | None = None) -> Pixels:
+    """Return a copy of the image with both rays, the box and the sentence on it.
+
+    If the point was seen in another image, that stands to the right of it.
+    """
+    picture = _with_the_answer(image, answer)
+    if pointing_image is None or not answer.pointed or pointing_image.shape != image.shape:
+        return picture
+    canvas = Image.fromarray(pointing_image)
+    draw, unit, font = _tools(canvas)
+    _draw_rays(draw, answer.pointed.gesture, canvas.size, unit)
+    _plate(draw, (5 * unit, 3 * unit), "where the point was seen", font, "white")
+    draw.line((0, 0, 0, canvas.height), fill="white", width=2 * unit)
+    return np.hstack([picture, canvas])
+
+
+def _with_the_answer(image: Pixels, answer: Answer) -> Pixels:
     canvas = Image.fromarray(image)
     draw, unit, font = _tools(canvas)
 
     if answer.gesture:
-        _draw_rays(draw, answer.gesture, canvas.size, unit)
+        _draw_rays(draw, answer.gesture, canvas.size, unit, is_seen=not answer.pointed)
     if answer.status == Status.AMBIGUOUS and answer.alternatives:
         draw.rectangle(answer.alternatives[0].box, outline=_AMBIGUOUS, width=max(unit // 2, 1))
     if referent := answer.referent:
@@ -41,6 +56,8 @@ def draw_answer(image: Pixels, answer: Answer) -> Pixels:
     is_declined = answer.status == Status.REJECTED and answer.act != "none"
     status = answer.status.name.lower() + f" ({answer.act})" * is_declined
     rows = [(text, "white") for text in [*sentence, status]]
+    if answer.seen_ago is not None:
+        rows.append((f"seen {answer.seen_ago:.0f} s ago", "white"))
     if answer.gesture:
         rows += [(_LINE_NAMES[line], _LINE_COLOURS[line]) for line in _lines(answer.gesture)]
     on_right = answer.gesture is not None and answer.gesture.eye[0] < canvas.width / 2
@@ -81,11 +98,14 @@ def _lines(gesture: Gesture) -> tuple[Line, ...]:
     return LINES if gesture.has_face else (Line.W2F,)
 
 
-def _draw_rays(draw: ImageDraw.ImageDraw, gesture: Gesture, size: Size, unit: int) -> None:
+def _draw_rays(
+    draw: ImageDraw.ImageDraw, gesture: Gesture, size: Size, unit: int, *, is_seen: bool = True
+) -> None:
     for line in _lines(gesture):
-        segment = gesture.segment(line, math.hypot(*size))
+        segment = gesture.segment(line, math.hypot(*size) + math.hypot(*gesture.fingertip))
         draw.line(segment, fill=_LINE_COLOURS[line], width=max(2 * unit // 3, 2))
-    for x, y in [gesture.eye] * gesture.has_face + [gesture.wrist, gesture.fingertip]:
+    joints = [gesture.eye] * gesture.has_face + [gesture.wrist, gesture.fingertip]
+    for x, y in joints if is_seen else ():
         draw.ellipse((x - unit, y - unit, x + unit, y + unit), fill="white", outline="black")
 
 

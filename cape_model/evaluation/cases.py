@@ -15,6 +15,7 @@ from cape_model.evaluation.metrics import Outcome
 Span = tuple[float, float]
 
 RIGHT_IOU = 0.5
+RIGHT_METRES = 0.15  # About as far as a gripper's own camera can make up for. Set.
 _SLACK = 0.3  # Seconds to which a label knows its point's ends.
 _RAY_TOLERANCE = 10.0  # Degrees by which both lines must miss the true box to count as wrong.
 
@@ -63,20 +64,32 @@ class Case:
     """When the point that was meant is held, if the label says."""
     picture: bytes | None = None
     """The frame as a small JPEG, for the report."""
+    pointing_picture: bytes | None = None
+    """And that of the point, if it is another."""
 
     @property
     def is_right(self) -> bool | None:
-        """Right is a box at IoU 0.5, or no box where there is no referent."""
+        """Right is a box at IoU 0.5, or no box where there is no referent.
+
+        A label with a position and no box takes an answer from any view that lies near it.
+        """
         if self.outcome is None:
             return None
+        if self.outcome.truth is None and self.true_position:
+            return self.position_error is not None and self.position_error <= RIGHT_METRES
         if self.outcome.truth is None:
             return self.answer.referent is None
         return self.outcome.iou >= RIGHT_IOU
 
     @property
     def position_error(self) -> float | None:
-        """In metres."""
-        position = self.answer.found and self.answer.found.position
+        """In metres. A label with no box has no image, so its position is in `target_frame`."""
+        found = self.answer.found
+        position = found and found.position
+        if found and self.outcome and self.outcome.truth is None:
+            position = next(
+                (r.position for r in self.answer.referents if r.candidate == found), None
+            )
         return math.dist(position, self.true_position) if position and self.true_position else None
 
     @property
@@ -88,7 +101,7 @@ class Case:
         if answer.status in (Status.REJECTED, Status.ERROR):
             return Stage.NOT_RUN
         if truth is None:
-            return Stage.WRONG_CHOICE
+            return Stage.WRONG_CHOICE if answer.referent else Stage.NO_CANDIDATE
         if (is_in_time := self._is_in_time()) is False and (
             answer.gesture or self._saw_the_point()
         ):

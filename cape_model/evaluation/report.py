@@ -12,8 +12,9 @@ import numpy as np
 from PIL import Image
 
 from cape_model.core.files import write_atomically
+from cape_model.core.geometry import Point, Size
 from cape_model.core.images import Pixels, shrink
-from cape_model.core.keypoints import LINES
+from cape_model.core.keypoints import LINES, Gesture
 from cape_model.evaluation import tables
 from cape_model.evaluation.cases import Case
 from cape_model.evaluation.summary import Summary
@@ -87,14 +88,20 @@ def _calibration(cases: Sequence[Case]) -> list[tuple[float, float, float, float
     return points
 
 
+def _rays(gesture: Gesture | None, size: Size | None) -> list[tuple[str, Point, Point]]:
+    if not (gesture and size):
+        return []
+    far = 2 * math.hypot(*size) + math.hypot(*gesture.fingertip)
+    return [(line.name, *gesture.segment(line, far)) for line in LINES]
+
+
 def _card(case: Case) -> dict[str, Any]:
-    answer, rays = case.answer.of_its_thing(), []
-    if answer.gesture and answer.image_size:
-        far = 2 * math.hypot(*answer.image_size)
-        rays = [(line.name, *answer.gesture.segment(line, far)) for line in LINES]
+    answer = case.answer.of_its_thing()
     return {
         "case": case,
-        "picture": base64.b64encode(case.picture).decode() if case.picture else None,
-        "rays": rays,
+        "picture": base64.b64encode(case.picture or b"").decode(),
+        "rays": _rays(answer.gesture, answer.image_size),
+        "pointing_picture": base64.b64encode(case.pointing_picture or b"").decode(),
+        "pointing_rays": _rays(answer.pointed and answer.pointed.gesture, answer.image_size),
         "candidates": [*filter(None, [answer.referent]), *answer.alternatives],
     }

@@ -18,13 +18,16 @@ def summarise(cases: Sequence[Case]) -> Summary:
     """Score the labelled cases, and count all of them."""
     answers = [case.answer for case in cases]
     outcomes = [case.outcome for case in cases if case.outcome]
-    absent = [case for case in cases if case.outcome and case.outcome.truth is None]
+    boxless = [case for case in cases if case.outcome and case.outcome.truth is None]
+    absent = [case for case in boxless if not case.true_position]
+    placed = [case for case in boxless if case.true_position]
     resolved = [case for case in cases if case.outcome and case.answer.status == Status.RESOLVED]
     return {
         "references": len(cases),
         "labelled": len(outcomes),
         "by_size": {size: asdict(scores) for size, scores in score_by_size(outcomes).items()},
         "no_referent": {"references": len(absent), "no_box": _count_right(absent)},
+        "by_position": {"references": len(placed), "right": _count_right(placed)},
         "resolved": {"references": len(resolved), "right": _count_right(resolved)},
         "pointing": sum(answer.gesture is not None for answer in answers),
         "statuses": dict(Counter(answer.status.name.lower() for answer in answers)),

@@ -74,6 +74,8 @@ def remarks(summary: Summary) -> list[str]:
         lines.append(
             "No referent: {no_box} of {references} got no box".format(**summary["no_referent"])
         )
+    if (placed := summary.get("by_position")) and placed["references"]:
+        lines.append("Within 15 cm of a bare position: {right} of {references}".format(**placed))
     if error := summary["position_error"]:
         lines.append(
             "3D error of {count} right boxes: median {median:.3f} m, at most {max:.3f} m".format(

@@ -12,7 +12,7 @@ class FrameBuffer:
     """Keeps the newest frames, and always the very newest."""
 
     def __init__(self, megabytes: int, max_age: float = _MAX_AGE) -> None:
-        self.megabytes, self._max_age = megabytes, max_age
+        self.megabytes, self.max_age = megabytes, max_age
         self.nbytes = 0
         self._frames: deque[tuple[float, Frame]] = deque()
 
@@ -21,7 +21,7 @@ class FrameBuffer:
         self._frames.append((time, frame))
         self.nbytes += frame.nbytes
         while len(self._frames) > 1 and (
-            self.nbytes > self.megabytes * 2**20 or abs(time - self._frames[0][0]) > self._max_age
+            self.nbytes > self.megabytes * 2**20 or abs(time - self._frames[0][0]) > self.max_age
         ):
             self.nbytes -= self._frames.popleft()[1].nbytes
 

@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from cape_model.core.errors import first_line
 from cape_model.core.images import Pixels
 from cape_model.core.keypoints import Gesture
@@ -20,6 +22,7 @@ from cape_model.runtime.interruption import giving_way
 _log = logging.getLogger(__name__)
 
 # These are set, not fitted.
+_VIEWS = 6  # As many as a request weighs by default, so that its correction finds them all.
 _LOOKS = 3  # One for each of a sentence's candidate points.
 _STANDS_IN = 6.0  # Seconds for which a look's own frame may answer. TF remembers ten.
 _VERDICTS = 8  # Comparisons kept. A point is answered from one of its last two frames.
@@ -66,6 +69,7 @@ class Looks:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._kept: deque[_Kept] = deque(maxlen=_LOOKS)
+        self._of_views: deque[tuple[int, Look[Any]]] = deque(maxlen=_VIEWS)
         self._early: Moment | None = None
         self.upcoming: Moment | None = None
         """The newest moment in which a point is held."""
@@ -133,8 +137,17 @@ class Looks:
                 return replace(kept.look, image=scene.image, gesture=scene.gesture)
         return None
 
+    def at_a_view(self, scene: Scene) -> Look[Any]:
+        """Return the look at a remembered view, which serves any point and any words."""
+        look = next((look for stamp, look in self._of_views if stamp == scene.stamp), None)
+        if look is None or not np.array_equal(look.image, scene.image):
+            look = self._resolver.look(scene.image)
+            self._of_views.append((scene.stamp, look))
+        return look
+
     def clear(self) -> None:
         """Drop them all."""
+        self._of_views.clear()
         self._kept.clear()
         self._early = self.upcoming = None
 

@@ -8,24 +8,27 @@ from cape_model.moments.keyframes import Keyframe
 from cape_model.moments.points import Moment
 from cape_model.moments.poses import CameraPoses
 from cape_model.moments.timeline import Timeline
+from cape_model.moments.views import ViewMemory
 from cape_model.recording.transcripts import Transcript
 from cape_model.recording.transforms import Transforms
 
 
 class RecentPast:
-    """The points, the depth and the camera's poses. `depth` is None if none was asked for."""
+    """The points and the camera's poses and, if depth was asked for, that and the views."""
 
     def __init__(self, settings: Settings, transforms: Transforms, *, with_depth: bool) -> None:
         self.timeline, self.poses = Timeline(settings), CameraPoses(settings, transforms)
         self.depth = DepthStream(settings, self.poses) if with_depth else None
+        self.memory = self.depth and ViewMemory(settings, self.poses, self.depth)
 
     def see(self, keyframe: Keyframe) -> None:
         """Take a keyframe."""
         if keyframe.frame:
             keyframe = replace(keyframe, frame=self.poses.see(keyframe.frame))
         self.timeline.add(keyframe)
-        if self.depth and keyframe.frame:
+        if self.depth and self.memory and keyframe.frame:
             self.depth.keep_for(keyframe.frame)
+            self.memory.see(keyframe.frame, keyframe.time, keyframe.image_size)
 
     def points_for(self, transcript: Transcript) -> tuple[Moment, ...]:
         """Return the few points that a transcript may mean, in the order of time."""

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from cape_model.core.answer import Answer, Status
+from cape_model.core import turns
+from cape_model.core.answer import Answer, Pointed, Status
 from cape_model.core.errors import CapeError, first_line
 from cape_model.core.finding import Finding, Rival
 from cape_model.core.geometry import Size
@@ -18,8 +19,10 @@ from cape_model.dialogue.replies import Reply
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.moments.looks import Looks, Waiting
 from cape_model.moments.points import Moment
+from cape_model.moments.views import View
 from cape_model.pipeline.requests import Request
 from cape_model.ranking.mentions import weigh_mentions
+from cape_model.recording.pieces import Pieces
 from cape_model.resolver import Resolver
 
 _log = logging.getLogger(__name__)
@@ -33,7 +36,7 @@ class Answerer:
         self.looks, self.looks_reused = Looks(resolver), 0
         self.image_size: Size | None = None
         self._estimator: GestureEstimator | None = None
-        self.conversation = Conversation()
+        self.conversation, self._pieces = Conversation(), Pieces()
 
     def warm_up(self, image_size: Size) -> None:
         """Get the models ready for a camera, unless they are."""
@@ -54,38 +57,72 @@ class Answerer:
 
     def understand(self, request: Request) -> Request:
         """Parse a request's transcript, and settle it if it mentions nothing."""
-        heard, timing = request.transcript, self.resolver.config.dialogue
+        heard, config, parse = request.transcript, self.resolver.config, self.resolver.parser.parse
         try:
-            said = self.resolver.parser.parse(heard.text)
+            said = parse(heard.text)
+            if request.is_spoken and self.conversation.is_echo(said, heard.time, config.dialogue):
+                return request.settle(Status.REJECTED, "it is the robot's own voice")
+            if request.is_spoken and request.caller is None:
+                heard, said = self._pieces.understand(heard, said, parse, config.timeline)
         except Exception as error:
             return failed(request, error)
-        if request.is_spoken and self.conversation.is_echo(said, heard.time, timing):
-            return request.settle(Status.REJECTED, "it is the robot's own question")
-        request = replace(request, utterance=said)
+        request = replace(request, transcript=heard, utterance=said)
         if said.refusal:
             return request.settle(Status.REJECTED, said.refusal)
         if not said.mentions:
             return request.settle(Status.NOT_FOUND, "the sentence refers to no object")
         return request
 
-    def answer(self, request: Request) -> tuple[Request, Answer]:
-        """Return the request with the moment that it was answered from, and the answer."""
+    def weigh(self, request: Request) -> Request:
+        """Give a request what its own frame says, as its `exchange`, or else settle it."""
         request, earlier = self._followed(request)
-        if not request.settled:
-            try:
-                exchange = self._reply(request, earlier) if earlier else self._opening(request)
-                return self._concluded(request, exchange)
-            except Exception as error:
-                request = failed(request, error)
-        said = request.utterance
-        if request.is_spoken and said and said.mentions and not (said.is_fragment or earlier):
+        if request.settled:
+            return request
+        try:
+            exchange = self._reply(request, earlier) if earlier else self._opening(request)
+        except Exception as error:
+            return failed(request, error)
+        return replace(request, exchange=exchange)
+
+    def weigh_scene(self, scene: Scene, mention: Mention) -> Finding:
+        """Weigh a mention, with a look that has been made already if there is one."""
+        look = None
+        if mention.kind == "object" and _is_another_view(scene.source):
+            look = self.looks.at_a_view(scene)
+        elif mention.kind == "object":
+            look = self.looks.find(scene)
+            self.looks_reused += look is not None
+        return self.resolver.weigh(scene, mention, look)
+
+    def put_aside(self, request: Request) -> None:
+        """While its thing is searched for, nothing earlier is "it", and its points are taken."""
+        assert request.exchange
+        for finding in request.exchange.findings:
+            finding.scene.source.use()
+        if request.is_spoken:
+            self.conversation.forget()
+
+    def conclude(self, request: Request) -> tuple[Request, Answer]:
+        """Return the request with the moment that it was answered from, and the answer."""
+        said, answer = request.utterance, request.settled
+        is_part_of_another = request.follows or (said and said.is_fragment)
+        if answer is None:
+            assert request.exchange
+            request, answer = self._concluded(request, request.exchange)
+        elif request.is_spoken and said and said.mentions and not is_part_of_another:
             self.conversation.forget()  # The talk has moved on to a thing that we know nothing of.
-        assert request.settled
-        return request, request.settled
+        if request.is_spoken and answer.statement:
+            self.conversation.note_statement(answer.statement, request.time)
+        return request, answer
+
+    def answer(self, request: Request) -> tuple[Request, Answer]:
+        """Answer from the request's own frames alone."""
+        return self.conclude(self.weigh(request))
 
     def forget(self) -> None:
         """Drop the looks made ahead and the conversation: the camera was not watched since."""
         self.looks.clear()
+        self._pieces = Pieces()
         self.conversation.forget()
 
     def close(self) -> None:
@@ -112,7 +149,7 @@ class Answerer:
             return request, None
         if earlier.is_declined_by(said):
             self.conversation.withdraw(range(earlier.id, earlier.id + 1))
-            return replace(request, follows=earlier.id), None
+            return replace(request, follows=earlier.id).declining(), None
         return replace(request, follows=earlier.id, settled=None), earlier
 
     def _opening(self, request: Request) -> Exchange:
@@ -120,7 +157,9 @@ class Answerer:
         assert said
         points = request.open_points or [request.without_a_point()]
         it = self.conversation.it(request.transcript.time, timing) if request.is_spoken else None
-        findings = weigh_mentions(said.mentions, self._rivals(request, points), self._weigh, it)
+        findings = weigh_mentions(
+            said.mentions, self._rivals(request, points), self.weigh_scene, it
+        )
         return Exchange(said, tuple(findings))
 
     def _reply(self, request: Request, earlier: Turn) -> Exchange:
@@ -129,42 +168,68 @@ class Answerer:
             return remembered(earlier, self.resolver.things)
         before: Moment = earlier.exchange.finding.scene.source
         fresh = [point for point in request.open_points if point.began_after(before)]
-        reply = Reply(request.utterance, earlier, self._weigh, self.resolver.describe)
+        reply = Reply(request.utterance, earlier, self.weigh_scene, self.resolver.describe)
         return reply.exchange(self._rivals(request, fresh))
 
     def _concluded(self, request: Request, exchange: Exchange) -> tuple[Request, Answer]:
         assert request.utterance
         limits = self.resolver.config.answer
         answer = conclude(request.utterance, exchange.findings, limits, exchange.opening)
+        answer = _with_ages(answer, exchange, request.time)
         scenes = tuple(finding.scene for finding in exchange.findings)
         if not request.is_withdrawn:
             for scene in scenes:
                 scene.source.use()
-            turn = Turn(request.id, request.transcript.time, exchange, answer)
+            turn = Turn(request.id, request.time, exchange, answer)
             self.conversation.add(turn, is_spoken=request.is_spoken)
-        return replace(request, moment=exchange.finding.scene.source, scenes=scenes), answer
+        moment = exchange.finding.scene.source
+        return replace(request, moment=moment, scenes=scenes, exchange=None), answer
 
     def _rivals(self, request: Request, moments: Sequence[Moment]) -> list[Rival]:
-        return [Rival(m.prior, cache(partial(self._scene, request, m))) for m in moments]
+        if request.brings_image and moments:
+            moments = self._with_its_arms(moments[0])
+        is_of_the_camera = not request.brings_image
+        scenes = (cache(partial(_decoded, m, is_of_the_camera=is_of_the_camera)) for m in moments)
+        return [Rival(m.prior, scene, m.priors) for m, scene in zip(moments, scenes, strict=True)]
 
-    def _scene(self, request: Request, moment: Moment) -> Scene:
-        """Decode a moment's frame and depth."""
-        scene = Scene(
-            moment.frame.pixels(), moment.gesture, stamp=moment.frame.stamp, source=moment
-        )
-        if request.brings_image:
-            self._estimator = self._estimator or GestureEstimator(self.resolver.config)
-            scene = replace(scene, gesture=self._estimator.estimate(scene.image), stamp=0)
-        try:
-            depth = moment.depth.view(scene.image, scene.gesture) if moment.depth else None
-        except CapeError as error:
-            return replace(scene, depth_lack=str(error))
-        return replace(scene, depth=depth)
+    def _with_its_arms(self, photo: Moment) -> list[Moment]:
+        self._estimator = self._estimator or GestureEstimator(self.resolver.config)
+        arms = self._estimator.plausible(photo.frame.pixels())
+        total = sum(arm.confidence for arm in arms)
+        return [replace(photo, gesture=arm, prior=arm.confidence / total) for arm in arms] or [
+            photo
+        ]
 
-    def _weigh(self, scene: Scene, mention: Mention) -> Finding:
-        look = self.looks.find(scene) if mention.kind == "object" else None
-        self.looks_reused += look is not None
-        return self.resolver.weigh(scene, mention, look)
+
+def _decoded(moment: Moment, *, is_of_the_camera: bool) -> Scene:
+    stamp = moment.frame.stamp if is_of_the_camera else 0
+    scene = Scene(moment.frame.pixels(), moment.gesture, stamp=stamp, source=moment)
+    try:
+        depth = moment.depth.view(scene.image, scene.gesture) if moment.depth else None
+    except CapeError as error:
+        return replace(scene, depth_lack=str(error))
+    return replace(scene, depth=depth)
+
+
+def _is_another_view(moment: Moment | None) -> bool:
+    return isinstance(moment, View) and moment.origin is not None
+
+
+def _with_ages(answer: Answer, exchange: Exchange, now: float) -> Answer:
+    """Say of each thing from another view how long ago that was, and where the point was seen."""
+
+    def age(finding: Finding) -> float | None:
+        view = finding.scene.source
+        return max(now - view.time, 0.0) if _is_another_view(view) else None
+
+    referents = (replace(r, seen_ago=age(exchange.findings[r.mention])) for r in answer.referents)
+    answer = replace(answer, referents=tuple(referents), seen_ago=age(exchange.finding))
+    view = exchange.finding.scene.source
+    if not (_is_another_view(view) and view.arm and answer.gesture):
+        return answer
+    frame, size = view.origin.frame, view.origin.viewpoint.size
+    gesture = view.arm.gesture.mapped(turns.Turn(-frame.quarters, size).point)
+    return replace(answer, pointed=Pointed(frame.stamp, gesture))
 
 
 def failed(request: Request, error: Exception) -> Request:

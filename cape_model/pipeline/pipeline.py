@@ -1,6 +1,7 @@
 """The one way from events to answers, under both the referent node and replay.
 
-A sentence goes through `hear`, `_admit`, `_parse`, `tick` and `_answer`, in that order.
+A sentence goes through `hear`, `_admit`, `_parse`, `tick` and `_answer`, in that order. One whose
+thing is out of the picture comes back through the last two for each view that it weighs.
 """
 
 import itertools
@@ -8,41 +9,26 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from cape_model.config import Config
-from cape_model.core.answer import Answer, Status
+from cape_model.core.answer import Status
 from cape_model.core.limits import MAX_WAITING_TRANSCRIPTS
 from cape_model.core.reasons import Cause
 from cape_model.moments.keyframes import Keyframe
 from cape_model.moments.points import Moment
 from cape_model.moments.recent import RecentPast
+from cape_model.pipeline.answered import Answered
 from cape_model.pipeline.answerer import Answerer, failed
 from cape_model.pipeline.mute import Mute
-from cape_model.pipeline.placer import ByMasks, Placer
+from cape_model.pipeline.placer import Placer
 from cape_model.pipeline.requests import Request, RequestQueue
+from cape_model.pipeline.searches import Searches
 from cape_model.pipeline.worker import Inline, Worker
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
 from cape_model.recording.transforms import Transforms, TransformTree
-
-
-@dataclass(frozen=True)
-class Answered:
-    """A request, with the moment that it was answered from, and its answer."""
-
-    request: Request
-    answer: Answer
-    work: float = 0.0
-    """Seconds that the models took."""
-    by_masks: ByMasks | None = None
-
-    @classmethod
-    def of(cls, settled: Request) -> "Answered":
-        """Take a request that has its answer already."""
-        assert settled.settled
-        return cls(settled, settled.settled)
 
 
 class Pipeline:
@@ -68,6 +54,7 @@ class Pipeline:
         self.past = RecentPast(self.settings, transforms or TransformTree(), with_depth=with_depth)
         self.placer, self.mute = Placer(self.settings, self.past.poses), Mute(self.settings)
         self._queue = RequestQueue(self.settings, self.past, live=live)
+        self.searches = Searches(self.settings, self.past.memory, answerer, live=live)
         self._lock, self._now = threading.RLock(), -math.inf
         self._unanswered: dict[int, Request] = {}
         worker: Any = Worker if live else Inline
@@ -95,7 +82,7 @@ class Pipeline:
     def hear(self, transcript: Transcript) -> None:
         """Take a recogniser's transcript."""
         request = Request(next(self._ids), transcript, is_spoken=True)
-        if self.mute.covers(transcript.time):
+        if self.mute.silences(transcript):
             request = request.settle(Status.REJECTED, "the input is muted while the robot speaks")
         self._admit(request)
 
@@ -129,6 +116,7 @@ class Pipeline:
         if not (request.settled or request.is_withdrawn):
             request = self._answerer.understand(request)
         with self._lock:
+            self.searches.hear(request)
             self._queue.submit(request)
             self.tick(self._now)
 
@@ -136,6 +124,10 @@ class Pipeline:
         """Let time pass. At `math.inf` no sentence waits any longer."""
         with self._lock:
             self._now = now
+            if self.past.memory:
+                self.past.memory.tick(now)
+            for request in self.searches.due(now):
+                self._answering.put(request)
             for request in self._queue.due(now):
                 if request.settled and not (request.may_be_a_reply or self._answering.unfinished):
                     self._answer(request)  # A recogniser's silence must not cost us a look.
@@ -147,30 +139,47 @@ class Pipeline:
         if request.is_withdrawn:
             request = request.settle(Status.ERROR, "its goal has ended")
         try:
-            looks = self._answerer.looks
-            points = (looks.seen_already(p, self.past.with_depth) for p in request.candidates)
-            request, answer = self._answerer.answer(replace(request, candidates=tuple(points)))
+            request = request if request.exchange else self._weighed(request)
+            if (ready := self.searches.step(request)) is None:
+                with self._lock:
+                    self.searches.park(request.id, time.perf_counter() - started)
+                    return self.tick(self._now)
+            request, answer = self._answerer.conclude(ready)
             answer, by_masks = self.placer.place(request, answer)
-            done = Answered(request.as_recorded(), answer, time.perf_counter() - started, by_masks)
+            request = replace(request, work=request.work + time.perf_counter() - started)
+            done = Answered(request.as_recorded(), answer, by_masks)
         except Exception as error:
             done = Answered.of(failed(request, error))
         with self._lock:
             del self._unanswered[request.id]
         self._deliver(done)
 
+    def _weighed(self, request: Request) -> Request:
+        looks = self._answerer.looks
+        points = (looks.seen_already(point, self.past.with_depth) for point in request.candidates)
+        return self._answerer.weigh(replace(request, candidates=tuple(points)))
+
     def withdraw(self, ids: range) -> None:
-        """Take no reply to these requests."""
+        """Take no reply to these requests, and search for them no longer."""
+        self.searches.call_off(ids.stop if ids else 0)
         self._answerer.conversation.withdraw(ids)
 
     def close(self) -> None:
         """Finish the answer in hand, and turn away the sentences that still wait."""
-        unparsed = self._parsing.stop()
-        for request in [*self._answering.stop(), *self._queue.due(math.inf), *unparsed]:
+        unparsed, unweighed = self._parsing.stop(), self._answering.stop()
+        for request in [
+            *self.searches.abandon(),
+            *unweighed,
+            *self._queue.due(math.inf),
+            *unparsed,
+        ]:
             stopped = request.settle(Status.ERROR, "the node was stopped before it could answer")
             self._answer(replace(stopped, candidates=()))
 
     def _waiting_moments(self) -> list[Moment] | None:
         request: Request | None = self._answering.next_job()
+        if self._answering.is_stopping or (request and request.exchange):
+            return []  # No look ahead is of use to these.
         if request is None:
             return None
         return [*request.candidates] or [*filter(None, [request.moment])]

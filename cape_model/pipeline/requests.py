@@ -12,9 +12,13 @@ from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS
 from cape_model.core.reasons import Reason
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Utterance
+from cape_model.dialogue import statements
+from cape_model.dialogue.conversation import Exchange
 from cape_model.dialogue.errand import Errand
 from cape_model.moments.points import Moment
 from cape_model.moments.recent import RecentPast
+from cape_model.moments.views import View
+from cape_model.recording.camera import Frame
 from cape_model.recording.messages import Envelope
 from cape_model.recording.transcripts import Transcript
 
@@ -37,12 +41,18 @@ class Request:
     """The transcript, once it is parsed."""
     candidates: tuple[Moment, ...] = ()
     """The points that it may mean, in the order of time."""
+    exchange: Exchange | None = None
+    """What is believed, from when its own frame is weighed until it is answered."""
     scenes: tuple[Scene, ...] = ()
     """Once it is answered, each mention's. Their `source` is their moment."""
     caller: Any = None
     """Whoever awaits the answer, if it is not for the topic."""
     is_spoken: bool = False
     """It is part of the conversation on the transcript topic: it may be a reply, or get one."""
+    searched: float = 0.0
+    """Seconds from the transcript to the end of a search beyond the picture."""
+    work: float = 0.0
+    """Seconds that the models have spent on it."""
     received: float = field(default_factory=time.monotonic)
     """For measuring latency, which simulated time cannot."""
 
@@ -75,6 +85,19 @@ class Request:
         frame, held = (self.moment.frame, self.moment.held) if self.moment else (None, None)
         return Envelope(self.id, self.follows, self.transcript.time, self.utterance, frame, held)
 
+    @property
+    def time(self) -> float:
+        """When it can be answered."""
+        return self.transcript.time + self.searched
+
+    @property
+    def pointing_frame(self) -> Frame | None:
+        """The camera's own image of the point, if the answer comes from another view."""
+        view = self.moment
+        if isinstance(view, View) and view.origin and view.gesture:
+            return replace(view.origin.frame, quarters=0)
+        return None
+
     def without_a_point(self) -> Moment:
         """Return the moment to answer from if there is no open point."""
         if not self.candidates:
@@ -90,13 +113,20 @@ class Request:
         frame = replace(self.moment.frame, quarters=0)
         return replace(self, moment=replace(self.moment, frame=frame, gesture=None))
 
+    def declining(self) -> "Request":
+        """Return a bare "no" as the reply to an offer, which the robot acknowledges."""
+        assert self.settled and self.utterance
+        statement = statements.declined(self.utterance.language)
+        return replace(self, settled=replace(self.settled, statement=statement))
+
     def settle(self, status: Status, why: Reason | str) -> "Request":
         """Return a copy that has this answer, with no box."""
         sentence = self.transcript.text[:MAX_TRANSCRIPT_CHARACTERS]
         act = self.utterance.act if self.utterance else "none"
         reasons = (why,) if isinstance(why, Reason) else ()
         answer = Answer(status=status, sentence=sentence, act=act, detail=str(why), reasons=reasons)
-        return replace(self, settled=answer)
+        statement = statements.without_a_thing(self.utterance, status, reasons)
+        return replace(self, settled=replace(answer, statement=statement), exchange=None)
 
 
 class RequestQueue:

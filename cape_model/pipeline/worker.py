@@ -23,7 +23,7 @@ class Worker(Generic[Job]):
         self._jobs: deque[Job] = deque(maxlen=capacity)
         self._chore: Callable[[], object] | None = None
         self._changed = threading.Condition()
-        self._busy = self._stopping = False
+        self._busy = self.is_stopping = False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
@@ -53,7 +53,7 @@ class Worker(Generic[Job]):
     def stop(self) -> list[Job]:
         """Finish the job in hand, and return those that were not begun."""
         with self._changed:
-            self._stopping = True
+            self.is_stopping = True
             self._changed.notify()
         self._thread.join()
         return list(self._jobs)
@@ -63,8 +63,8 @@ class Worker(Generic[Job]):
         while True:
             with self._changed:
                 self._busy = False
-                self._changed.wait_for(lambda: self._jobs or self._chore or self._stopping)
-                if self._stopping:
+                self._changed.wait_for(lambda: self._jobs or self._chore or self.is_stopping)
+                if self.is_stopping:
                     return
                 if self._jobs:
                     work, self._busy = partial(self._handle, self._jobs.popleft()), True
@@ -80,7 +80,7 @@ class Worker(Generic[Job]):
 class Inline(Generic[Job]):
     """A `Worker` that handles each job at once, and so is never idle for a chore."""
 
-    unfinished = 0
+    unfinished, is_stopping = 0, False
 
     def __init__(self, handle: Callable[[Job], None]) -> None:
         self.put = handle

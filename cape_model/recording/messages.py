@@ -1,10 +1,12 @@
 """Our messages as plain nested values, for rclpy and for bag files alike."""
 
+import json
 import math
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from cape_model.core.answer import Answer, Candidate, Missing, Status
+from cape_model.core.answer import Answer, Candidate, Missing, Pointed, Status
 from cape_model.core.geometry import Box, Ray
 from cape_model.core.keypoints import KEYPOINTS, Gesture, Line, Side
 from cape_model.core.utterance import Mention, Utterance
@@ -88,7 +90,10 @@ def answer_fields(request: Envelope, answer: Answer, latency: float) -> Fields:
         "question": answer.question,
         "options": len(answer.options),
         "showing": int(bool(answer.gesture and answer.gesture.is_showing)),
+        **beyond_fields(answer),
     }
+    if pointed := answer.pointed:
+        extra |= {"point_stamp": pointed.stamp, "point": json.dumps(asdict(pointed.gesture))}
     return {
         "header": header,
         "id": request.id,
@@ -105,8 +110,23 @@ def answer_fields(request: Envelope, answer: Answer, latency: float) -> Fields:
         "detector": answer.detector,
         "ensemble": answer.ensemble,
         "latency": latency,
-        "extra": [{"key": key, "value": str(value)} for key, value in extra.items() if value],
+        "extra": extra_fields(extra),
     }
+
+
+def extra_fields(values: Fields) -> list[Fields]:
+    """An `extra`, without the values that are empty."""
+    return [{"key": key, "value": str(value)} for key, value in values.items() if value]
+
+
+def beyond_fields(answer: Answer) -> Fields:
+    """What an `extra` says of a thing out of the picture."""
+    return {"seen_ago": seconds_text(answer.seen_ago), "point_leaves": answer.point_leaves}
+
+
+def seconds_text(seconds: float | None) -> str:
+    """A duration in an `extra`."""
+    return "" if seconds is None else f"{seconds:.2f}"
 
 
 def candidate_fields(candidate: Candidate) -> Fields:
@@ -155,7 +175,18 @@ def answer_from(message: Any) -> Answer:
         ensemble=message.ensemble,
         question=extra.get("question", ""),
         options=(Mention(),) * int(extra.get("options", 0)),
+        seen_ago=float(extra["seen_ago"]) if "seen_ago" in extra else None,
+        pointed=_pointed_from(extra),
+        point_leaves=extra.get("point_leaves", ""),
     )
+
+
+def _pointed_from(extra: dict[str, str]) -> Pointed | None:
+    if "point" not in extra:
+        return None
+    fields: Any = json.loads(extra["point"])
+    points = {name: tuple(fields[name]) for name in KEYPOINTS if fields[name]}
+    return Pointed(int(extra["point_stamp"]), Gesture(**fields | points))
 
 
 def _candidate_from(message: Any) -> Candidate:

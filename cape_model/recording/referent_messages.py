@@ -7,8 +7,11 @@ from cape_model.core.utterance import Act
 from cape_model.recording.messages import (
     Envelope,
     Fields,
+    beyond_fields,
     candidate_fields,
+    extra_fields,
     ray_fields,
+    seconds_text,
     stamp_fields,
     time_fields,
     xyz_fields,
@@ -44,7 +47,7 @@ def referents_fields(request: Envelope, answer: Answer) -> Fields:
         "image_width": width,
         "image_height": height,
         "referents": [_referent_fields(referent) for referent in answer.referents],
-        "extra": [{"key": "verb", "value": said.verb}] if said and said.verb else [],
+        "extra": extra_fields({"verb": said and said.verb, **beyond_fields(answer)}),
     }
 
 
@@ -61,6 +64,7 @@ def _referent_fields(referent: Referent) -> Fields:
         "cuboid_pose": {"orientation": {"w": 1.0}},
         "from_mask": referent.from_mask,
         "track_id": referent.track_id,
+        "extra": extra_fields({"seen_ago": seconds_text(referent.seen_ago)}),
     }
     if referent.candidate:
         fields |= {"has_box": True, "candidate": candidate_fields(referent.candidate)}

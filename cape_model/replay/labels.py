@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from types import SimpleNamespace
+from typing import Any
 
-from pydantic import Field, NonNegativeFloat
+from pydantic import Field, NonNegativeFloat, model_validator
 
 from cape_model.core.words import words_of
 from cape_model.datasets.manifest import Labelled
@@ -25,8 +26,14 @@ class Label(Labelled):
     """Seconds from the recording's start to the transcript."""
     sentence: str
     position: tuple[float, float, float] | None = None
+    """In the camera's frame, or in `target_frame` if there is no box."""
     held: tuple[NonNegativeFloat, NonNegativeFloat] | None = None
     """From when to when the point that was meant is held, in seconds from the start."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_position_alone(cls, row: Any) -> Any:
+        return {"box": None, **row} if isinstance(row, dict) and row.get("position") else row
 
     def shifted(self, seconds: float) -> "Label":
         """Return the label with its times moved."""

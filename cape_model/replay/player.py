@@ -18,8 +18,10 @@ from cape_model.moments.frame_gate import FrameGate
 from cape_model.moments.keyframes import Keyframer
 from cape_model.moments.poses import CameraPoses
 from cape_model.moments.upright import Uprighter
+from cape_model.moments.views import View
+from cape_model.pipeline.answered import Answered
 from cape_model.pipeline.answerer import Answerer
-from cape_model.pipeline.pipeline import Answered, Pipeline
+from cape_model.pipeline.pipeline import Pipeline
 from cape_model.pipeline.requests import Request
 from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import TranscriptReader
@@ -40,7 +42,7 @@ class Replayed:
     request: Request
     answer: Answer
     wait: float
-    """Seconds of the recording for which the transcript waited for its moment."""
+    """Seconds of the recording for which the transcript waited: for its moment, or the camera."""
     work: float
     """Seconds that the models took on this machine."""
     other_points: tuple[Gesture, ...] = ()
@@ -61,14 +63,17 @@ class Replayed:
         return Timing(heard, frame, self.held and span(self.held), points)
 
 
-def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> Iterator[Replayed]:
-    """Yield each answer as soon as it is due."""
+def replay(
+    events: Iterable[Event], resolver: Resolver, *, with_depth: bool, look_around: bool = False
+) -> Iterator[Replayed]:
+    """Yield each answer as soon as it is due. With `look_around`, one may wait for the camera."""
     config = resolver.config
     reader, ready = TranscriptReader(), deque[Answered]()
     transforms = TransformTree()
     pipeline = Pipeline(
         Answerer(resolver), ready.append, live=False, with_depth=with_depth, transforms=transforms
     )
+    pipeline.searches.head = lambda _: look_around
     points = PointLog(pipeline.settings)
 
     def due(now: float) -> Iterator[Replayed]:
@@ -77,12 +82,14 @@ def replay(events: Iterable[Event], resolver: Resolver, *, with_depth: bool) -> 
             done = ready.popleft()
             request, moment = done.request, done.request.moment
             wait = min(now - request.transcript.time, config.timeline.max_wait)
+            wait = max(wait, request.searched)
             others, seen = points.around(request)
+            moment = (isinstance(moment, View) and moment.origin) or moment
             at, held = (moment.time, moment.held) if moment else (None, None)
             answer = (
                 done.by_masks()[0] if done.by_masks and config.space.always_mask else done.answer
             )
-            yield Replayed(request, answer, wait, done.work, others, at, held, seen)
+            yield Replayed(request, answer, wait, request.work, others, at, held, seen)
 
     with closing(_ahead(analysed(events, config))) as keyframed:
         for now, role, message in keyframed:

@@ -37,9 +37,12 @@ class BagRecording:
 
     def __init__(self, bag: Bag, named: dict[str, str], *, with_tf: bool = False) -> None:
         camera = bag.camera_topic(named.get("image_topic"))
+        transcripts = named.get("transcript_topic")
+        if not transcripts and named.get("audio_topic", "none") != "none":
+            transcripts = "none"  # Audio that is named wins over transcripts that are not.
         found: dict[Role, str | None] = {
             "image": camera,
-            "transcript": bag.transcript_topic(named.get("transcript_topic")),
+            "transcript": bag.transcript_topic(transcripts),
         }
         found |= _depth_topics(bag, camera, named)
         switches = bag.of_types(["std_msgs/msg/Bool"])

@@ -17,6 +17,7 @@ from cape_model.evaluation.metrics import Outcome
 from cape_model.evaluation.references import clip_score
 from cape_model.evaluation.report import thumbnail
 from cape_model.recording.bag import Bag
+from cape_model.recording.transcripts import Transcript
 from cape_model.replay import player
 from cape_model.replay.export import Export
 from cape_model.replay.labels import (
@@ -30,6 +31,7 @@ from cape_model.replay.output import AnswerBag
 from cape_model.replay.recorded import recorded_answers
 from cape_model.replay.recordings import BagRecording, Recording, open_recording
 from cape_model.resolver import Resolver
+from cape_model.speech.replayed import spoken_in
 
 _log = logging.getLogger(__name__)
 
@@ -51,6 +53,8 @@ class Trial:
     with_pictures: bool
     output: Path | None
     export: Path | None
+    look_around: bool = False
+    """An answer waits for the camera, as if `referent_look_at` had a subscriber."""
 
 
 @dataclass(frozen=True)
@@ -115,9 +119,13 @@ def _replayed(
     with_tf = bool(settings.target_frame or settings.space.fixed_frame)
     recording = open_recording(trial.bag, trial.topics, with_tf=with_tf)
     bag, labels = None, trial.labels
-    if "transcript" not in recording.roles and not labels:
-        remedy = "give their times and text with --labels"
-        raise CapeError(f"{trial.bag}: holds no transcripts; {remedy}")
+    spoken: list[Transcript] = []
+    if "transcript" not in recording.roles:
+        sound = recording.bag if isinstance(recording, BagRecording) else trial.bag
+        spoken = spoken_in(sound, trial.topics, [label.sentence for label in labels], settings)
+        if not (spoken or labels):
+            remedy = "give their times and text with --labels"
+            raise CapeError(f"{trial.bag}: holds no transcripts, and no speech is heard; {remedy}")
     if isinstance(recording, BagRecording):
         # The camera's name says whether its pictures are rectified.
         bag, settings = recording.bag, override(settings, {"image_topic": recording.camera})
@@ -128,7 +136,13 @@ def _replayed(
     as_loaded = resolver.config  # Perhaps for a recording with another camera.
     resolver.config = override(as_loaded, {"image_topic": settings.image_topic})
     try:
-        answers = _play(recording, resolver, labels, progress)
+        events, with_depth = (
+            _events(recording, spoken, labels, progress),
+            "depth" in recording.roles,
+        )
+        answers = player.replay(
+            events, resolver, with_depth=with_depth, look_around=trial.look_around
+        )
         yield _Source(answers, recording.start, bag, labels, resolver)
     finally:
         resolver.config = as_loaded
@@ -144,14 +158,15 @@ def _reported(unmatched: Sequence[Label], heard: Sequence[tuple[float, str]]) ->
     return places
 
 
-def _play(
-    recording: Recording, resolver: Resolver, labels: Sequence[Label], progress: Progress
-) -> Iterator[player.Replayed]:
-    events: Iterable[player.Event] = progress(recording.events(), "Replaying", recording.length)
-    if "transcript" not in recording.roles:
+def _events(
+    recording: Recording, spoken: Sequence[Transcript], labels: Sequence[Label], progress: Progress
+) -> Iterator[player.Event]:
+    said: Iterable[player.Event] = [player.Event(one.time, "transcript", one) for one in spoken]
+    if not (spoken or "transcript" in recording.roles):
         _log.info("The recording has no transcripts, so the labels stand in for them")
-        events = heapq.merge(events, as_transcripts(labels, recording.start), key=lambda e: e.time)
-    yield from player.replay(events, resolver, with_depth="depth" in recording.roles)
+        said = as_transcripts(labels, recording.start)
+    events = progress(recording.events(), "Replaying", recording.length)
+    yield from heapq.merge(events, said, key=lambda event: event.time)
 
 
 def _case(
@@ -161,6 +176,7 @@ def _case(
     moment, answer = replayed.request.moment, replayed.answer
     start, resolver = source.start, source.resolver
     image = moment.frame.pixels() if moment and answer.image_size else None
+    pointing_frame = replayed.request.pointing_frame if with_picture else None
     case = Case(
         name=f"{replayed.request.transcript.time - start:.2f} s",
         answer=answer,
@@ -168,6 +184,7 @@ def _case(
         timing=replayed.timing(start),
         other_points=replayed.other_points,
         picture=thumbnail(image) if with_picture and image is not None else None,
+        pointing_picture=thumbnail(pointing_frame.pixels()) if pointing_frame else None,
     )
     return case, clip_score(resolver, image, answer) if resolver and image is not None else None
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from cape_model.core.answer import Answer, Candidate, Referent, Status
-from cape_model.core.depth import DepthView
+from cape_model.core.depth import DepthView, Intrinsics
 from cape_model.core.geometry import Triple, triple
 from cape_model.core.objects import Objects
-from cape_model.core.turns import Turn
+from cape_model.core.turns import SIDES, Turn
 from cape_model.space.frames import move_points, move_referent
 from cape_model.space.refining import Shape
 from cape_model.space.solids import Solid
@@ -21,21 +21,26 @@ def turn_view(view: DepthView, quarters: int) -> DepthView:
     """Return the depth and the calibration of the turned image."""
     if not quarters:
         return view
-    turn, camera = Turn(quarters, view.image_size), view.intrinsics
+    turn, camera = Turn(quarters, view.image_size), turn_camera(view.intrinsics, quarters)
+    up = view.up and triple(turn.matrix[:3, :3] @ view.up)
+    metres = turn.image(view.metres)
+    return replace(view, metres=metres, intrinsics=camera, image_size=turn.new_size, up=up)
+
+
+def turn_camera(camera: Intrinsics, quarters: int) -> Intrinsics:
+    """Return the calibration of the turned image."""
+    turn = Turn(quarters, (1, 1))
     lens = np.array(camera.distortion)
     for x, y in () if camera.is_fisheye else _LENS_VECTORS:
         if max(x, y) < len(lens):
             lens[[x, y]] = turn.matrix[:2, :2] @ lens[[x, y]]
-    camera = replace(
+    return replace(
         camera,
         focal=camera.focal[::-1] if quarters % 2 else camera.focal,
-        centre=Turn(quarters, (1, 1)).point(*camera.centre),
+        centre=turn.point(*camera.centre),
         distortion=tuple(lens.tolist()),
         size=camera.size and Turn(quarters, camera.size).new_size,
     )
-    up = view.up and triple(turn.matrix[:3, :3] @ view.up)
-    metres = turn.image(view.metres)
-    return replace(view, metres=metres, intrinsics=camera, image_size=turn.new_size, up=up)
 
 
 def turn_answer(answer: Answer, quarters: int) -> Answer:
@@ -47,8 +52,10 @@ def turn_answer(answer: Answer, quarters: int) -> Answer:
         boxes = np.array([turn.box(box) for box in belief.objects.boxes])
         objects = Objects(boxes, belief.objects.labels, belief.objects.columns)
         belief = replace(belief, objects=objects)
+    side = answer.point_leaves
     return replace(
         answer,
+        point_leaves=side and SIDES[(SIDES.index(side) - quarters) % len(SIDES)],
         belief=belief,
         referent=answer.referent and _turn_candidate(answer.referent, turn),
         alternatives=tuple(_turn_candidate(other, turn) for other in answer.alternatives),
