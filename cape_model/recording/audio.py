@@ -86,10 +86,11 @@ class Resampler:
             )
         mono = values.reshape(-1, channels).mean(axis=1, dtype=np.float32)
         if values.dtype.kind != "f":
-            mono = mono / 2 ** (8 * values.itemsize - 1) - (values.dtype.kind == "u")
+            mono /= 2 ** (8 * values.itemsize - 1)
+            mono -= values.dtype.kind == "u"
         if rate == RATE or not len(mono):
             return np.nan_to_num(mono).clip(-1, 1)
-        frame = av.AudioFrame.from_ndarray(mono[None].astype(np.float32), "flt", "mono")
+        frame = av.AudioFrame.from_ndarray(mono[None], "flt", "mono")
         frame.rate = rate
         return self.of_frames([frame])
 
