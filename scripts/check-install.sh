@@ -34,8 +34,8 @@ step "A system with Python $python, $numpy, CMake $cmake, ${tools[*]} and $wheel
 micromamba create --quiet --yes --prefix "$work/system" --channel conda-forge "python=$python" pip
 export PATH=$work/system/bin:$PATH AMENT_PREFIX_PATH=$work/system CMAKE_PREFIX_PATH=$work/system
 ros=$(grep -v '^#' "$root/requirements/ros-wheels.txt")
-if [[ $wheels == kilted ]]; then  # It has no python_cmake_module.
-  ros=$(sed -E '/python-cmake-module/d; s/^ros-jazzy-(.*)==.*/ros-kilted-\1/' <<< "$ros")
+if [[ $wheels == kilted ]]; then  # It needs ament_cmake_ros_core, and no python_cmake_module.
+  ros=$(sed -E 's/python-cmake-module/ament-cmake-ros-core/; s/^ros-jazzy-(.*)==.*/ros-kilted-\1/' <<< "$ros")
 fi
 pip install --no-compile --requirement <(echo "$ros") "$numpy" "cmake==$cmake.*" \
   colcon-package-selection
