@@ -1,6 +1,5 @@
 """Joins a sentence that a recogniser sends in pieces. No piece waits for the next."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -65,35 +64,42 @@ def _follows(
 
 def _goes_on(before: Utterance, said: Utterance) -> bool:
     """Say whether the words go on, and are no reply or new sentence."""
+    language = before.language
+    if before.verb and _spelt(said) in _words(language, "particles"):
+        return True
     if said.act in ("cancel", "confirm", "correction") or said.wants_repeat:
         return False
     if _ends_with(before, "before_verb"):
         return True
-    if before.act in ("cancel", "confirm") or (before.act == "correction" and not before.mentions):
+    if before.act == "cancel" or (before.wants_repeat and not _ends_with(before, "leading")):
         return False
-    if _starts_with(said, "linking", before.language) and not said.verb:
+    if _starts_with(said, "linking", language) and not said.verb:
         return True
     if said.mentions and not said.is_fragment:
         return False
     if not before.mentions or _is_unfinished(before):
         return True
-    is_bare = not any(
-        _starts_with(said, kind, before.language) for kind in ("articles", "pointing")
+    has_article = _starts_with(said, "articles", language) or _starts_with(
+        said, "pointing", language
     )
+    lacks_a_noun = _ends_with(before, "pointing") or _ends_with_looks(before)
     return said.is_fragment and (
-        _ends_with(before, "leading") or (is_bare and _ends_with(before, "pointing"))
+        _ends_with(before, "leading") or (lacks_a_noun and not has_article)
     )
 
 
 def _is_unfinished(said: Utterance) -> bool:
-    """In English, "bring me that red" is too."""
-    if said.language == "en" and said.verb and said.mentions:
-        last = said.mentions[-1]
-        looks = re.escape(" ".join(words_of(last.description)))
-        if not last.noun and re.search(f" (the|this|that) {looks}$", _spelt(said)):
-            return True
     is_a_letter = said.text.rstrip(_MARKS).endswith(" A")  # "Box A".
-    return _ends_with(said, "never_last") and not is_a_letter
+    is_cut = _ends_with(said, "never_last") and not is_a_letter
+    return is_cut or (_ends_with_looks(said) and not said.is_fragment and said.act != "correction")
+
+
+def _ends_with_looks(said: Utterance) -> bool:
+    """As "that red" does. Other languages than English need no "one" after it."""
+    if said.language != "en" or not said.mentions or said.mentions[-1].noun:
+        return False
+    looks = " ".join(words_of(said.mentions[-1].description))
+    return f" {_spelt(said)}".endswith((f" the {looks}", f" this {looks}", f" that {looks}"))
 
 
 def _joined(

@@ -4,6 +4,7 @@
 #   leading      A sentence may end with them, or go on with any phrase.
 #   pointing     A sentence may end with them, or go on with a bare noun.
 #   linking      A piece that starts with them belongs to what came before.
+#   particles    Alone, they end a verb.
 #   articles     A phrase that starts with them, or with a pointing word, is no bare noun.
 en:
   never_last: the, a, an, my, your, our, their, of, and, or, next to, onto, into
@@ -13,6 +14,7 @@ en:
   linking: >-
     on, in, to, under, near, behind, beside, from, with, by, at, next, onto, into, of, and,
     over, there, here, one, which, that s, that is, is, as
+  particles: away, off, on, up, down, out, back, over
   articles: the, a, an, my, number
 de:
   never_last: und, oder, vom, zum, zur, im, ins, beim, neben
@@ -20,6 +22,7 @@ de:
   leading: auf, in, an, unter, hinter, vor, mit, von
   pointing: der, die, das, den, dem, dieser, diese, dieses, diesen
   linking: auf, in, im, ins, an, neben, unter, hinter, vor, mit, von, vom, und, da, dort, dahin, dorthin, hier, ist, nicht
+  particles: weg, aus, an, auf, zu, her, hoch
   articles: ein, eine, einen, nummer
 es:
   never_last: el, un, y, de, del, al, en, mi
@@ -45,7 +48,3 @@ it:
 ja:
   never_last: その, この, あの
   before_verb: その, この, あの, を, に, と, の, は
-  leading: ""
-  pointing: ""
-  linking: ""
-  articles: ""
