@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from cape_model.config import TimelineConfig
@@ -13,8 +14,8 @@ from cape_model.recording.camera import Frame
 from cape_model.recording.transcripts import Transcript
 
 # These are set, not fitted.
-# Seconds over which a point grows unlikely: one that ended before the words, or began after them.
-_EARLY, _LATE = 1.0, 0.5
+_EARLY = 1.0  # Seconds over which a point that ended before a sentence grows unlikely.
+_AROUND = 0.5  # The same before and after a single word.
 _CLEAR_HOLD = 0.8  # Seconds; a shorter hold may be an arm that paused on its way.
 _DROPPING = 0.15  # Seconds at the end of a hold in which the arm may be on its way down.
 _TURNING = 0.2  # Eye-to-fingertip lengths by which a turning camera moves the eye between images.
@@ -22,7 +23,7 @@ _SAME_DEGREES, _SAME_GAP = 6.0, 0.6  # The turn and the seconds after which a ho
 _BY_NEARNESS, _BY_OVERLAP = 0.3, 0.7  # With timed speech. A second of overlap earns all of that.
 _LEAST_TIMING = 0.02  # With no times, every recent point keeps this much, for the words to decide.
 _BRIEFEST = -0.2  # Seconds. A hold's weight rises from here, so that a single frame keeps a fifth.
-_BEFORE_THE_WORD = 0.5  # As `_EARLY`, for a word whose own time is known.
+_STROKE = 2.0  # Seconds at the end of a long hold in which its words most likely fell.
 _SCORED_FRAMES = 30  # About the last three seconds of a hold give its confidence.
 _USED_AGAIN = 0.5  # The weight of a point that is still held after a sentence has taken it.
 
@@ -44,6 +45,8 @@ class Moment:
     """With word times, the same for each of the sentence's mentions. `prior` is their mean."""
     sentence: object = field(default=None, repr=False)
     """The `Transcript.sentence` that it is offered to."""
+    delay: float | None = None
+    """How late that sentence's text is if it means this point, unless it has times."""
     uses_up: tuple["HeldPoint", ...] = field(default=(), repr=False)
     """The point itself, then the same person's earlier ones: no later sentence means those."""
     is_over: bool = True
@@ -62,7 +65,9 @@ class Moment:
     def use(self) -> None:
         """Keep the point from later sentences."""
         for point in self.uses_up:
-            if point is self.uses_up[0] or point.used_by is None:
+            if point is self.uses_up[0]:
+                point.used_by, point.delay = self.sentence, self.delay
+            elif point.used_by is None:
                 point.used_by = self.sentence
 
 
@@ -80,6 +85,8 @@ class HeldPoint:
     """The two newest frames, unless the camera was turning."""
     used_by: object = None
     """The last sentence that took it. The thread that answers sets it."""
+    delay: float | None = None
+    """How late that sentence's text came, if it had no times."""
     scores: deque[float] = field(default_factory=lambda: deque(maxlen=_SCORED_FRAMES))
 
     @property
@@ -92,8 +99,9 @@ class HeldPoint:
         return self.used_by not in (None, sentence)
 
     def is_by(self, gesture: Gesture) -> bool:
-        """Say whether this is that gesture's arm."""
-        return (self.gesture.person_id, self.gesture.arm) == (gesture.person_id, gesture.arm)
+        """Say whether this is that gesture's arm. One arm may both point and show."""
+        own = self.gesture.person_id, self.gesture.arm, self.gesture.is_showing
+        return own == (gesture.person_id, gesture.arm, gesture.is_showing)
 
     def goes_on(self, gesture: Gesture, held_from: float) -> bool:
         """Say whether a hold is this point, perhaps taken up again after a tremor."""
@@ -120,23 +128,35 @@ class HeldPoint:
         assert moment.gesture
         return replace(moment, gesture=replace(moment.gesture, confidence=self.confidence))
 
-    def weight(self, transcript: Transcript, config: TimelineConfig, *, is_over: bool) -> float:
-        """Return how likely, from 0 to 1, the times and the pose make it that this is meant."""
+    def weight(
+        self,
+        transcript: Transcript,
+        delays: Sequence[float],
+        config: TimelineConfig,
+        *,
+        is_over: bool,
+    ) -> float:
+        """Return how likely, from 0 to 1, the times and the pose make it that this is meant.
+
+        A text with no times is as late as any one of the `delays`.
+        """
         if transcript.speech:
             timing = self._by_speech(*transcript.speech, config)
         else:
-            timing = self._by_arrival(transcript.time, config)
+            timing = self._by_arrival(transcript.time, delays, config)
         length = ramp(self.end - self.start, _BRIEFEST, _CLEAR_HOLD) if is_over else 1.0
         fresh = _USED_AGAIN if self.is_used_before(transcript.sentence) else 1.0
         return timing * length * self.confidence * fresh
 
     def nearness(self, word: float) -> float:
         """Return how well, up to 1, it goes with a word that was said at this time."""
-        return self._around(word, _BEFORE_THE_WORD)
+        early, late = max(word - self.end, 0), max(self.start - word, 0)
+        return max(math.exp(-early / _AROUND - (late / _AROUND) ** 2), _LEAST_TIMING)
 
-    def _around(self, time: float, patience: float) -> float:
-        early, late = max(time - self.end, 0), max(self.start - time, 0)
-        return max(math.exp(-early / patience - (late / _LATE) ** 2), _LEAST_TIMING)
+    def delay_of(self, transcript: Transcript) -> float | None:
+        """Return how late a text with no times would be, if it meant this point."""
+        middle = (max(self.start, self.end - _STROKE) + self.end) / 2
+        return None if transcript.speech else transcript.time - middle
 
     def _by_speech(self, start: float, end: float, config: TimelineConfig) -> float:
         if self.began > end or self.end < start - config.max_age:
@@ -144,8 +164,8 @@ class HeldPoint:
         overlap = min(self.end, end) - max(self.start, start)
         return _BY_NEARNESS * math.exp(min(overlap, 0) / _EARLY) + _BY_OVERLAP * ramp(overlap, 0, 1)
 
-    def _by_arrival(self, arrival: float, config: TimelineConfig) -> float:
+    def _by_arrival(self, arrival: float, delays: Sequence[float], config: TimelineConfig) -> float:
         # A start far ahead is from before the clock jumped back.
         if max(arrival - self.end, self.start - arrival) > config.max_age:
             return 0.0
-        return self._around(arrival - config.transcript_delay, _EARLY)
+        return statistics.mean(self.nearness(arrival - delay) for delay in delays)

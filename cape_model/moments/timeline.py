@@ -15,6 +15,8 @@ _SPEECH_MEMORY = 30.0  # Seconds beyond `max_age` for which timed speech can sti
 _LOOP = 1.0  # Seconds; a keyframe that is less late than this was only overtaken.
 _FLICKER = 0.25  # Seconds for which a held arm may be missing from the keyframes.
 _RISE = 1.0  # The most seconds that an arm takes to reach its point.
+_SLOWER = 1.0  # Seconds that a larger model or a busy computer adds to a recogniser's delay.
+_RECENT_TEXTS = 3
 _MAX_CANDIDATES = 3  # Points for one sentence. Each may cost a pass of the detectors.
 _WORTH_A_LOOK = 0.05  # The share of the best weight that a weak arm needs to be a candidate.
 
@@ -102,6 +104,7 @@ class Timeline:
                 prior=float(by_mention[point].mean() / total),
                 priors=tuple((by_mention[point] / total).tolist()) if transcript.mentioned else (),
                 sentence=transcript.sentence,
+                delay=point.delay_of(transcript),
                 uses_up=(point, *self._before(point)),
                 is_over=self._is_over(point),
             )
@@ -145,13 +148,24 @@ class Timeline:
     def _weights(self, transcript: Transcript) -> dict[HeldPoint, float]:
         """An older point does not stand in for a likelier one whose images were all lost."""
         weights = {
-            point: point.weight(transcript, self.config, is_over=self._is_over(point))
+            point: point.weight(
+                transcript, self._delays(), self.config, is_over=self._is_over(point)
+            )
             for point in self.points
             if not (point.is_used_before(transcript.sentence) and self._is_over(point))
             and (point.moments or self._is_sure(point))
         }
         lost = max((weight for point, weight in weights.items() if not point.moments), default=0)
         return {point: weight for point, weight in weights.items() if weight > lost}
+
+    def _delays(self) -> list[float]:
+        """Return how late a text with no times may be: a recogniser that was slow stays so.
+
+        The setting counts as much as one recent text, and a slower recogniser half as much.
+        """
+        seen = [point.delay for point in self.points if point.delay is not None]
+        usual = self.config.transcript_delay
+        return [usual + _SLOWER, *2 * [usual, *seen[-_RECENT_TEXTS:]]]
 
     def _worth_a_look(self, weights: dict[HeldPoint, float]) -> list[HeldPoint]:
         """Weak arms get only the places that sure points leave."""

@@ -212,3 +212,29 @@ def test_a_sentence_that_waited_for_the_parser_keeps_its_held_point_or_a_frame(p
     queue.submit(Request(1, Transcript("that cup", 2.0)))
     [request] = queue.due(8.0)
     assert bool(request.moment.gesture) == bool(points)
+
+
+def test_a_recognisers_delay_is_learnt_from_the_point_that_it_meant():
+    points = [(3 * n, 3 * n + 1.7, (A, B)[n % 2]) for n in range(5)]
+    points[1] = (3.6, 4.7, B)  # Only the first text comes before the next point has begun.
+    released = play(keyframes(17, points), *(end + 2.3 for _, end, _ in points))
+    assert pointed_at(released) == [A, B, A, B, A]
+
+
+def with_weak_arms(frames, count):
+    """People whose arms lie as if they might point, from the start."""
+    arms = [
+        Pointing(replace(gesture_at(B, confidence=0.3), person_id=9 + n), 0) for n in range(count)
+    ]
+    return [replace(keyframe, others=tuple(arms)) for keyframe in frames]
+
+
+def test_weak_arms_do_not_crowd_out_a_point():
+    [(request, _)] = play(with_weak_arms(keyframes(6, [(1, 2, A)]), 4), 4.9)
+    assert [c.gesture.wrist[0] for c in request.candidates] == [B, B, A]
+
+
+def test_a_weak_arm_does_not_keep_a_sentence_from_waiting_for_a_rising_one():
+    frames = with_weak_arms(keyframes(6, [(2.3, 4, A)], rising=[(1.9, 2.3)]), 1)
+    [(request, released)] = play(frames, 2.0)
+    assert (request.candidates[-1].gesture.wrist[0], released) == (A, 2.6)
