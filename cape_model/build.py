@@ -89,22 +89,21 @@ def make_ranker(
 
 
 def _pretrained(config: DetectorConfig, runtime: "Runtime") -> Proposer[Any]:
-    from transformers import AutoConfig
-
     from cape_model.models import owl
-    from cape_model.proposers import grounding_dino
     from cape_model.proposers.detr import DetrProposer
     from cape_model.proposers.detr_and_owl import DetrAndOwlProposer
     from cape_model.proposers.owl import OwlProposer
-    from cape_model.runtime.hub import model_source
-    from cape_model.runtime.loading import loading
+    from cape_model.runtime.hub import model_type
+    from cape_model.runtime.loading import reading
 
-    with loading("detector", config.model):
-        kind = AutoConfig.from_pretrained(model_source(config.model)).model_type
+    with reading("detector", config.model):
+        kind = model_type(config.model)
     if kind == "detr":
         return (DetrAndOwlProposer if config.second_model else DetrProposer)(config, runtime)
     if kind in owl.MODEL_TYPES:
         return OwlProposer(config.model, runtime)
+    from cape_model.proposers import grounding_dino  # It imports transformers.
+
     if kind in grounding_dino.MODEL_TYPES:
         return grounding_dino.GroundingDinoProposer(config.model, runtime)
     raise CapeError(f"'{config.model}' is a {kind}, and no DETR, OWL or Grounding DINO")

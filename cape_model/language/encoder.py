@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -10,14 +11,13 @@ from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm, normalize, pad
 from torch.nn.utils.rnn import pad_sequence
-from transformers import BertConfig, BertModel
-from transformers.initialization import no_init_weights
 
 from cape_model.config import DEFAULT_PARSER
 from cape_model.language.spelling import joined
 from cape_model.runtime.base import Runner, Runtime
-from cape_model.runtime.hub import model_file
-from cape_model.runtime.loading import loading
+from cape_model.runtime.blueprint import Blueprint
+from cape_model.runtime.hub import model_file, version_of
+from cape_model.runtime.loading import loading, reading
 
 _LAYERS = (4, 8, 12)
 _WIDTH = 384
@@ -29,7 +29,7 @@ _RECORDED_LENGTH = 32  # A GPU records each length, so sentences are padded to a
 
 
 class _States(nn.Module):
-    def __init__(self, bert: BertModel) -> None:
+    def __init__(self, bert: Any) -> None:
         super().__init__()
         self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
 
@@ -40,6 +40,24 @@ class _States(nn.Module):
         return (torch.cat([states[layer] for layer in _LAYERS], dim=-1),)
 
 
+def _load_states(model: str, settings: str, path: str) -> _States:
+    with loading("language", model), torch.random.fork_rng(devices=[]):
+        from transformers import BertConfig, BertModel
+        from transformers.initialization import no_init_weights
+
+        config = BertConfig.from_json_file(settings)
+        config.vocab_size = 1
+        with no_init_weights():
+            bert = BertModel(config, add_pooling_layer=False).eval()
+        with safe_open(path, "pt") as weights:
+            state = {
+                name: value if name == _TABLE else weights.get_tensor(name)
+                for name, value in bert.state_dict().items()
+            }
+            bert.load_state_dict(state)
+    return _States(bert)
+
+
 class Encoder:
     """Four fifths of its weights are the word table, which stays on disk.
 
@@ -48,26 +66,20 @@ class Encoder:
 
     def __init__(self, model: str = DEFAULT_PARSER, runtime: Runtime | None = None) -> None:
         file = partial(model_file, model)
-        with loading("language", model), torch.random.fork_rng(devices=[]):
+        with reading("language", model):
             # The same pieces through `tokenizers` would take 300 MB.
             self._pieces = SentencePieceProcessor(model_file=file("sentencepiece.bpe.model"))
             self._path = file("model.safetensors")
-            config = BertConfig.from_json_file(file("config.json"))
-            config.vocab_size = 1
-            with no_init_weights():
-                bert = BertModel(config, add_pooling_layer=False).eval()
-            with safe_open(self._path, "pt") as weights:
-                state = {
-                    name: value if name == _TABLE else weights.get_tensor(name)
-                    for name, value in bert.state_dict().items()
-                }
-                bert.load_state_dict(state)
-        self._network: Runner = _States(bert)
+            make = partial(_load_states, model, file("config.json"), self._path)
+            blueprint = Blueprint("The parser's encoder", version_of(model), make)
+        self._network: Runner
         self._device, self._padded_to, self._lock = torch.device("cpu"), 1, threading.Lock()
-        if runtime:
+        if runtime is None:
+            self._network = make()
+        else:
             examples = torch.zeros(1, 7, _WIDTH), torch.ones(1, 7)
-            short = runtime.short_transformer(_States(bert), *examples, free_axis=1)
-            self._network, self._device = short or runtime.network(_States(bert)), runtime.device
+            short = runtime.short_transformer(blueprint, *examples, free_axes=[1])
+            self._network, self._device = short or runtime.network(make()), runtime.device
             self._padded_to = _RECORDED_LENGTH if runtime.has_graphs else 1
 
     @torch.no_grad()

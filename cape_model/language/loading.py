@@ -17,11 +17,11 @@ def load_parser(
     from cape_model.language.parser import LearnedParser
     from cape_model.runtime.base import Runtime
     from cape_model.runtime.hub import cache_first
-    from cape_model.runtime.loading import choose_device, loading
+    from cape_model.runtime.loading import choose_device, reading
 
     beside = Path(config.parser_model, SHIPPED.name)
     head = head or (beside if beside.exists() else SHIPPED)
-    with loading("parser's head", str(head)):
+    with reading("parser's head", str(head)):
         trained = Head.load(head)
     runtime = Runtime(choose_device(config.device), config.speed)
     encoder = cache_first(lambda: Encoder(config.parser_model, runtime), downloads)

@@ -1,16 +1,18 @@
 """Object proposals from a pretrained DETR."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModelForObjectDetection
 
 from cape_model.core.geometry import Array, box_areas
 from cape_model.core.images import Pixels, size_of
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.hub import model_source
-from cape_model.runtime.loading import loading
+from cape_model.runtime.blueprint import Blueprint
+from cape_model.runtime.hub import model_source, version_of
+from cape_model.runtime.kept import kept_facts
+from cape_model.runtime.loading import loading, reading
 from cape_model.runtime.tensors import image_tensor, network_size, pixel_boxes
 
 # COCO's 91 ids include these, but no box in COCO has them, so its detectors never find them.
@@ -46,15 +48,25 @@ class Detr:
     """A DETR from the hub or a folder."""
 
     def __init__(self, name: str, image_size: int, runtime: Runtime) -> None:
-        with loading("detector", name):
-            model = AutoModelForObjectDetection.from_pretrained(model_source(name))
-        names: dict[int, str] = model.config.id2label
+        def make() -> nn.Module:
+            with loading("detector", name):
+                from transformers import AutoModelForObjectDetection
+
+                return DetrNetwork(AutoModelForObjectDetection.from_pretrained(source))
+
+        def facts() -> dict[str, Any]:
+            from transformers import AutoConfig
+
+            return {"names": sorted(AutoConfig.from_pretrained(source).id2label.items())}
+
+        with reading("detector", name):
+            source, version = model_source(name), version_of(name)
+            names = dict(kept_facts(f"classes {version}", facts)["names"])
         unused = _NEVER_ANNOTATED if len(names) == _COCO_IDS else set()
-        self._class_ids = [index for index in sorted(names) if names[index] not in unused]
-        self.classes = [names[index] for index in self._class_ids]
+        self._class_ids = [index for index in names if names[index] not in unused]
+        self.classes: list[str] = [names[index] for index in self._class_ids]
         self._image_size, self._device = image_size, runtime.device
-        with loading("detector", name):
-            self._network = runtime.image_network(DetrNetwork(model), int8=True)
+        self._network = runtime.image_network(Blueprint("DETR", version, make), int8=True)
 
     @torch.inference_mode()
     def propose(self, image: Pixels) -> Proposals:

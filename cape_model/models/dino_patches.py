@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel
 
 from cape_model.core.images import Pixels
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.hub import model_source
-from cape_model.runtime.loading import loading, weights_digest
+from cape_model.runtime.blueprint import Blueprint
+from cape_model.runtime.hub import model_file, model_source, version_of
+from cape_model.runtime.loading import loading, reading, stored_digest
 from cape_model.runtime.tensors import image_tensor
 
 MODEL = "facebook/dinov2-small"
@@ -24,10 +24,6 @@ class _Patches(nn.Module):
     def __init__(self, tower: nn.Module) -> None:
         super().__init__()
         self.tower = tower
-
-    def extra_repr(self) -> str:
-        """A cached export is found by this text, so it must say what `forward` returns."""
-        return _LAYERS
 
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
         found = self.tower(pixel_values=pixels, output_hidden_states=True)
@@ -42,12 +38,18 @@ class Dino:
     """A DINOv2 from the hub or a folder."""
 
     def __init__(self, name: str, runtime: Runtime) -> None:
-        with loading("DINOv2", name):
-            model = AutoModel.from_pretrained(model_source(name)).eval()
-            network, example = _Patches(model), torch.zeros(2, 3, SIDE, SIDE)
-            short = runtime.short_transformer(network, example, free_axis=0)
-        self._device, self._network = runtime.device, short or runtime.network(network)
-        self.digest = weights_digest(model.layernorm, f"{SIDE} {_LAYERS}")
+        def make() -> nn.Module:
+            with loading("DINOv2", name):
+                from transformers import AutoModel
+
+                return _Patches(AutoModel.from_pretrained(source))
+
+        with reading("DINOv2", name):
+            source, blueprint = model_source(name), Blueprint("DINOv2", version_of(name), make)
+            weights = model_file(name, "model.safetensors")
+            self.digest = stored_digest(weights, "layernorm", f"{SIDE} {_LAYERS}")
+        short = runtime.short_transformer(blueprint, torch.zeros(2, 3, SIDE, SIDE), free_axes=[0])
+        self._device, self._network = runtime.device, short or runtime.network(make())
 
     @torch.inference_mode()
     def embed(self, squares: Sequence[Pixels]) -> np.ndarray:

@@ -10,19 +10,20 @@ from safetensors import safe_open
 from sentencepiece import SentencePieceProcessor
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel
 
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels, crop
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.blueprint import Blueprint
 from cape_model.runtime.calibration import pictures
-from cape_model.runtime.hub import model_file, model_source
-from cape_model.runtime.loading import loading, weights_digest
+from cape_model.runtime.hub import model_file, model_source, version_of
+from cape_model.runtime.loading import loading, reading, stored_digest
 
 _SIDE = 160  # Most crops have fewer pixels than the 224 that it was trained on.
 _MARGIN = 1.15  # A crop's size beside its box's. Set; the belief was fitted with it.
 _BILINEAR = Image.Resampling.BILINEAR
 _WORD_TABLE = "text_model.embeddings.token_embedding.weight"
+_POSITIONS = "text_model.embeddings.position_embedding.weight"
 _SAMPLE_TEXTS = ("a cup", "the blue striped pillow", "eine Tasse", "赤い本", "la bouteille de lait")
 
 
@@ -60,24 +61,37 @@ class Siglip:
     """A SigLIP 2 from the hub or a folder."""
 
     def __init__(self, name: str, runtime: Runtime) -> None:
+        def load() -> Any:
+            with loading("SigLIP 2", name):
+                from transformers import AutoModel
+
+                return AutoModel.from_pretrained(source)
+
         self._device, self.way = runtime.device, runtime.way
-        with loading("SigLIP 2", name):
-            model = AutoModel.from_pretrained(model_source(name)).eval()
-            self.logit_scale = float(model.logit_scale.detach().exp())
-            self.digest = weights_digest(model.text_model.head, f"{_SIDE}")
-            self._length = model.config.text_config.max_position_embeddings
+        with reading("SigLIP 2", name):
+            source, version = model_source(name), version_of(name)
             # transformers' own tokenizer holds this vocabulary in ten times the memory.
             self._pieces = SentencePieceProcessor(model_file(name, "tokenizer.model"))
             self._path = model_file(name, "model.safetensors")
-            towers = {
-                _Text(model.text_model): list(map(self._words, _SAMPLE_TEXTS)),
-                _Vision(model.vision_model): [picture / 2 for picture in pictures(2, _SIDE)],
-            }
-            self._text, self._vision = (
-                runtime.short_transformer(tower, samples[0])
-                or runtime.transformer(tower, samples, int8=True)
-                for tower, samples in towers.items()
-            )
+            self.digest = stored_digest(self._path, "text_model.head", f"{_SIDE}")
+            with safe_open(self._path, "pt") as weights:
+                self.logit_scale = float(weights.get_tensor("logit_scale").float().exp())
+                self._length, width = weights.get_slice(_POSITIONS).get_shape()
+        self._text = runtime.transformer(
+            Blueprint("SigLIP's text tower", version, lambda: _Text(load().text_model)),
+            (1, self._length, width),
+            lambda: list(map(self._words, _SAMPLE_TEXTS)),
+            int8=True,
+            is_short=True,
+            can_wait=True,
+        )
+        self._vision = runtime.transformer(
+            Blueprint("SigLIP's image tower", version, lambda: _Vision(load().vision_model)),
+            (1, 3, _SIDE, _SIDE),
+            lambda: [picture / 2 for picture in pictures(2, _SIDE)],
+            int8=True,
+            is_short=True,
+        )
 
     @torch.inference_mode()
     def embed_crops(self, image: Pixels, boxes: Sequence[Box]) -> Array:

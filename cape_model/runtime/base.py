@@ -14,8 +14,8 @@ import torch
 from torch import Tensor, nn
 
 from cape_model.config import SpeedConfig
-from cape_model.core.errors import first_line
-from cape_model.runtime import heap
+from cape_model.core.errors import CapeError, first_line
+from cape_model.runtime.blueprint import Blueprint
 from cape_model.runtime.cuda_graphs import Graphed
 from cape_model.runtime.half_weights import store_in_half
 from cape_model.runtime.int8_resnet import quantise_resnet
@@ -24,7 +24,7 @@ from cape_model.runtime.int8_weights import round_weights
 from cape_model.runtime.interruption import give_way, is_awaited
 
 if TYPE_CHECKING:
-    from cape_model.runtime.exported import Exported
+    from cape_model.runtime.exported import Exported, Shape
 
 _log = logging.getLogger(__name__)
 
@@ -41,13 +41,18 @@ class Runtime:
     device: torch.device
     speed: SpeedConfig = field(default_factory=SpeedConfig)
     _exported: list["Exported"] = field(default_factory=list)
+    _waiting: list[Callable[[], object]] = field(default_factory=list)
     _helper: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
-    _preparing: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2))
 
     @property
     def has_graphs(self) -> bool:
         """Whether it pays to pad inputs to a few fixed shapes."""
         return self.speed.runtime == "auto" and self.device.type == "cuda"
+
+    @property
+    def needs_warm_up(self) -> bool:
+        """PyTorch reads weights and records graphs as it first runs. A plan is ready as it is."""
+        return not self._has_int8
 
     @property
     def way(self) -> str:
@@ -72,71 +77,101 @@ class Runtime:
                 layer.register_forward_pre_hook(lambda *_: give_way())
         return module
 
-    def image_network(self, module: nn.Module, channels: int = 3, *, int8: bool = False) -> Runner:
+    def image_network(
+        self, blueprint: Blueprint, channels: int = 3, *, int8: bool = False
+    ) -> Runner:
         """Prepare a convolutional network from one image of any size to a tuple of tensors.
 
         `int8` is for a network whose accuracy has been measured with its ResNet in int8.
         """
-        if self._is_tuned_cpu:
-            with _or_slower(module, "in PyTorch"):
-                from cape_model.runtime.exported import Exported
+        quantise = quantise_resnet if int8 and self._has_int8 else None
+        examples, shapes = [torch.zeros(1, channels, 96, 128)], [(1, channels, -1, -1)]
+        if self._is_tuned_cpu and (exported := self._export(blueprint, examples, shapes, quantise)):
+            self._exported.append(exported)
+            return exported
+        return self.network(blueprint.make())
 
-                self._exported.append(
-                    Exported(
-                        module.eval(),
-                        [torch.zeros(1, channels, 96, 128)],
-                        [(1, channels, -1, -1)],
-                        quantise=quantise_resnet if int8 and self._has_int8 else None,
-                        threads=self.speed.threads,
-                        in_pytorch=lambda: self.network(module),
-                    )
-                )
-                return self._exported[-1]
-        return self.network(module)
+    def transformer(
+        self,
+        blueprint: Blueprint,
+        shape: "Shape",
+        samples: Callable[[], Sequence[Tensor]],
+        *,
+        int8: bool,
+        is_short: bool = False,
+        can_wait: bool = False,
+    ) -> Runner:
+        """Prepare a transformer for inputs of one shape. Its int8 ranges are those of `samples`.
 
-    def transformer(self, module: nn.Module, inputs: Sequence[Tensor], *, int8: bool) -> Runner:
-        """Prepare a transformer, whose int8 ranges are measured on `inputs`."""
-        if not (int8 and self._has_int8):
-            return self.network(self.compact(module))
+        One that most requests do without `can_wait`: a warm-up loads it, or its first call.
+        """
 
-        def prepare() -> Runner:
-            with _or_slower(module, "in fp32"):
-                quantise_transformer(module.eval(), inputs)
-            return self.network(self.compact(module))
+        def quantise(module: nn.Module) -> None:
+            if is_short and _has_vnni():  # For a hundred tokens, as fast and with half the error.
+                round_weights(module)
+            else:
+                quantise_transformer(module, samples(), has_vnni=_has_vnni())
 
-        return self._in_background(prepare)
+        examples = [torch.zeros(shape)]
+        if (
+            int8
+            and self._has_int8
+            and (made := self._export(blueprint, examples, [shape], quantise))
+        ):
+            return self._loaded(made, examples, can_wait=can_wait)
+        return self.network(self.compact(blueprint.make()))
 
     def short_transformer(
-        self, module: nn.Module, *examples: Tensor, free_axis: int | None = None
+        self,
+        blueprint: Blueprint,
+        *examples: Tensor,
+        free_axes: Sequence[int],
+        int8: bool = True,
+        can_wait: bool = False,
     ) -> Runner | None:
-        """Prepare a transformer of up to a few hundred tokens, if this CPU has a faster way for it.
+        """Prepare a transformer of few tokens, if this CPU has a faster way for it.
 
-        The inputs keep the shapes of the `examples`, but for the length of `free_axis`.
+        The inputs keep the shapes of the `examples`, but for the lengths of `free_axes`.
         """
-        if self._has_int8 and _has_vnni():
-            with _or_slower(module, "in PyTorch"):
-                from cape_model.runtime.exported import Exported
-
-                shapes = [
-                    tuple(-1 if axis == free_axis else side for axis, side in enumerate(x.shape))
-                    for x in examples
-                ]
-                exported = Exported(
-                    module.eval(),
-                    examples,
-                    shapes,
-                    quantise=round_weights,
-                    threads=self.speed.threads,
-                    in_pytorch=lambda: self.network(module),
-                )
-                return self._in_background(exported.compiled)
+        shapes = [
+            tuple(-1 if axis in free_axes else side for axis, side in enumerate(x.shape))
+            for x in examples
+        ]
+        quantise = round_weights if int8 else None
+        if self._has_int8 and (made := self._export(blueprint, examples, shapes, quantise)):
+            return self._loaded(made, examples, can_wait=can_wait)
         return None
 
-    def _in_background(self, prepare: Callable[[], Runner]) -> Runner:
-        """Networks get ready side by side, and the first call of each waits for it."""
-        ready = self._preparing.submit(prepare)
-        ready.add_done_callback(lambda _: heap.trim())
-        return lambda *inputs: ready.result()(*inputs)
+    def _loaded(self, network: "Exported", examples: Sequence[Tensor], *, can_wait: bool) -> Runner:
+        if not can_wait:
+            return network.compiled()
+        self._waiting.append(lambda: network(*examples))
+        return network
+
+    def _export(
+        self,
+        blueprint: Blueprint,
+        examples: Sequence[Tensor],
+        shapes: Sequence["Shape"],
+        quantise: Callable[[nn.Module], None] | None,
+    ) -> "Exported | None":
+        try:
+            from cape_model.runtime.exported import Exported
+
+            return Exported(
+                blueprint,
+                examples,
+                shapes,
+                quantise=quantise,
+                way=self.way,
+                threads=self.speed.threads,
+                in_pytorch=lambda: self.network(blueprint.make()),
+            )
+        except CapeError:  # The weights do not load, and would not for PyTorch.
+            raise
+        except Exception as error:  # Each library has its own, for a layer or a CPU that it lacks.
+            _log.warning("%s runs in PyTorch, and slower: %s", blueprint.name, first_line(error))
+            return None
 
     def both(
         self, first: Callable[[], First], second: Callable[[], Second]
@@ -165,7 +200,10 @@ class Runtime:
 
     @contextmanager
     def fixing_shapes(self) -> Iterator[None]:
-        """Have the networks that run in this block specialise in their input's size."""
+        """Have the networks that run in this block specialise in their input's size.
+
+        Those that could wait are loaded after it.
+        """
         for network in self._exported:
             network.is_fixing = True
         try:
@@ -173,17 +211,11 @@ class Runtime:
         finally:
             for network in self._exported:
                 network.is_fixing = False
-
-
-@contextmanager
-def _or_slower(module: nn.Module, how: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # Each library raises its own, for a layer or a CPU that it lacks.
-        _log.warning("%s runs %s, and slower: %s", type(module).__name__, how, first_line(error))
+        while self._waiting:
+            self._waiting.pop()()
 
 
 @cache
 def _has_vnni() -> bool:
-    """Without these instructions, OpenVINO would widen int8 weights and compute in fp32."""
+    """These instructions add up products of bytes with no overflow."""
     return "_vnni" in Path("/proc/cpuinfo").read_text()

@@ -78,6 +78,20 @@ def model_file(name: str, file: str) -> str:
     return str(Path(source, file)) if Path(source).is_dir() else hf_hub_download(name, file)
 
 
+def version_of(name: str) -> str:
+    """Name a model's files as they are now, without reading its weights."""
+    folder = Path(model_file(name, "config.json")).parent
+    if not Path(name).expanduser().is_dir():
+        return f"{name} {folder.name}"  # The revision.
+    states = {file.name: file.stat() for file in sorted(folder.iterdir()) if file.is_file()}
+    return str([folder.resolve(), *((n, s.st_size, s.st_mtime_ns) for n, s in states.items())])
+
+
+def model_type(name: str) -> str:
+    """Return the name that transformers has for a model's architecture."""
+    return read_json(Path(model_file(name, "config.json")))["model_type"]
+
+
 def cached_snapshot(name: str) -> Path | None:
     """Return a model's place in the hub's cache. Only a pinned model has one before a download."""
     repository = Path(constants.HF_HUB_CACHE, "models--" + name.replace("/", "--"))

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import cache
 
 import torch
-import transformers
 from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
+from safetensors import safe_open
 from torch import nn
 
 from cape_model.core.errors import CapeError, first_line
@@ -21,6 +21,7 @@ from cape_model.runtime.hub import damaged_files
 _log = logging.getLogger(__name__)
 
 _SAMPLE = 4096
+_CUDA_LIBRARIES = ("/nvidia/", "libtorch_cuda")  # Importing PyTorch reads 150 MB of them.
 
 
 def choose_device(setting: str) -> torch.device:
@@ -59,22 +60,25 @@ def weights_digest(module: nn.Module, setting: str = "", *, sampled: bool = Fals
     return digest.hexdigest()[:16]
 
 
+def stored_digest(path: str, layer: str, setting: str) -> str:
+    """Return the `weights_digest` of one layer of a safetensors file."""
+    with safe_open(path, "pt") as file:
+        stored = {part: file.get_tensor(f"{layer}.{part}").float() for part in ("weight", "bias")}
+    return weights_digest(nn.ParameterDict(stored), setting)
+
+
 def return_memory() -> None:
     """Give the memory of deleted models back to the system."""
     gc.collect()
     release_gpu_memory()
+    if not torch.cuda.is_initialized():
+        heap.drop_code_of(_CUDA_LIBRARIES)
     heap.trim()
 
 
 @contextmanager
-def loading(role: str, name: str) -> Iterator[None]:
-    """Load quietly, and turn any failure into one line that names the model."""
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()
-    shows_downloads = not are_progress_bars_disabled()
-    transformers.logging.disable_progress_bar()  # This switches the hub's bars off too.
-    if shows_downloads:
-        enable_progress_bars()
+def reading(role: str, name: str) -> Iterator[None]:
+    """Turn any failure into one line that names the model."""
     try:
         yield
     except Exception as error:  # The hub, pickle, safetensors and CUDA each raise their own.
@@ -82,5 +86,21 @@ def loading(role: str, name: str) -> Iterator[None]:
         if damaged := damaged_files(name, by_checksum=True):
             cause = f"{damaged[0]} is damaged; `cape download` mends it"
         raise CapeError(f"cannot load the {role} model '{name}': {cause}") from error
+
+
+@contextmanager
+def loading(role: str, name: str) -> Iterator[None]:
+    """As `reading`, for what transformers loads. It is imported, and kept quiet."""
+    import transformers
+
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    shows_downloads = not are_progress_bars_disabled()
+    transformers.logging.disable_progress_bar()  # This switches the hub's bars off too.
+    if shows_downloads:
+        enable_progress_bars()
+    try:
+        with reading(role, name):
+            yield
     finally:
         transformers.logging.set_verbosity(verbosity)

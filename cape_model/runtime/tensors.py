@@ -1,14 +1,29 @@
-"""From pixels to what image networks take, and from their boxes back to pixels."""
+"""From pixels to what image networks take, and from their boxes back to pixels.
+
+It does without torchvision, which takes longer to import than PyTorch does.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from torch import Tensor
-from torchvision.ops import box_convert
-from torchvision.transforms.v2 import functional as transforms
+from torch.nn import functional
 
 from cape_model.core.geometry import Array, Size
 from cape_model.core.images import Pixels
+
+
+class Preparation(NamedTuple):
+    """How a network's images were resized and normalised in its training."""
+
+    mode: str
+    mean: Sequence[float]
+    deviation: Sequence[float]
+
+
+IMAGENET = Preparation("bilinear", (0.485, 0.456, 0.406), (0.229, 0.224, 0.225))
 
 
 def network_size(image_size: Size, short_side: int) -> Size:
@@ -17,14 +32,19 @@ def network_size(image_size: Size, short_side: int) -> Size:
     return max(round(image_size[0] * scale), 32), max(round(image_size[1] * scale), 32)
 
 
-def image_tensor(image: Pixels, size: Size, device: torch.device | None = None) -> Tensor:
+def image_tensor(
+    image: Pixels, size: Size, device: torch.device | None = None, how: Preparation = IMAGENET
+) -> Tensor:
     """Resize and normalise to (3, height, width), on the device."""
-    pixels = torch.tensor(np.ascontiguousarray(image), device=device).permute(2, 0, 1)
-    scaled = transforms.resize(pixels, [size[1], size[0]]) / 255
-    return transforms.normalize(scaled, IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD, inplace=True)
+    pixels = torch.tensor(np.ascontiguousarray(image), device=device)[None].permute(0, 3, 1, 2)
+    pixels = pixels if pixels.is_cpu else pixels.float()  # Only a CPU resizes bytes.
+    resized = functional.interpolate(pixels, size[::-1], mode=how.mode, antialias=True)
+    mean, deviation = torch.tensor([how.mean, how.deviation], device=device)[..., None, None]
+    return resized[0].clamp(0, 255).contiguous().div(255).sub_(mean).div_(deviation)
 
 
 def pixel_boxes(relative_cxcywh: Tensor, image_size: Size, extent: Size | None = None) -> Array:
     """Turn a network's boxes, which are shares of the image or of `extent`, into pixels."""
-    corners = box_convert(relative_cxcywh.cpu().double(), "cxcywh", "xyxy").numpy()
+    centres, sides = np.split(relative_cxcywh.cpu().double().numpy(), 2, axis=-1)
+    corners = np.concatenate([centres - sides / 2, centres + sides / 2], axis=-1)
     return np.clip(corners * ((extent or image_size) * 2), 0, image_size * 2)

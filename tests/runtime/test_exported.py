@@ -19,6 +19,7 @@ from cape_model.models.detr import Detr
 from cape_model.models.owl import Owl
 from cape_model.runtime import export_cache, exported
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.blueprint import Blueprint
 from cape_model.runtime.interruption import giving_way
 
 CPU = torch.device("cpu")
@@ -42,7 +43,7 @@ def cache(tmp_path, monkeypatch):
 
 
 def check(module):
-    runner, pixels = Runtime(CPU).image_network(module), torch.rand(1, 3, 20, 31)
+    runner, pixels = Runtime(CPU).image_network(Blueprint.of(module)), torch.rand(1, 3, 20, 31)
     torch.testing.assert_close(runner(pixels), module(pixels), atol=1e-4, rtol=0)
     return runner
 
@@ -60,9 +61,27 @@ def test_an_export_is_made_once_for_its_weights_and_again_if_damaged(cache):
     assert export.stat().st_size > 1000
 
 
+def test_a_second_start_neither_makes_nor_compiles_the_network(cache, monkeypatch):
+    pixels = torch.rand(1, 3, 20, 31)
+    [expected] = Runtime(CPU).image_network(Blueprint("Small", "first", Small))(pixels)
+    monkeypatch.setattr(exported.openvino.Core, "compile_model", None)
+    [again] = Runtime(CPU).image_network(Blueprint("Small", "first", None))(pixels)
+    assert torch.equal(again, expected)
+
+
+@pytest.mark.parametrize("kept_share", [0, 0.5, 0.999])
+def test_a_plan_that_was_cut_short_is_made_again(cache, kept_share):
+    check(Small())
+    [plan] = cache.glob("openvino/*/*.plan")
+    size = plan.stat().st_size
+    os.truncate(plan, int(kept_share * size))
+    check(Small())
+    assert plan.stat().st_size == size
+
+
 def test_other_sizes_still_run_after_one_is_fixed(cache):
     module, runtime = Small(), Runtime(CPU)
-    runner = runtime.image_network(module)
+    runner = runtime.image_network(Blueprint.of(module))
     with runtime.fixing_shapes():
         runner(torch.rand(1, 3, 16, 16))
     for pixels in (torch.rand(1, 3, side, 16) for side in (16, 24, 16, 9)):
@@ -96,7 +115,7 @@ def test_a_network_that_cannot_be_exported_runs_as_it_is(cache, caplog):
 
 def test_a_run_gives_way_and_the_next_one_is_whole(cache):
     module, finished = Small(layers=12), []
-    runner = Runtime(CPU).image_network(module)
+    runner = Runtime(CPU).image_network(Blueprint.of(module))
     with giving_way(lambda: True):
         finished.append(runner(torch.rand(1, 3, 400, 400)))
     assert not finished
@@ -157,9 +176,11 @@ def test_a_short_transformer_in_int8_gives_nearly_the_same_at_any_length(cache):
 
     torch.manual_seed(0)
     module = Layers(nn.Linear(128, 256), nn.GELU(), nn.Linear(256, 128))
-    runner = Runtime(CPU).short_transformer(module, torch.rand(1, 7, 128), free_axis=1)
+    runner = Runtime(CPU).short_transformer(
+        Blueprint.of(module), torch.rand(1, 7, 128), free_axes=[1]
+    )
     if runner is None:
-        pytest.skip("this CPU has no VNNI")
+        pytest.skip("this CPU is no x86")
     for tokens in (torch.randn(1, length, 128) for length in (3, 40)):
         torch.testing.assert_close(runner(tokens), module(tokens), atol=0.02, rtol=0)
     [export] = cache.glob("openvino/*/model.bin")
@@ -179,8 +200,11 @@ def test_a_network_that_cannot_be_compiled_runs_in_pytorch(cache, monkeypatch, c
 
     monkeypatch.setattr(exported.openvino.Core, "compile_model", refuse)
     module, runtime, pixels = Small(), Runtime(CPU), torch.rand(1, 3, 20, 31)
-    runners = [runtime.image_network(module), runtime.short_transformer(module, pixels)]
-    runners = list(filter(None, runners))  # A CPU with no VNNI has no way for the second.
+    runners = [
+        runtime.image_network(Blueprint.of(module)),
+        runtime.short_transformer(Blueprint.of(module), pixels, free_axes=[]),
+    ]
+    runners = list(filter(None, runners))  # Only x86 has a way for the second.
     with runtime.fixing_shapes() if is_fixing else nullcontext():
         for runner in runners * 2:
             torch.testing.assert_close(runner(pixels), module(pixels), atol=0, rtol=0)

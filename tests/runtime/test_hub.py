@@ -1,6 +1,7 @@
 """Loading through the hub's own client, from a hub on localhost into a cache of the test's own."""
 
 import hashlib
+import os
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -129,6 +130,16 @@ def test_a_download_that_fails_names_the_file(server):
 def test_one_threads_ban_on_downloads_is_not_anothers(server):
     with ThreadPoolExecutor(1) as other:
         assert hub.cache_first(lambda: other.submit(load, "lab/pinned").result(), "never") == 1
+
+
+def test_a_folders_version_changes_with_its_weights(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    (tmp_path / "model.safetensors").write_bytes(FILES[FIRST]["model.safetensors"])
+    os.utime(tmp_path / "model.safetensors", (0, 0))
+    before = hub.version_of(str(tmp_path))
+    assert hub.version_of(str(tmp_path)) == before
+    (tmp_path / "model.safetensors").write_bytes(FILES[LATER]["model.safetensors"])
+    assert hub.version_of(str(tmp_path)) != before
 
 
 def test_clip_is_not_fetched_for_a_column_of_a_table(server):

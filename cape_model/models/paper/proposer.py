@@ -17,6 +17,7 @@ from cape_model.models.paper.pair import ImageEncoder, PairLook, PairRank
 from cape_model.models.paper.store import load_networks
 from cape_model.runtime import checkpoint
 from cape_model.runtime.base import Runner, Runtime
+from cape_model.runtime.blueprint import Blueprint
 from cape_model.runtime.last_image import LastImage
 from cape_model.runtime.tensors import image_tensor, network_size, pixel_boxes
 
@@ -45,7 +46,7 @@ class PaperProposer:
 
         channels = 3 + self._config.injects("input")
         runners = {
-            resnet: runtime.image_network(ImageEncoder(resnet), channels)
+            resnet: runtime.image_network(Blueprint.of(ImageEncoder(resnet)), channels)
             for resnet in {network.image_encoder for network in networks}
         }
         self._encoders = [runners[network.image_encoder] for network in networks]
