@@ -12,6 +12,7 @@ from std_msgs.msg import Bool
 
 import cape_ros.msg as msg
 import cape_ros.srv as srv
+from cape_model.build import make_runtime
 from cape_model.core.answer import Status
 from cape_model.pipeline.answered import Answered
 from cape_model.pipeline.answerer import Answerer, failed
@@ -72,7 +73,8 @@ class ReferentNode(CapeNode):
     def load(self) -> None:
         self._answerer = Answerer(Resolver(self.config))
         self.while_configured.callback(self._unload)
-        self._answerer.warm_up(USUAL_CAMERA)
+        if make_runtime(self.config).needs_warm_up:  # Else that can wait for the first keyframe.
+            self._answerer.warm_up(USUAL_CAMERA)
 
     def _unload(self) -> None:
         from cape_model.runtime.loading import return_memory
@@ -182,6 +184,7 @@ class ReferentNode(CapeNode):
             "looks ahead": str(self._answerer.looks.made),
             "looks reused": str(self._answerer.looks_reused),
             "views": str(len(memory.views) if memory else 0),
+            "warmed up": str(self._answerer.is_warm).lower(),
             "muted": str(self._pipeline.mute.covers(self.now())).lower(),
         }
         return values, problems

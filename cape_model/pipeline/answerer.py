@@ -24,6 +24,7 @@ from cape_model.pipeline.requests import Request
 from cape_model.ranking.mentions import weigh_mentions
 from cape_model.recording.pieces import Pieces
 from cape_model.resolver import Resolver
+from cape_model.runtime.interruption import giving_way
 
 _log = logging.getLogger(__name__)
 
@@ -35,21 +36,27 @@ class Answerer:
         self.resolver = resolver
         self.looks, self.looks_reused = Looks(resolver), 0
         self.image_size: Size | None = None
+        self.is_warm = False
         self._estimator: GestureEstimator | None = None
         self.conversation, self._pieces = Conversation(), Pieces()
 
-    def warm_up(self, image_size: Size) -> None:
-        """Get the models ready for a camera, unless they are."""
-        if image_size != self.image_size:
-            self.image_size = image_size
+    def warm_up(self, image_size: Size, waiting: Waiting = lambda: None) -> None:
+        """Get the models ready for a camera, unless they are. It gives way to a request."""
+        if image_size == self.image_size:
+            return
+        self.image_size, self.is_warm = image_size, False
+        with giving_way(lambda: waiting() is not None):
             self.resolver.warm_up(image_size)
+            self.is_warm = True
+        if not self.is_warm:
+            self.image_size = None  # So that it is begun again.
 
     def chore(
         self, image_size: Size, pointing: Moment | None, waiting: Waiting
     ) -> Callable[[], None] | None:
         """Return what the models can do for the newest keyframe before any sentence comes."""
         if image_size != self.image_size:
-            return partial(self.warm_up, image_size)
+            return partial(self.warm_up, image_size, waiting)
         if not (pointing and self.resolver.config.speed.look_ahead):
             return None
         self.looks.upcoming = pointing if pointing.held else None
