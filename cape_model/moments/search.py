@@ -23,6 +23,7 @@ from cape_model.space.trail import Arm, Trail
 from cape_model.space.viewpoint import Bodies, Viewpoint
 
 # These are set, not fitted.
+_IF_IT_LEADS_OUT = 0.05  # The chance of none that is enough while the ray's end has not been seen.
 _WORTH_A_CHECK = 0.05  # The chance from which a remembered thing is looked for in newer views.
 _MUCH = 0.5  # Views that add this share go first: most of the others then add nothing.
 _OF_A_TRAIL, _OF_A_PICTURE = 0.06, 0.2  # The least share that a view must add.
@@ -50,9 +51,8 @@ def may_be_elsewhere(finding: Finding, config: Config) -> bool:
     mention, gesture = finding.mention, finding.scene.gesture
     if mention.kind != "object" or not (gesture or mention.noun):
         return False
-    chance = finding.belief.outside if gesture else finding.belief.none
-    has_a_rival = any(doubt.cause == Cause.RIVAL_OUT_OF_VIEW for doubt in finding.doubts)
-    return has_a_rival or (chance >= MAY_BE_OUTSIDE and not _is_sure(finding, config))
+    is_doubtful = finding.belief.none >= _IF_IT_LEADS_OUT and not _is_sure(finding, config)
+    return is_doubtful or _has_a_rival(finding)
 
 
 class Search:
@@ -91,7 +91,11 @@ class Search:
 
     def steps(self, *, may_turn: bool) -> Iterator[LookAt | None]:
         """Weigh one view in each step, or yield a place for as long as it is waited for."""
-        if self._own.finding.scene.gesture and not self._trail:
+        own = self._own.finding
+        chance = own.belief.outside if own.scene.gesture else own.belief.none
+        if own.scene.gesture and not self._trail:
+            return
+        if not (chance >= MAY_BE_OUTSIDE or self._leads_out or _has_a_rival(own)):
             return
         yield from self._remembered(self._config.search.max_views)
         for _ in range(_TURNS * may_turn):
@@ -103,14 +107,21 @@ class Search:
                 return
 
     @property
+    def _leads_out(self) -> bool:
+        """Whether the ray ends where no view that has been weighed shows it."""
+        trail, seen = self._trail, [view.viewpoint for view, _, _ in self._sightings]
+        return trail is not None and not any(each.frames(trail.goal) for each in seen)
+
+    @property
     def _is_open(self) -> bool:
-        is_sure = _is_sure(self._joint.best.finding, self._config)
-        return self._joint.none >= MAY_BE_OUTSIDE and not is_sure
+        least = _IF_IT_LEADS_OUT if self._leads_out else MAY_BE_OUTSIDE
+        return self._joint.none >= least and not _is_sure(self._joint.best.finding, self._config)
 
     def _remembered(self, most: int) -> Iterator[None]:
         """A point may mean a thing in any view on its way. Words alone take the first that fits."""
         enough = len(self._sightings) + most
-        while len(self._sightings) < enough and (self._trail or self._is_open):
+        is_thorough = self._trail or _has_a_rival(self._own.finding)
+        while len(self._sightings) < enough and (is_thorough or self._is_open):
             if (view := self._most_telling(self._untried())) is None:
                 return
             yield from self._visit(view)
@@ -223,6 +234,10 @@ class Search:
         spots, weights = spots[is_left], self._trail.weights[is_left]
         gains = [weights[_facing(fresh[0], spot).frames(spots, _EDGE)].sum() for spot in spots]
         return spots[np.argmax(gains)] if max(gains, default=0) >= _WORTH_A_TURN else None
+
+
+def _has_a_rival(finding: Finding) -> bool:
+    return any(doubt.cause == Cause.RIVAL_OUT_OF_VIEW for doubt in finding.doubts)
 
 
 def _is_sure(finding: Finding, config: Config) -> bool:

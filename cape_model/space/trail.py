@@ -17,11 +17,12 @@ from cape_model.space.viewpoint import Viewpoint
 _WIDEST = 60.0  # Degrees from a camera's axis. Further out, perspective stretches an arm fourfold.
 _NEAREST = 0.5  # Metres from a camera. A nearer arm would be larger than any that it has seen.
 _SPREAD = np.radians([7.0, 14.0])  # One and two usual misses of a ray, by `cape fit ray`.
-_PAST_THE_HAND, _FARTHEST = 0.25, 6.0  # Metres along the ray.
+_PAST_THE_HAND, _FARTHEST = 0.25, 8.0  # Metres along the ray.
 _ANYWHERE = 2.5  # Metres along a ray that meets nothing, at which the camera looks first.
 _EYE_HEIGHTS = 0.4, 2.3  # Metres. With an eye at any other z, the floor is not at z = 0.
 _SURFACE = 0.15  # Metres. Further behind a surface, a ray only passes what hides it.
-_STEPS, _SPOTS = 150, 8  # Along each ray: to find a surface, and to stand for the ray.
+_STEPS, _SPOTS = 150, 10  # Along each ray: to find a surface, and to stand for the ray.
+_ALONG = np.linspace(0, 2 * _FARTHEST, _STEPS)
 _AT_THE_END = 4.0  # Things stand on surfaces, so a ray's last spot counts as much as this many.
 
 
@@ -68,7 +69,7 @@ class Arm:
         seen = joints[np.isfinite(joints[:, 2])]
         if (angle_between(seen, (0, 0, 1)) > _WIDEST).any() or (seen[:, 2] < _NEAREST).any():
             start = viewpoint.local(self.origin)
-            line = start + np.linspace(0, _FARTHEST, _STEPS)[:, None] * unit(joints[-1] - start)
+            line = start + _ALONG[:, None] * unit(joints[-1] - start)
             off_axis = angle_between(line, (0, 0, 1)) + 180 * (line[:, 2] < _NEAREST)
             is_central = off_axis <= off_axis.min() + np.degrees(_SPREAD[0])
             about = line[np.flatnonzero(is_central)[0]]

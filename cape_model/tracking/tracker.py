@@ -87,6 +87,8 @@ class Tracker:
         """Find the thing in the next frame."""
         odometry = odometry or Odometry()
         was_seen, elapsed = self._seen_at == self._time, max(time - self._time, 1e-3)
+        if was_seen and odometry.knows_place:  # Its last frame may be a view from minutes ago.
+            self._expected_at = max(self._expected_at, time - _GAP)
         before, self._picture, self._time = self._picture, Picture(image), time
         self._follow_camera(before, odometry, elapsed)
         if not self._is_adrift:
