@@ -1,5 +1,6 @@
 """Turns each sure answer into a goal to drive to and a cloud for a grasp planner.
 
+The head is sent where a point leads out of the picture, and otherwise follows the object.
 "Stop", "wait" and any prohibition cancel the drive.
 Start the nodes with `depth_topic:=... target_frame:=base_link`.
 """
@@ -27,8 +28,12 @@ class FetchClient(Node):
         self.create_subscription(Referents, "referents", self.on_referents, 10)
         self.create_subscription(PointCloud2, "referent_cloud", self.clouds.publish, 10)
         self.create_subscription(ReferentTrack, "referent_track", self.on_track, 10)
+        self.create_subscription(PointStamped, "referent_look_at", self.on_look_at, 10)
+        self.is_searching = False
 
     def on_referents(self, answer: Referents) -> None:
+        if answer.referents or answer.act == Referents.ACT_CANCEL:
+            self.is_searching = False
         if answer.act in (Referents.ACT_CANCEL, Referents.ACT_PROHIBITION):
             self.get_logger().info(f"Stopping: {answer.transcript}")
             self.brake.call_async(CancelGoal.Request())  # With no id, it cancels every goal.
@@ -46,8 +51,12 @@ class FetchClient(Node):
         goal.pose.orientation.w = math.cos(heading / 2)
         self.goals.publish(goal)
 
+    def on_look_at(self, place: PointStamped) -> None:
+        self.is_searching = True  # The last object's track must not pull the head back.
+        self.gaze.publish(place)
+
     def on_track(self, track: ReferentTrack) -> None:
-        if track.has_position:  # A lost track has none.
+        if track.has_position and not self.is_searching:  # A lost track has none.
             self.gaze.publish(PointStamped(header=track.header, point=track.position))
 
 

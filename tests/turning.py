@@ -5,10 +5,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from cape_model import Box, DepthView, Intrinsics
+from cape_model.recording import transforms
 from cape_model.recording.bag import Bag
 from cape_model.recording.camera import Frame
 from cape_model.recording.depth import decode_depth
-from cape_model.recording.messages import time_fields, xyz_fields
+from cape_model.recording.messages import time_fields
 from cape_model.space.frames import move_points
 
 CAMERA = "camera_color_optical_frame"
@@ -65,13 +66,10 @@ def turn(degrees):
 
 
 def transform_fields(seconds, parent, child, matrix):
-    rotation = dict(
-        zip("xyzw", Rotation.from_matrix(matrix[:3, :3]).as_quat().tolist(), strict=True)
-    )
     return {
         "header": {"stamp": time_fields(seconds), "frame_id": parent},
         "child_frame_id": child,
-        "transform": {"translation": xyz_fields(matrix[:3, 3]), "rotation": rotation},
+        "transform": transforms.transform_fields(matrix),
     }
 
 

@@ -46,11 +46,13 @@ EPISODES = (
 DURATION = 15.5
 
 
-def frames() -> Iterator[tuple[float, Pixels]]:
+def frames(
+    episodes: Sequence[Episode] = EPISODES, duration: float = DURATION
+) -> Iterator[tuple[float, Pixels]]:
     """Yield the time and the picture of each frame."""
-    for index in range(round(DURATION * FRAME_RATE)):
+    for index in range(round(duration * FRAME_RATE)):
         time = index / FRAME_RATE
-        episode = next((e for e in EPISODES if time < e.lowered + _SWING), EPISODES[-1])
+        episode = next((e for e in episodes if time < e.lowered + _SWING), episodes[-1])
         up = ramp(time, episode.raised - _SWING, episode.raised)
         down = ramp(time, episode.lowered, episode.lowered + _SWING)
         yield time, draw_scene(episode.bottle, round(up - down, 2))

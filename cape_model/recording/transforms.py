@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation, Slerp
 from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Array
 from cape_model.recording.camera import JUMP, nanoseconds
+from cape_model.recording.messages import Fields, xyz_fields
 
 HISTORY_SECONDS = 60
 """How long transforms are kept. A follow-up goes back to the image of an earlier answer."""
@@ -52,6 +53,13 @@ def matrix_of(transform: Any) -> Array:
     """Read a `geometry_msgs/Transform`."""
     pose = _pose_of(transform)
     return _matrix(pose[:3], Rotation.from_quat(pose[3:]))
+
+
+def transform_fields(matrix: Array) -> Fields:
+    """A `Transform`."""
+    rotation = Rotation.from_matrix(matrix[:3, :3]).as_quat().tolist()
+    turn = dict(zip("xyzw", rotation, strict=True))
+    return {"translation": xyz_fields(matrix[:3, 3].tolist()), "rotation": turn}
 
 
 def _pose_of(transform: Any) -> Array:

@@ -13,7 +13,7 @@ import rclpy
 from PIL import Image
 from rclpy.signals import SignalHandlerOptions
 
-from cape_model.config import load_config, named_topics, override
+from cape_model.config import Config, load_config, named_topics, override
 from cape_model.core import output_kinds, outputs
 from cape_model.core.errors import CapeError
 from cape_model.core.images import read_image, write_image
@@ -22,10 +22,11 @@ from cape_model.recording.bag import Bag
 from cape_model.recording.bag_files import is_bag
 from cape_model.recording.camera import Frame
 from cape_model.recording.messages import answer_from
-from cape_ros import conversion
-from cape_ros.demo import players
+from cape_model.speech.microphone import why_no_microphone
+from cape_ros import conversion, topics
+from cape_ros.demo import head, players
 from cape_ros.demo.client import Client
-from cape_ros.demo.processes import NodeProcesses
+from cape_ros.demo.processes import NODES, NodeProcesses
 
 
 def main() -> None:
@@ -48,9 +49,13 @@ def _run(arguments: argparse.Namespace) -> None:
     # Relative topics in a namespace of its own keep the demo apart from anything else running.
     namespace = f"demo_{os.getpid()}"
     inputs = {"image_topic": "image", "transcript_topic": "speech"}
+    inputs |= {} if arguments.input else head.SETTINGS
     given = load_config(arguments.config)
     config = override(given, inputs)
     play = _player(arguments.input, arguments.sentence, named_topics(given))
+    if microphone := _microphone(arguments, config):
+        inputs |= {"microphone": microphone, "audio_topic": ""}
+    names = (*NODES, "speech_node") if microphone else NODES
     arguments.output.mkdir(parents=True, exist_ok=True)
     overlay_paths = outputs.numbered_paths(arguments.output, "overlay_{}.png", output_kinds.OVERLAY)
 
@@ -60,10 +65,13 @@ def _run(arguments: argparse.Namespace) -> None:
         log = stack.enter_context((arguments.output / "nodes.log").open("w"))
         _note(f"Starting the nodes; the first start downloads the models. Their log: {log.name}")
         nodes = stack.enter_context(
-            NodeProcesses(namespace, {"config": arguments.config, **inputs}, log)
+            NodeProcesses(namespace, {"config": arguments.config, **inputs}, log, names)
         )
         client = stack.enter_context(closing(Client(namespace, nodes.check, config)))
         client.wait_until_ready()
+        if microphone:
+            mute = client.node.resolve_topic_name(topics.MUTE)
+            client.wait(lambda: client.node.count_subscribers(mute) >= 2, "the speech node", 1800)
         stack.enter_context(_Reporter(client, overlay_paths))
         play(client)
         client.wait(lambda: len(client.answers) >= client.sentences_sent, "the last answer")
@@ -75,7 +83,9 @@ def _player(source: str, sentence: str, named: dict[str, str]) -> Callable[[Clie
     """Open the input now, so that a bad one is refused before the nodes start."""
     if not source:
         _note("The scene is drawn: a figure points at a bottle, drops its arm, and then speaks.")
-        return players.play_scene
+        _note("The first bottle is out of the picture, so the camera turns to it.")
+        head.provide_tf()
+        return head.play
     path = Path(source).expanduser()
     if source.isdecimal() and not path.exists():
         frames = players.moving(int(source))
@@ -95,6 +105,19 @@ def _player(source: str, sentence: str, named: dict[str, str]) -> Callable[[Clie
     return lambda client: players.play_typed(client, frames, [sentence] if sentence else _typed())
 
 
+def _microphone(arguments: argparse.Namespace, config: Config) -> str:
+    """With a webcam, sentences may also be spoken."""
+    is_webcam = arguments.input.isdecimal() and not Path(arguments.input).exists()
+    if arguments.sentence or not is_webcam:
+        return ""
+    microphone = config.microphone or "default"
+    if problem := why_no_microphone(microphone):
+        _note(f"Sentences must be typed: {problem}")
+        return ""
+    _note("The microphone is on: point and speak.")
+    return microphone
+
+
 def _typed() -> Iterator[str]:
     _note("Type a sentence and press Enter. Ctrl-D ends the demo.")
     yield from sys.stdin
@@ -109,7 +132,7 @@ class _Reporter:
 
     def __init__(self, client: Client, paths: Iterator[Path]) -> None:
         self._client, self._paths = client, paths
-        self._printed = self._saved = 0
+        self._printed = self._spoken = self._saved = 0
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -135,6 +158,9 @@ class _Reporter:
                 f"  {describe(answer_from(message))}",
                 flush=True,
             )
+        for sentence in self._client.speech[self._spoken :]:
+            self._spoken += 1
+            print(f"  the robot says: {sentence.data}", flush=True)
         for overlay in self._client.overlays[self._saved :]:
             self._saved += 1
             path = next(self._paths)

@@ -28,6 +28,7 @@ class Client:
         self.answers: list[Any] = []
         self.answered_at = 0.0
         self.overlays: list[Any] = []
+        self.speech: list[String] = []
         self.frames_analysed = 0
         self.sentences_sent = 0
         self._check = check
@@ -37,6 +38,7 @@ class Client:
         self._subscriptions = [
             subscribe(msg.ReferentBox, topics.REFERENT_BOX, self._on_answer, topics.SENTENCE_QOS),
             subscribe(Image, topics.REFERENT_OVERLAY, self.overlays.append, topics.VIEW_QOS),
+            subscribe(String, topics.REFERENT_SPEECH, self.speech.append, topics.VIEW_QOS),
             subscribe(msg.Pointing, topics.POINTING, self._count_frame, topics.VIEW_QOS),
         ]
         self._executor = SingleThreadedExecutor()

@@ -4,7 +4,7 @@ import array
 import itertools
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -47,14 +47,17 @@ def sleep_until(deadline: float) -> None:
     time.sleep(max(deadline - time.monotonic(), 0))
 
 
-def play_scene(client: Client) -> dict[float, float]:
+def play_scene(
+    client: Client, camera: Callable[[Pixels], float] | None = None
+) -> dict[float, float]:
     """Play the drawn scene. Returns the scene's time for each frame's stamp."""
-    frames = [(at, raw_message(pixels)) for at, pixels in scene.frames()]
-    client.open(client.config.image_topic, Image)
+    frames = list(scene.frames())
+    if camera is None:
+        client.open(client.config.image_topic, Image)
     unspoken, stamps, start = list(scene.EPISODES), {}, time.monotonic()
-    for at, image in frames:
+    for at, pixels in frames:
         sleep_until(start + at)
-        stamps[show(client, image)] = at
+        stamps[camera(pixels) if camera else show(client, raw_message(pixels))] = at
         if unspoken and at >= unspoken[0].spoken:
             client.say(unspoken.pop(0).sentence)
     return stamps

@@ -1,5 +1,6 @@
 """The action, with the guide's own client, against the real nodes."""
 
+import json
 import re
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from rclpy.action import ActionClient
 from std_msgs.msg import String
 
 from cape_model import Status
-from cape_model.dialogue.errand import Outcome
+from cape_model.dialogue.errand import Outcome, Stage
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 from cape_ros import topics
 from cape_ros.demo import players
@@ -27,10 +28,12 @@ Result, Feedback = FindReferent.Result, FindReferent.Feedback
 
 def test_our_outcomes_are_the_actions_constants():
     assert all(getattr(Result, outcome.name) == outcome for outcome in Outcome)
+    assert all(getattr(Feedback, stage.name) == stage for stage in Stage)
 
 
 def test_goals_that_end_without_a_referent(client):
     finder, states = ActionClient(client.node, FindReferent, topics.FIND_REFERENT), []
+    endings = []
     client.wait(finder.server_is_ready, "the action")
 
     def done(future):
@@ -38,11 +41,12 @@ def test_goals_that_end_without_a_referent(client):
         return future.result()
 
     def send(**fields):
-        return done(
-            finder.send_goal_async(
-                FindReferent.Goal(**fields), lambda f: states.append(f.feedback.state)
-            )
-        )
+        return done(finder.send_goal_async(FindReferent.Goal(**fields), take))
+
+    def take(message):
+        states.append(message.feedback.state)
+        if message.feedback.state == Stage.ENDED:
+            endings.append({pair.key: pair.value for pair in message.feedback.extra})
 
     def code(goal):
         return done(goal.get_result_async()).result.error_code
@@ -58,6 +62,13 @@ def test_goals_that_end_without_a_referent(client):
     with camera(client, players.raw_message(draw_scene(0, 0))):
         questions = collect(client, String, topics.REFERENT_QUESTION)
         assert code(send(sentence="bring me the bottle", max_questions=0)) == Result.AMBIGUOUS
+    assert (endings[-1]["error_code"], endings[-1]["status"]) == ("2", "ambiguous")
+    assert json.loads(endings[-1]["answer"])["label"] == "bottle"
+    client.wait(lambda: len(client.speech) == 2, "the speech")
+    assert [said.data for said in client.speech] == [
+        "I can't see anything right now.",
+        "I'm not sure which one you mean.",
+    ]
     with camera(client, players.raw_message(draw_scene(1, 0)[:, ::-1])):  # It needs a new look.
         cancelled = send(sentence="bring me the bottle")
         done(cancelled.cancel_goal_async())

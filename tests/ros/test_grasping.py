@@ -26,14 +26,17 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from cape_model import Box, Status
 from cape_model.core.turns import Turn
+from cape_model.space.frames import move_points
 from cape_ros import topics
 from cape_ros.conversion import fill, to_seconds, to_time
+from cape_ros.demo.head import STAND_INS
 from cape_ros.demo.players import jpeg_message
 from tests import turning
-from tests.ros.driving import ask, box_of, collect
+from tests.ros.driving import ask, box_of, collect, parameter_set
 
 ROOT = Path(__file__).resolve().parents[2]
 DEPTH, INFO = "camera/depth", "camera/color/camera_info"
+ASIDE = -18  # Degrees. The man is still in the picture, and the cup is not.
 SETTINGS = {"depth_topic": DEPTH, "target_frame": "base_link", "use_sim_time": True}
 
 
@@ -78,7 +81,7 @@ def robot(start_nodes, data):
     has_tf2 = importlib.util.find_spec("tf2_ros") is not None
     with pytest.MonkeyPatch.context() as patch:
         if not has_tf2:
-            patch.setenv("PYTHONPATH", str(ROOT / "tests/ros/stand_ins"), prepend=os.pathsep)
+            patch.setenv("PYTHONPATH", str(STAND_INS), prepend=os.pathsep)
         with start_nodes(**SETTINGS) as client:
             for topic in (client.config.image_topic, DEPTH):
                 client.open(topic, CompressedImage)
@@ -185,6 +188,38 @@ def test_the_guides_client_gets_a_goal_a_cloud_and_a_track(robot, heard, guide_c
     [forbidden] = described[1].referents
     assert (forbidden.role, forbidden.has_position) == (msg.Referent.ROLE_MENTIONED, True)
     assert (len(goals), len(clouds), len(masks)) == (1, 1, 1)
+
+
+def test_a_head_that_obeys_finds_the_cup_and_then_remembers_it(robot, heard, guide_client):
+    client, head = robot.client, robot.head
+    gazes, goals = heard(PointStamped, "look_at"), heard(PoseStamped, "goal_pose")
+    described, masks = heard(msg.Referents, topics.REFERENTS), heard(Image, topics.REFERENT_MASK)
+    places, before = heard(PointStamped, topics.REFERENT_LOOK_AT), len(client.answers)
+    with parameter_set(client, "search.max_age", 0.0):
+        for _ in range(6):
+            head.turn_to(ASIDE)
+        client.say("bring me that cup")
+        client.wait(lambda: places and places[0] in gazes, "the place to look at")
+        assert places[0].header.frame_id == "base_link"
+        client.say("thank you")
+        client.wait(lambda: client.answers[before:], "the later sentence's answer")
+        x, _, z = move_points(xyz(places[0].point), np.linalg.inv(turning.MOUNT))
+        for _ in range(2):
+            head.turn_to(round(math.degrees(math.atan2(x, z))))
+        client.wait(lambda: goals and masks and len(described) == 2, "the cup")
+    thanks, found = client.answers[before:]
+    assert (thanks.id, found.status) == (found.id + 1, Status.RESOLVED)
+    assert box_of(found).iou(head.scene.cup(head.angle)) > 0.6
+    assert math.dist(xyz(described[1].referents[0].position), turning.CUP_IN_BASE) < 0.04
+    client.wait(lambda: any(o.header == found.header for o in client.overlays), "the overlay")
+    assert client.overlays[-1].width == 2 * turning.SIZE[0]
+    assert client.speech[-1].data == "The cup, all right."
+
+    for _ in range(4):
+        head.turn_to(ASIDE)
+    again = ask(client, "where is the cup?")
+    assert (again.status, len(places)) == (Status.RESOLVED, 1)
+    assert 1 < float({pair.key: pair.value for pair in again.extra}["seen_ago"]) < 10
 
 
 def test_each_transcript_has_its_referents_and_a_lost_transform_is_named(robot, heard):

@@ -6,7 +6,6 @@ import sys
 import time
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -21,6 +20,7 @@ from rclpy.executors import SingleThreadedExecutor
 from cape_model import CapeError, Config
 from cape_ros import transforms
 from cape_ros.conversion import fill
+from cape_ros.demo.head import STAND_INS
 from cape_ros.node import CapeNode
 from tests import turning
 
@@ -29,7 +29,7 @@ def test_the_namespaces_own_tf_wins_and_is_forgotten_when_time_jumps_back(ros, m
     if has_tf2 := importlib.util.find_spec("tf2_ros") is not None:
         from tf2_msgs.msg import TFMessage
     else:
-        stand_in = runpy.run_path(Path(__file__).parent / "stand_ins/tf2_ros.py")
+        stand_in = runpy.run_path(STAND_INS / "tf2_ros.py")
         monkeypatch.setitem(sys.modules, "tf2_ros", SimpleNamespace(**stand_in))
     node, executor = rclpy.create_node("listener", namespace="robot"), SingleThreadedExecutor()
     node.config, node.while_active = Config(target_frame="odom"), ExitStack()
