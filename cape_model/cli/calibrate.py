@@ -171,17 +171,18 @@ def _in_words(result: dict[str, Any], keypoints: Keypoints) -> str:
     ).format(**result)
     percent, confidence = 100 * result["wrong"], result["confidence"]
     bound = f"at most {percent:g}% of the time, with {confidence:.0%} confidence"
-    more = result["more_requests"]
     if result["threshold"] is not None:
         source = "" if keypoints == Keypoints.ESTIMATED else f", with --keypoints {keypoints.value}"
         return (
             f"With {THRESHOLD} at {result['threshold']:g}, RESOLVED is wrong {bound}.\n{counts}\n"
             f"That holds for people, rooms and things like these, and for these settings{source}."
         )
+    needs = f"{counts}\nTo show that RESOLVED is wrong {bound}, label"
+    more = result["more_requests"]
     if result["must_be_right"]:
         return (
-            f"{counts}\nTo show that RESOLVED is wrong {bound}, label at least {more} more"
-            " requests, none of them RESOLVED wrongly. If they fare like these, no number will do:"
-            " tune with `cape train` first, or allow a higher --wrong."
+            f"{needs} at least {more} more requests, with no repeats and none RESOLVED wrongly."
+            " If they fare like these, no number will do: tune with `cape train` first, or allow"
+            " a higher --wrong."
         )
-    return f"{counts}\nTo show that RESOLVED is wrong {bound}, label about {more} more requests."
+    return f"{needs} about {more} more requests, with no repeats."
