@@ -144,7 +144,7 @@ def scorer_named(name: str, runtime: "Runtime") -> Scorer:
     if name == DEFAULT_SCORER or (name != DEFAULT_CLIP and _holds(name, "tokenizer.model")):
         from cape_model.models.siglip_scorer import SiglipScorer
 
-        return SiglipScorer(name, runtime)
+        return SiglipScorer(_default_siglip() if name == DEFAULT_SCORER else name, runtime)
     if name != DEFAULT_CLIP and _holds(name, checkpoint.DESCRIPTION):
         from cape_model.models.dbnet.scorer import DBNetScorer
 
@@ -152,6 +152,16 @@ def scorer_named(name: str, runtime: "Runtime") -> Scorer:
     from cape_model.models.clip import ClipScorer
 
     return ClipScorer(name, runtime)
+
+
+def _default_siglip() -> str:
+    from cape_model.language.lexicon import all_names
+    from cape_model.models.siglip_files import source_of
+    from cape_model.models.siglip_scorer import texts_read
+    from cape_model.runtime.loading import reading
+
+    with reading("SigLIP 2", DEFAULT_SCORER):
+        return source_of(DEFAULT_SCORER, lambda: texts_read(n.word for n in all_names("en")))
 
 
 def _holds(name: str, file: str) -> bool:

@@ -9,7 +9,9 @@ from pkgutil import resolve_name
 
 import pytest
 
+from cape_model.config import DEFAULT_SCORER
 from cape_model.runtime.base import Runtime
+from cape_model.runtime.short_model import folder_of
 
 _NETWORKS = (  # Where each is looked up as a resolver loads.
     "cape_model.proposers.detr.Detr",
@@ -29,10 +31,14 @@ def pytest_collection_finish():
     gc.freeze()  # Each new resolver collects garbage, and would walk all that is imported.
 
 
+def _is_a_tests_own(model):
+    return Path(model).is_absolute() and Path(model) != folder_of(DEFAULT_SCORER)
+
+
 def _once(name, load):
     def load_once(*arguments, **options):
         model, *more, runtime = arguments if arguments[1:] else (None, None)
-        if options or not isinstance(runtime, Runtime) or Path(model).is_absolute():
+        if options or not isinstance(runtime, Runtime) or _is_a_tests_own(model):
             return load(*arguments, **options)  # A folder of a test's own may change.
         key = name, model, repr(more), runtime.device, runtime.speed.model_dump_json()
         if key not in _loaded:

@@ -18,13 +18,14 @@ from cape_model.runtime.blueprint import Blueprint
 from cape_model.runtime.calibration import pictures
 from cape_model.runtime.hub import model_file, model_source, version_of
 from cape_model.runtime.loading import loading, reading, stored_digest
+from cape_model.runtime.word_table import WordTable
 
 _SIDE = 160  # Most crops have fewer pixels than the 224 that it was trained on.
 _MARGIN = 1.15  # A crop's size beside its box's. Set; the belief was fitted with it.
 _BILINEAR = Image.Resampling.BILINEAR
-_WORD_TABLE = "text_model.embeddings.token_embedding.weight"
+WORD_TABLE = "text_model.embeddings.token_embedding.weight"
 _POSITIONS = "text_model.embeddings.position_embedding.weight"
-_SAMPLE_TEXTS = ("a cup", "the blue striped pillow", "eine Tasse", "赤い本", "la bouteille de lait")
+SAMPLE_TEXTS = ("a cup", "the blue striped pillow", "eine Tasse", "赤い本", "la bouteille de lait")
 
 
 def cut_out(image: Pixels, box: Box) -> Pixels:
@@ -63,24 +64,28 @@ class Siglip:
     def __init__(self, name: str, runtime: Runtime) -> None:
         def load() -> Any:
             with loading("SigLIP 2", name):
-                from transformers import AutoModel
+                from transformers import AutoConfig, AutoModel
 
-                return AutoModel.from_pretrained(source)
+                config = AutoConfig.from_pretrained(source)
+                config.text_config.vocab_size = table_rows  # A short copy's are elsewhere.
+                return AutoModel.from_pretrained(source, config=config)
 
         self._device, self.way = runtime.device, runtime.way
         with reading("SigLIP 2", name):
             source, version = model_source(name), version_of(name)
             # transformers' own tokenizer holds this vocabulary in ten times the memory.
             self._pieces = SentencePieceProcessor(model_file(name, "tokenizer.model"))
-            self._path = model_file(name, "model.safetensors")
-            self.digest = stored_digest(self._path, "text_model.head", f"{_SIDE}")
-            with safe_open(self._path, "pt") as weights:
+            path = model_file(name, "model.safetensors")
+            self._table = WordTable(path, WORD_TABLE)
+            self.digest = stored_digest(path, "text_model.head", f"{_SIDE}")
+            with safe_open(path, "pt") as weights:
                 self.logit_scale = float(weights.get_tensor("logit_scale").float().exp())
                 self._length, width = weights.get_slice(_POSITIONS).get_shape()
+                table_rows = weights.get_slice(WORD_TABLE).get_shape()[0]
         self._text = runtime.transformer(
             Blueprint("SigLIP's text tower", version, lambda: _Text(load().text_model)),
             (1, self._length, width),
-            lambda: list(map(self._words, _SAMPLE_TEXTS)),
+            lambda: list(map(self._words, SAMPLE_TEXTS)),
             int8=True,
             is_short=True,
             can_wait=True,
@@ -109,12 +114,15 @@ class Siglip:
         rows = [self._text(self._words(text).to(self._device))[0].cpu() for text in texts]
         return torch.cat(rows).numpy()
 
+    def can_read(self, text: str) -> bool:
+        """Say whether it has the text's words. A short copy with no network lacks the rare ones."""
+        return self._table.has(self._ids(text))
+
     def _words(self, text: str) -> Tensor:
-        """Read the tokens' rows from the file. The model was trained with its padding."""
+        return torch.from_numpy(self._table.rows(self._ids(text))).float()[None]
+
+    def _ids(self, text: str) -> list[int]:
+        """The model was trained with its padding."""
         pieces, readable = self._pieces, text.lower().encode(errors="replace").decode()
         ids = [*pieces.encode(readable)[: self._length - 1], pieces.eos_id()]
-        ids += [pieces.pad_id()] * (self._length - len(ids))
-        with safe_open(self._path, "numpy") as weights:  # Closed again, so no page stays resident.
-            table = weights.get_slice(_WORD_TABLE)
-            rows = np.concatenate([table[token : token + 1] for token in ids])
-        return torch.from_numpy(rows).float()[None]
+        return ids + [pieces.pad_id()] * (self._length - len(ids))

@@ -1,6 +1,6 @@
 """SigLIP 2 as a region scorer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +11,7 @@ from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels
 from cape_model.core.protocols import Scorer
 from cape_model.models.household_names import THINGS
-from cape_model.models.siglip import Siglip
+from cape_model.models.siglip import SAMPLE_TEXTS, Siglip
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.kept import kept
 from cape_model.runtime.last_image import LastImage
@@ -21,6 +21,11 @@ Crops = dict[Box, Array]
 
 _RIVALS = (*THINGS, "person", "hand", "wall", "floor")
 _PROMPT = "a photo of a {}."
+
+
+def texts_read(nouns: Iterable[str]) -> list[str]:
+    """Return what a scorer gives its model as it starts, and for these nouns."""
+    return [*SAMPLE_TEXTS, *map(_PROMPT.format, (*_RIVALS, *nouns))]
 
 
 class SiglipScorer(Scorer):
@@ -41,6 +46,10 @@ class SiglipScorer(Scorer):
         """Return each box's log-odds. A thing's own name reaches 0 at most, a description more."""
         crops = self.embed(image, boxes)
         return self.compare(np.stack([crops[box] for box in boxes]), sentence).tolist()
+
+    def knows(self, sentence: str) -> bool:
+        """Say whether the model has these words."""
+        return sentence in _RIVALS or self.model.can_read(_PROMPT.format(sentence))
 
     def compare(self, crops: Array, text: str) -> Array:
         """The same for embeddings."""

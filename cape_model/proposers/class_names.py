@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from transformers import AutoModel, AutoTokenizer
 
 from cape_model.core.geometry import Array
 from cape_model.models.household_names import THINGS
+from cape_model.models.sentence_encoder import SentenceEncoder
 from cape_model.runtime.base import Runtime
-from cape_model.runtime.hub import model_source
 from cape_model.runtime.kept import kept
-from cape_model.runtime.loading import loading, weights_digest
 
 # Cosines of all-MiniLM-L6-v2. Among the nouns of YouRefIt's training sentences, synonyms lie above
 # the first ("mug" and "cup": 0.71) and mere neighbours below it ("pillow" and "bed": 0.54).
@@ -36,12 +34,8 @@ class Vocabulary:
     def __init__(self, model: str, classes: Sequence[str], runtime: Runtime) -> None:
         usual = [*classes, *THINGS]
         usual = list(dict.fromkeys([*usual, *(name.split()[-1] for name in usual)]))
-        with loading("embedding", model):
-            network = AutoModel.from_pretrained(model_source(model))
-            key = weights_digest(network, f"{runtime.way}{usual}", sampled=True)
-            self._model = runtime.compact(network)
-            self._tokenizer = AutoTokenizer.from_pretrained(model_source(model))
-        self._device = runtime.device
+        encoder = SentenceEncoder(model, runtime)
+        self._embed, key = encoder.embed, f"{encoder.version}{runtime.way}{usual}"
         embedded = kept("names", key, lambda: {"names": torch.from_numpy(self._embed(usual))})
         self._usual = dict(zip(usual, embedded["names"].numpy(), strict=True))
         self._classes = np.array([self._usual[name] for name in classes])
@@ -61,10 +55,3 @@ class Vocabulary:
             return None
         weights = np.exp((similarity - similarity.max()) / _TEMPERATURE)
         return Match(weights, float(similarity.max()))
-
-    @torch.inference_mode()
-    def _embed(self, texts: Sequence[str]) -> Array:
-        tokens = self._tokenizer(list(texts), padding=True, truncation=True, return_tensors="pt")
-        states = self._model(**tokens.to(self._device)).last_hidden_state
-        pooled = (states * tokens["attention_mask"][..., None]).sum(dim=1)
-        return torch.nn.functional.normalize(pooled, dim=-1).cpu().double().numpy()

@@ -7,7 +7,7 @@ were fitted to those very files.
 import hashlib
 import logging
 from collections.abc import Callable
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,6 +27,9 @@ PINNED: dict[str, Any] = read_json(Path(__file__).with_name("pinned_models.json"
 
 # Each thread has its own, where the hub's HF_HUB_OFFLINE is one for the whole process.
 _downloads = ContextVar[Downloads]("downloads", default="if_missing")
+"""What one try at loading may do."""
+_asked_for = ContextVar[Downloads]("asked_for", default="if_missing")
+"""What the caller of `cache_first` allows."""
 
 
 def cache_first(load: Callable[[], Model], downloads: Downloads) -> Model:
@@ -36,19 +39,33 @@ def cache_first(load: Callable[[], Model], downloads: Downloads) -> Model:
     """
     if downloads != "always":
         try:
-            return _load_with("never", load)
+            return _load_with("never", downloads, load)
         except CapeError:
             if downloads == "never" or constants.HF_HUB_OFFLINE:
                 raise
-    return _load_with("always", load)
+    return _load_with("always", downloads, load)
 
 
-def _load_with(downloads: Downloads, load: Callable[[], Model]) -> Model:
-    token = _downloads.set(downloads)
-    try:
-        return load()
-    finally:
-        _downloads.reset(token)
+def _load_with(this_try: Downloads, asked_for: Downloads, load: Callable[[], Model]) -> Model:
+    context = copy_context()
+    context.run(_downloads.set, this_try)
+    context.run(_asked_for.set, asked_for)
+    return context.run(load)
+
+
+def may_download() -> bool:
+    """Say whether the load that is under way may use the network."""
+    return _downloads.get() != "never" and not constants.HF_HUB_OFFLINE
+
+
+def may_fetch_later() -> bool:
+    """Say whether a model that is loading may fetch a part of itself once it is needed."""
+    return _asked_for.get() != "never" and not constants.HF_HUB_OFFLINE
+
+
+def wants_everything() -> bool:
+    """Say whether the load that is under way is to leave nothing for later."""
+    return _asked_for.get() == "always"
 
 
 def model_source(name: str) -> str:
@@ -56,16 +73,15 @@ def model_source(name: str) -> str:
     if (folder := Path(name).expanduser()).is_dir():
         return str(folder)
     snapshot = cached_snapshot(name)
-    may_download = _downloads.get() != "never" and not constants.HF_HUB_OFFLINE
-    if may_download:
+    if may_download():
         for file in damaged_files(name, by_checksum=_downloads.get() == "always"):
             _log.warning("%s is damaged, and is downloaded again", file)
             file.resolve().unlink(missing_ok=True)
             file.unlink(missing_ok=True)
     if snapshot and name in PINNED:
-        _complete(name, snapshot, may_download=may_download)
+        _complete(name, snapshot)
         return str(snapshot)
-    if may_download:
+    if may_download():
         return name
     if snapshot is None:
         raise LocalEntryNotFoundError(f"it is no folder, and is not in {constants.HF_HUB_CACHE}")
@@ -115,11 +131,11 @@ def damaged_files(name: str, *, by_checksum: bool) -> list[Path]:
     return damaged
 
 
-def _complete(name: str, snapshot: Path, *, may_download: bool) -> None:
+def _complete(name: str, snapshot: Path) -> None:
     """All files must be whole: of a tokenizer that lacks one, transformers makes another."""
     pin = PINNED[name]
     if missing := [file for file in pin["bytes"] if not (snapshot / file).is_file()]:
-        if not may_download:
+        if not may_download():
             raise LocalEntryNotFoundError(f"{snapshot / missing[0]} is not downloaded")
         megabytes = sum(pin["bytes"][file] for file in missing) / 1e6
         _log.info("Downloading %s: %.0f MB, into %s", name, megabytes, constants.HF_HUB_CACHE)

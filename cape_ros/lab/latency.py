@@ -43,11 +43,14 @@ class _Session:
 
     def __init__(self, rig: Rig) -> None:
         self._rig, self._client = rig, rig.client
-        self._megabytes: list[float] = []
+        self._megabytes: list[dict[str, float]] = []
         self._frames_while_busy, self._busy_seconds = 0, 0.0
 
     def measure(self, repeats: int, *, look_ahead: bool) -> dict[str, Any]:
-        figures: dict[str, Any] = self._idle()
+        self._client.wait(lambda: "warmed up" in self._rig.diagnostics, "the diagnostics")
+        figures: dict[str, Any] = {"first_answer_seconds": self._request(ready=False)}
+        self._client.wait(self._is_warm, "the rest of the models")
+        figures |= self._idle()
         figures["cold"] = self._percentiles(repeats, ready=False)
         figures["pose_hz_during_a_look"] = self._frames_while_busy / self._busy_seconds
         if look_ahead:
@@ -57,7 +60,16 @@ class _Session:
             figures["busy"] = self._percentiles(repeats, ready=True)
             time.sleep(_DIAGNOSTICS)
             figures["looks_reused_percent"] = 100 * self._count("looks reused") / (2 * repeats)
-        return figures | {"peak_megabytes": max(self._megabytes)}
+        peak = max(self._megabytes, key=lambda by_node: sum(by_node.values()))
+        shares = {f"of_which_{node}": megabytes for node, megabytes in peak.items()}
+        return figures | {"peak_megabytes": sum(peak.values())} | shares
+
+    def _is_warm(self) -> bool:
+        self._note_memory()
+        return self._rig.diagnostics["warmed up"][-1] == "true"
+
+    def _note_memory(self) -> None:
+        self._megabytes.append(self._rig.megabytes())
 
     def _idle(self) -> dict[str, float]:
         def counters() -> np.ndarray:
@@ -84,7 +96,7 @@ class _Session:
         time.sleep(_PAUSE)
 
         def is_answered() -> bool:
-            self._megabytes.append(sum(self._rig.megabytes().values()))
+            self._note_memory()
             return len(client.answers) == client.sentences_sent
 
         frames, spoken = client.frames_analysed, time.monotonic()

@@ -187,6 +187,30 @@ def test_a_short_transformer_in_int8_gives_nearly_the_same_at_any_length(cache):
     assert export.stat().st_size < 0.3 * sum(p.nbytes for p in module.parameters())
 
 
+@pytest.mark.parametrize("lacks_vnni", [False, True])
+def test_a_long_transformer_in_int8_bears_a_token_far_above_the_others(
+    cache, monkeypatch, lacks_vnni
+):
+    class Tower(nn.Module):
+        def __init__(self):
+            super().__init__()
+            torch.manual_seed(0)
+            layers = nn.Sequential(nn.Linear(64, 256), nn.GELU(), nn.Linear(256, 64))
+            self.encoder = nn.ModuleDict({"layers": layers})
+
+        def forward(self, tokens):
+            return (self.encoder.layers(tokens),)
+
+    if lacks_vnni:
+        monkeypatch.setattr("cape_model.runtime.base._has_vnni", lambda: False)
+    plain, (sample, tokens) = Tower(), torch.randn(2, 1, 50, 64)
+    tokens[0, 0] *= 100
+    blueprint = Blueprint("Tower", "seed 0", Tower)
+    runner = Runtime(CPU).transformer(blueprint, (1, 50, 64), lambda: [sample], int8=True)
+    assert not isinstance(runner, nn.Module)
+    assert torch.cosine_similarity(runner(tokens)[0], plain(tokens)[0], dim=-1).min() > 0.999
+
+
 def test_a_word_table_on_disk_gives_the_same_rows():
     table, tokens = nn.Embedding(20_000, 8), torch.tensor([3, 19_999])
     expected = table(tokens)

@@ -39,7 +39,8 @@ def bench(
     defaults = {name: getattr(Config(), name) for name in Config.model_fields if "topic" in name}
     with tempfile.TemporaryDirectory() as scratch:
         given = override(given, defaults | {"objects": str(Path(scratch, "objects"))})
-        os.environ["CAPE_CACHE"] = scratch  # Exports of random weights must not outlast the run.
+        if random_weights or pair:  # Exports of random weights must not outlast the run.
+            os.environ["CAPE_CACHE"] = scratch
         folder = Path(scratch)
         paths = _paths(given, folder, recipe if pair else None, random_weights)
         result = latency.run(paths, repeats, folder, nodes=nodes, video=video)

@@ -2,7 +2,6 @@
 
 import torch
 from torch import Tensor, nn
-from torchvision.ops import MLP
 
 from cape_model.core.keypoints import LINES, Line
 from cape_model.models.pair.inputs import input_width
@@ -15,7 +14,12 @@ class LineNetwork(nn.Module):
 
     def __init__(self, line: Line, width: int, layers: int) -> None:
         super().__init__()
-        self.embed = MLP(input_width(line), [2 * width, width], activation_layer=nn.GELU)
+        self.embed = nn.Sequential(  # The stored weights are those of the first and the fourth.
+            nn.Linear(input_width(line), 2 * width),
+            nn.GELU(),
+            nn.Identity(),
+            nn.Linear(2 * width, width),
+        )
         self.none = nn.Parameter(torch.zeros(1, 1, width))
         self.layers = nn.ModuleList(
             nn.TransformerEncoderLayer(
