@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cape_model.core.geometry import Array, angle_between
+from cape_model.core.geometry import Array, Size, angle_between
 from cape_model.core.keypoints import Side
 
 # The rows of a body's arrays: each joint on the left, then on the right.
@@ -16,6 +16,10 @@ _MAX_LEAN = 115.0  # Degrees from upright. Someone in bed may point; nobody does
 _EYE_HEIGHT = (0.1, 0.8)  # Arm lengths above the shoulders, along the trunk.
 _FINGER_OUT = 0.15  # By how much more of `finger_reaches` an index finger stands out.
 _SAME_PERSON = 0.35  # Arm lengths within which a second body lies on the first.
+_OWN_WRIST = 0.3  # Arm lengths from a body's wrist within which a hand is its own.
+_OWN_SIZE = 2.5  # The factor by which a hand near the camera may look larger than its body.
+_GRIP = [4, 5, 8, 9, 12]  # The thumb's tip, and the knuckles and tips of two fingers.
+ARM_METRES = 0.5  # About an adult's arm.
 _ARM_BY_SHOULDERS = 1.3  # An adult's arm, to the wrist, in widths of the shoulders.
 
 
@@ -30,6 +34,17 @@ class Hand:
         """Return the index finger's farthest joint: its tip, or a knuckle if it is curled."""
         finger = self.pixels[5:9]
         return finger[np.linalg.norm(finger - wrist, axis=1).argmax()]
+
+    @property
+    def grip(self) -> Array:
+        """Where a thing that it holds would be."""
+        return self.pixels[_GRIP].mean(axis=0)
+
+    @property
+    def arm_length(self) -> float:
+        """In pixels, of an arm that goes with a hand of this size."""
+        pixels, metres = (np.linalg.norm(j[:, :2].std(axis=0)) for j in (self.pixels, self.metres))
+        return max(float(ARM_METRES * pixels / max(float(metres), 1e-6)), 1.0)
 
     @property
     def has_finger_out(self) -> bool:
@@ -72,6 +87,20 @@ class Body:
         return bool(
             angle_between(up, (0, -1)) <= _MAX_LEAN and _EYE_HEIGHT[0] <= height <= _EYE_HEIGHT[1]
         )
+
+    def is_in_view(self, image_size: Size) -> bool:
+        """Say whether an eye and the even shoulder lie in the picture. If not, they are a guess."""
+        is_inside = ((self.pixels >= 0) & (self.pixels <= image_size)).all(axis=1)
+        return bool(is_inside[EYE : EYE + 2].any() and is_inside[SHOULDER])
+
+    def gap_to(self, hand: Hand) -> float:
+        """Return the arm lengths from the even wrist to a hand's."""
+        return float(np.linalg.norm(hand.pixels[0] - self.pixels[WRIST])) / self.arm_length
+
+    def could_own(self, hand: Hand) -> bool:
+        """Say whether a hand has the place and the size of the one in the even rows."""
+        ratio = hand.arm_length / self.arm_length
+        return self.gap_to(hand) <= _OWN_WRIST and 1 / _OWN_SIZE <= ratio <= _OWN_SIZE
 
     def repeats(self, other: "Body") -> bool:
         """Say whether this is only what was left of `other` after it was painted out."""

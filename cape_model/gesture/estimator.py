@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from cape_model.config import Config, PoseConfig
 from cape_model.core.images import Pixels, check_pixels
-from cape_model.core.keypoints import Gesture
+from cape_model.core.keypoints import Gesture, Side
 from cape_model.gesture.arms import PLAUSIBLE, Arm, find_arms, log_odds_of, with_evidence
 from cape_model.gesture.classifier import Classifier, shipped
 from cape_model.gesture.landmarks import Landmarker
 
+_OTHER_SIDE: dict[Side, Side] = {"left": "right", "right": "left"}
+
 # These are set, not fitted.
 _SAME_WRIST = 0.25  # Arm lengths within which a photo and its mirror image show one wrist.
-_UNCONFIRMED = -2.0  # Log-odds for an arm that only one of the two looks finds.
-_MAX_RIVALS = 3
+_UNCONFIRMED = -1.0  # Log-odds for an arm that only one of the two looks finds.
+_MAX_RIVALS = 3  # Each costs the resolver a ranking.
 _CLEAR = 0.98  # From this confidence on, a second look would change nothing.
 
 
@@ -30,7 +32,7 @@ class GestureEstimator:
         return clearest_point(self._landmarker, shipped(), image, self._config)
 
     def plausible(self, image: Pixels) -> list[Gesture]:
-        """Return the few arms that may point, of anyone, the surest first."""
+        """Return the few arms and hands that may point or hold a thing out, the surest first."""
         check_pixels(image)
         return plausible_points(self._landmarker, shipped(), image, self._config)
 
@@ -43,8 +45,9 @@ def clearest_point(
     landmarker: Landmarker, classifier: Classifier, image: Pixels, config: PoseConfig
 ) -> Gesture | None:
     """Return the surest arm, if it reaches the threshold."""
-    best = plausible_points(landmarker, classifier, image, config)[:1]
-    return best[0] if best and best[0].confidence >= config.threshold else None
+    gestures = plausible_points(landmarker, classifier, image, config)
+    best = next((gesture for gesture in gestures if not gesture.is_showing), None)
+    return best if best and best.confidence >= config.threshold else None
 
 
 def plausible_points(
@@ -65,14 +68,18 @@ def plausible_points(
 
 def _mirrored(arm: Arm, width: int) -> Arm:
     gesture = arm.gesture.mapped(lambda x, y: (width - x, y))
-    return replace(arm, gesture=replace(gesture, arm="left" if gesture.arm == "right" else "right"))
+    return replace(arm, gesture=replace(gesture, arm=gesture.arm and _OTHER_SIDE[gesture.arm]))
 
 
 def _same(arm: Arm, others: list[Arm]) -> Gesture | None:
     def gap(gesture: Gesture) -> float:
         return math.dist(gesture.wrist, arm.gesture.wrist)
 
-    nearest = min((other.gesture for other in others), key=gap, default=None)
+    def kind(gesture: Gesture) -> tuple[bool, bool]:
+        return gesture.has_face, gesture.is_showing
+
+    alike = (other.gesture for other in others if kind(other.gesture) == kind(arm.gesture))
+    nearest = min(alike, key=gap, default=None)
     return nearest if nearest and gap(nearest) <= _SAME_WRIST * arm.length else None
 
 

@@ -1,18 +1,19 @@
-"""What the point classifier reads. Mirroring an image changes none of it.
+"""What the classifier reads. Mirroring an image changes none of it.
 
-The scales and limits here are set, not fitted. The classifier was fitted on the features as they
-are, so a change to one needs `cape fit gesture`.
+Nothing here says how large a person is, or where in the picture: that would tell the few rooms
+with pointers from the photos of other people. The scales and limits are set, not fitted. A change
+to a feature needs `cape fit gesture`.
 """
 
 import numpy as np
 
-from cape_model.core.geometry import Array, Size, angle_between
+from cape_model.core.geometry import Array, angle_between
 from cape_model.gesture.body import (
+    ARM_METRES,
     EAR,
     ELBOW,
     EYE,
     HIP,
-    KNEE,
     KNUCKLE,
     SHOULDER,
     WRIST,
@@ -22,88 +23,93 @@ from cape_model.gesture.body import (
     finger_reaches,
 )
 
-_ARM = 0.5  # Metres: about an adult's arm, so that lengths in 3D are in arm lengths too.
+_CLEAR_FINGER = np.array([0.7, -0.3, 0.7, -0.3, -0.4, 0.1])  # The `hand_shape` of a plain point.
 
 
 def posture_features(pixels: Array, metres: Array, visibility: Array) -> Array:
     """Describe the arm in the even rows of bodies of shape (..., 16, axes)."""
-    columns = [visibility[..., WRIST], visibility[..., WRIST + 1], visibility[..., ELBOW]]
     flat, solid = (
         np.moveaxis(joints, -2, 0)
-        for joints in (pixels / arm_lengths(pixels)[..., None, None], metres / _ARM)
+        for joints in (pixels / arm_lengths(pixels)[..., None, None], metres / ARM_METRES)
     )
-    return np.stack([*columns, *_arms(flat), *_arms(solid), *_unevenness(flat, solid)], axis=-1)
+    other_is_seen = (2 * visibility[..., WRIST + 1] - 0.6).clip(0, 1)
+    ahead, other_ahead = _ahead(solid)
+    own = [*_own_arm(flat), *_own_arm(solid), ahead, visibility[..., WRIST], visibility[..., ELBOW]]
+    # From the side, the other arm is hidden, and its place is a guess.
+    unlike = [*_against_the_other(flat), *_against_the_other(solid), ahead - other_ahead]
+    return np.stack([*own, other_is_seen, *(other_is_seen * column for column in unlike)], axis=-1)
 
 
-def _unevenness(flat: Array, solid: Array) -> list[Array]:
+def _own_arm(joints: Array) -> list[Array]:
+    """The same measures serve in the image and in 3D, which is noisy but not foreshortened."""
+    upper, fore = joints[ELBOW] - joints[SHOULDER], joints[WRIST] - joints[ELBOW]
+    sight = joints[WRIST] - (joints[EYE] + joints[EYE + 1]) / 2
+    from_the_lap = _length(joints[WRIST] - joints[HIP:]).min(axis=0).clip(max=0.8)
+    outward = (fore * (joints[SHOULDER] - joints[SHOULDER + 1])).sum(axis=-1)
+    raised = [_angle(bone, _down(joints)) for bone in (upper + fore, upper, fore)]
+    bends = [_angle(upper, fore), _angle(sight, fore)]
+    return [*raised, *bends, _length(upper + fore), from_the_lap, outward]
+
+
+def _against_the_other(joints: Array) -> list[Array]:
     """A low point at the camera looks like a hanging arm, but for small differences to the other.
 
     They are clipped, so that their scale is not set by the arms that are far out.
     """
+    arms = _both_arms(joints)
+    raised, other_raised = _angle(arms, _down(joints))
+    higher = (arms[1] - arms[0])[..., 1].clip(-0.3, 0.3)
+    return [(raised - other_raised).clip(-0.25, 0.25), other_raised.clip(max=1.2), higher]
 
-    def arms(joints: Array) -> Array:
-        return joints[WRIST : WRIST + 2] - joints[SHOULDER : SHOULDER + 2]
 
-    def more_raised(joints: Array) -> Array:
-        down = joints[HIP] + joints[HIP + 1] - joints[SHOULDER] - joints[SHOULDER + 1]
-        return np.subtract(*angle_between(arms(joints), down)) / 90
-
+def _ahead(solid: Array) -> Array:
+    """Return how far each wrist is in front of its shoulder."""
     forward = np.cross(solid[SHOULDER] - solid[SHOULDER + 1], (0, 1, 0))
     face = solid[EYE] + solid[EYE + 1] - solid[EAR] - solid[EAR + 1]
     forward *= np.sign((forward * face).sum(axis=-1, keepdims=True))
-    own, other = (arms(solid) * forward).sum(axis=-1) / (np.linalg.norm(forward, axis=-1) + 1e-6)
-    higher = -np.subtract(*arms(flat))[..., 1]
-    raised = more_raised(flat).clip(-0.2, 0.2), more_raised(solid).clip(-0.25, 0.25)
-    return [own, own - other, higher.clip(-0.3, 0.3), *raised]
+    return (_both_arms(solid) * forward).sum(axis=-1) / (_length(forward) + 1e-6)
 
 
-def _arms(joints: Array) -> list[Array]:
-    """The same measures serve in the image and in 3D, which is noisy but not foreshortened."""
-
-    def length(vector: Array) -> Array:
-        return np.linalg.norm(vector, axis=-1)
-
-    def angle(first: Array, second: Array) -> Array:
-        return angle_between(first, second) / 90
-
-    down = joints[HIP] + joints[HIP + 1] - joints[SHOULDER] - joints[SHOULDER + 1]
-    columns = []
-    for own in (0, 1):
-        shoulder, elbow, wrist = (joints[joint + own] for joint in (SHOULDER, ELBOW, WRIST))
-        upper, fore, arm = elbow - shoulder, wrist - elbow, wrist - shoulder
-        outward = shoulder - joints[SHOULDER + 1 - own]
-        columns += [angle(arm, down), angle(upper, down), angle(fore, down), angle(upper, fore)]
-        columns += [length(arm), arm[..., 1], (arm * outward).sum(axis=-1)]
-        if own == 0:
-            sight = wrist - (joints[EYE] + joints[EYE + 1]) / 2
-            columns += [length(fore), fore[..., 1], length(sight), angle(sight, fore)]
-            columns += [(fore * outward).sum(axis=-1), length(wrist - joints[WRIST + 1])]
-            for lap in (HIP, KNEE):
-                columns.append(length(wrist - joints[lap : lap + 2]).min(axis=0).clip(max=0.8))
-    return columns
+def _both_arms(joints: Array) -> Array:
+    return joints[WRIST : WRIST + 2] - joints[SHOULDER : SHOULDER + 2]
 
 
-def hand_features(body: Body, hand: Hand | None, image_size: Size) -> Array:
+def _down(joints: Array) -> Array:
+    return joints[HIP] + joints[HIP + 1] - joints[SHOULDER] - joints[SHOULDER + 1]
+
+
+def _length(vectors: Array) -> Array:
+    return np.linalg.norm(vectors, axis=-1)
+
+
+def _angle(first: Array, second: Array) -> Array:
+    return angle_between(first, second) / 90
+
+
+def hand_shape(hand: Hand) -> Array:
+    """Describe a hand by itself, however it is turned. The values of a loose hand are near 0."""
+    shape = []
+    for index, *others in map(finger_reaches, (hand.metres, hand.pixels)):
+        shape += [index - max(others), np.mean(others) - 1.2]
+    wrist, thumb, knuckle, middle_joint, tip = hand.metres[[0, 4, 5, 6, 8]]
+    curl = _angle(middle_joint - knuckle, tip - middle_joint)
+    pinch = _length(tip - thumb) / max(_length(knuckle - wrist), 1e-6)
+    return np.array([*shape, curl - 0.5, pinch - 0.6])
+
+
+def hand_features(body: Body, hand: Hand | None) -> Array:
     """Describe the hand of the arm in the even rows. It is None where none was found."""
     elbow, wrist = body.pixels[ELBOW], body.pixels[WRIST]
     tip = hand.fingertip(wrist) if hand else body.pixels[KNUCKLE]
-    bent = float(angle_between(wrist - elbow, tip - wrist)) / 90
-    shape = []
-    for index, *others in map(finger_reaches, (hand.metres, hand.pixels) if hand else ()):
-        shape += [index - max(others), np.mean(others) - 1.2]
-    return _hand_row(body, image_size, bent, shape)
+    shape = _trusted(body, hand_shape(hand)) if hand else np.zeros_like(_CLEAR_FINGER)
+    return np.array([hand is None, _angle(wrist - elbow, tip - wrist), *shape])
 
 
-def clearest_hand(body: Body, image_size: Size) -> Array:
+def clearest_hand(body: Body) -> Array:
     """Return `hand_features` for an index finger that is out alone, in line with the forearm."""
-    return _hand_row(body, image_size, 0.1, [0.7, -0.3, 0.7, -0.3])
+    return np.array([False, 0.1, *_trusted(body, _CLEAR_FINGER)])
 
 
-def _hand_row(body: Body, image_size: Size, bent: float, shape: list[float]) -> Array:
-    """A small hand is often missed or misread; a large one that is missed holds something."""
-    length, arm = body.arm_length, body.pixels[[WRIST, ELBOW]]
-    size = np.clip(np.log2(length / 100), -1, 1)
-    trusted = np.multiply(shape or [0] * 4, min(0.7 + size / 2, 1))
-    margins = np.clip(5 * np.minimum(arm, image_size - arm).min(axis=1) / length, -1, 1)
-    closeness = np.clip(length / min(image_size), 0.3, 1.2)
-    return np.array([not shape, size, bent, *trusted, *margins, closeness])
+def _trusted(body: Body, shape: Array) -> Array:
+    """A hand of few pixels is often misread."""
+    return shape * np.clip(0.7 + np.log2(body.arm_length / 100) / 2, 0.4, 1)

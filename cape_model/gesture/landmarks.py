@@ -12,9 +12,11 @@ from cape_model.gesture.mediapipe_models import Models
 # These are set, not fitted.
 _POSE_INPUT = 1280  # Pixels. Up to here, shrinking would cost more than it saves.
 _HAND_INPUT = 256  # Pixels along a side of the crop that the hand model gets.
+_FRAME_INPUT = 640  # And along the longer side of a whole frame.
 _PAINT = (128, 128, 128)  # The grey that covers a person who has been found.
 # In arm lengths: half the side of the hand crop, and how far a hand's wrist may be from the body's.
-_CROP_RADIUS = 0.45
+# The hand model misses a third of small hands in the first crop, and many of those not in a wider.
+_CROP_RADII = (0.45, 0.7)
 _MAX_WRIST_GAP = 0.2
 
 
@@ -47,14 +49,22 @@ class Landmarker:
 
         It is paired by its distance, because the hand model's left and right are unreliable.
         """
-        wrist, length = body.pixels[WRIST], body.arm_length
+        centre = (body.pixels[WRIST] + body.pixels[KNUCKLE]) / 2
+        for radius in _CROP_RADII:
+            hands = self._hands(image, centre, radius * body.arm_length)
+            hand = min(hands, key=body.gap_to, default=None)
+            if hand and body.gap_to(hand) <= _MAX_WRIST_GAP:
+                return hand
+        return None
 
-        def gap(hand: Hand) -> float:
-            return float(np.linalg.norm(hand.pixels[0] - wrist)) / length
+    def lone_hands(self, image: Pixels, arms: list[Body]) -> list[Hand]:
+        """Find the hands that are large in the frame, and that none of these arms accounts for.
 
-        hands = self._hands(image, (wrist + body.pixels[KNUCKLE]) / 2, _CROP_RADIUS * length)
-        hand = min(hands, key=gap, default=None)
-        return hand if hand and gap(hand) <= _MAX_WRIST_GAP else None
+        Close to the camera, or at the picture's edge, the pose model gives no body or a wrong one.
+        """
+        found = self._models.hands(np.ascontiguousarray(shrink(image, _FRAME_INPUT)))
+        hands = [Hand(hand[:, :2] * size_of(image), hand[:, 2:]) for hand in found]
+        return [hand for hand in hands if not any(body.could_own(hand) for body in arms)]
 
     def close(self) -> None:
         """Free the models."""

@@ -18,7 +18,7 @@ _MIN_FRAMES = 3  # Of rest, before an arm is held against it.
 _SETTLED = 1.5  # Seconds. Newer frames may be of a doubtful point, which must not become the rest.
 _USUAL_PERCENTILE = 30  # A place is usual if this share of the resting frames is near it.
 _STILL = 0.2  # Arm lengths within which an arm has not moved.
-_WENT_OUT, _AT_REST, _LAY_STILL = 3.0, -1.0, -3.5  # Log-odds, at most.
+_WENT_OUT, _AT_REST, _LAY_STILL = 3.0, -2.5, -3.5  # Log-odds, at most.
 # Arm lengths over which the evidence grows: of having left the rest, being back, reaching further.
 _LEFT, _BACK, _STRETCHED = (0.08, 0.2), (0.08, 0.04), (0, 0.1)
 _FORESHORTENED = 0.4  # The share of that for an arm that looks no longer: it may face the camera.
@@ -41,7 +41,9 @@ class Movement:
         while self._rests and time - self._rests[0][0] > _MEMORY:
             self._rests.popleft()
         stale = self._staleness(time, arm)
-        evidence = (1 - stale) * self._against_rest(time, arm) + stale * _LAY_STILL
+        # With no shoulder to measure from, a hand that moves about has not gone out.
+        moved = self._against_rest(time, arm) if arm.gesture.has_face else 0.0
+        evidence = (1 - stale) * moved + stale * _LAY_STILL
         if with_evidence(arm.gesture, evidence).confidence < 0.5:
             self._rests.append((time, arm.offset))
         return evidence

@@ -21,12 +21,13 @@ _STILL = 0.15  # The share of its crop's radius within which a hand has stayed i
 class _Crop(NamedTuple):
     time: float
     centre: Array
+    radius: float
     hands: list[Hand]
     lasts: float
 
 
 class VideoLandmarker(Landmarker):
-    """Looks for one more person twice a second, and ever more seldom at a hand that rests.
+    """Looks for one more person or hand twice a second, and ever more seldom at a hand that rests.
 
     Those passes would be two thirds of the work on a person who does not point. They are timed by
     the frames' stamps, so that replay skips the same ones.
@@ -36,6 +37,8 @@ class VideoLandmarker(Landmarker):
         super().__init__(models)
         self._time = self._searched = self._seen = -math.inf
         self._people = 1
+        self._was_there = False
+        self._lone: list[Hand] = []
         self._crops: list[_Crop] = []
 
     def advance(self, time: float) -> None:
@@ -44,23 +47,34 @@ class VideoLandmarker(Landmarker):
         self._crops = [crop for crop in self._crops if 0 <= time - crop.time < 2 * crop.lasts]
 
     def bodies(self, image: Pixels, limit: int, *, expected: bool = False) -> list[Body]:
-        is_search, expected = not self._is_fresh(self._searched), self._is_fresh(self._seen)
+        is_search = not self._is_fresh(self._searched)
+        expected = self._was_there or self._is_fresh(self._seen)
         limit = limit if is_search else min(limit, self._people)
         found = super().bodies(image, limit, expected=expected)
         if is_search:
             self._searched, self._people = self._time, max(len(found), 1)
-        self._seen = self._time if found else self._seen
+        self._seen, self._was_there = self._time if found else self._seen, bool(found)
         return found
 
+    def lone_hands(self, image: Pixels, arms: list[Body]) -> list[Hand]:
+        is_followed = any(hand.has_finger_out for hand in self._lone)
+        if is_followed or not self._was_there or self._searched == self._time:
+            self._lone = super().lone_hands(image, arms)
+        return self._lone
+
     def _hands(self, image: Pixels, centre: Array, radius: float) -> list[Hand]:
-        here = [c for c in self._crops if math.dist(c.centre, centre) <= _STILL * radius]
+        here = [
+            crop
+            for crop in self._crops
+            if math.dist((*crop.centre, crop.radius), (*centre, radius)) <= _STILL * radius
+        ]
         for crop in here:
             if self._time - crop.time < crop.lasts:
                 return [replace(h, pixels=h.pixels + centre - crop.centre) for h in crop.hands]
         found = super()._hands(image, centre, radius)
         if not any(hand.has_finger_out for hand in found):  # A finger that is out is followed.
             lasts = max([_ARRIVED, *(2 * crop.lasts for crop in here)])
-            self._crops.append(_Crop(self._time, centre, found, min(lasts, _IDLE)))
+            self._crops.append(_Crop(self._time, centre, radius, found, min(lasts, _IDLE)))
         return found
 
     def _is_fresh(self, time: float) -> bool:

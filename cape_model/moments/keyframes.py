@@ -1,22 +1,27 @@
 """Turns camera frames into keyframes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cape_model.config import Settings
 from cape_model.core.geometry import Size
-from cape_model.core.images import size_of
+from cape_model.core.images import Pixels, size_of
 from cape_model.core.turns import Turn
-from cape_model.gesture.arms import find_arms
+from cape_model.gesture.arms import Arm, find_arms
 from cape_model.gesture.classifier import Classifier, shipped
 from cape_model.gesture.landmarks import Landmarker
 from cape_model.gesture.mediapipe_models import Models
+from cape_model.gesture.motion import MotionGate
 from cape_model.gesture.tracker import HoldTracker, Pointing
 from cape_model.gesture.video import VideoLandmarker
 from cape_model.recording.camera import JUMP, Frame
 
 if TYPE_CHECKING:  # The overlay node does without what this imports.
     from cape_model.moments.upright import Uprighter
+
+_SOONEST_AGAIN = 0.45  # Seconds from an image to one that only a doubtful arm asks for. Set.
 
 
 @dataclass(frozen=True)
@@ -25,11 +30,12 @@ class Keyframe:
 
     time: float
     pointing: Pointing
+    """The clearest arm of those that count as pointing, if any does."""
     frame: Frame | None = None
     """Most keyframes leave the image out, and only tell the timeline that time has passed."""
     image_size: Size = (0, 0)
     others: tuple[Pointing, ...] = ()
-    """Further arms that are out."""
+    """Further arms that are out, then the doubtful points and the showings that are held."""
     quarters: int = 0
     """The turn from the camera's own image to the one that all this is in."""
 
@@ -46,8 +52,8 @@ class Keyframe:
 
     @property
     def arms(self) -> tuple[Pointing, ...]:
-        """Every arm that is out, the clearest point first."""
-        return (self.pointing, *self.others) if self.pointing.gesture else ()
+        """Every arm that a sentence may mean, the clearest point first."""
+        return (self.pointing, *self.others) if self.pointing.gesture else self.others
 
 
 class Keyframer:
@@ -65,6 +71,7 @@ class Keyframer:
         self._models = models or Models()
         self._landmarker = VideoLandmarker(self._models)
         self._tracker = HoldTracker(settings().pose)
+        self._motion, self._is_pointed = MotionGate(), False
         self._last_sent: Keyframe | None = None
         self._last_stamp = 0
 
@@ -74,12 +81,14 @@ class Keyframer:
             frame = self.uprighter.turned(frame, time, Landmarker(self._models))
         pixels = frame.pixels()
         config = self._tracker.config = self.settings().pose
-        self._landmarker.advance(time)
-        arms = find_arms(self._landmarker, self._classifier, pixels, config)
-        pointing, *others = self._tracker.update(time, arms) or [Pointing()]
+        find = partial(self._find_arms, pixels, time)
+        arms = self._motion.arms(pixels, time, find, is_urgent=self._is_pointed)
+        states = self._tracker.update(time, arms)
+        self._is_pointed = any(state.is_a_point(config) for state in states)
+        pointing, *others = states if self._is_pointed else [Pointing(), *states]
         keyframe = Keyframe(time, pointing, None, size_of(pixels), tuple(others), frame.quarters)
         has_jumped, self._last_stamp = frame.stamp < self._last_stamp - JUMP, frame.stamp
-        if has_jumped or self._image_is_due(keyframe):
+        if has_jumped or self._motion.has_arrived or self._image_is_due(keyframe):
             keyframe = self._last_sent = replace(keyframe, frame=frame)
         return keyframe
 
@@ -87,16 +96,25 @@ class Keyframer:
         """Free the models."""
         self._landmarker.close()
 
+    def _find_arms(self, pixels: Pixels, time: float) -> list[Arm]:
+        self._landmarker.advance(time)
+        return find_arms(self._landmarker, self._classifier, pixels, self._tracker.config)
+
     def _image_is_due(self, keyframe: Keyframe) -> bool:
-        last, held = self._last_sent, _holds(keyframe)
-        if last is None or keyframe.time < last.time or held - _holds(last):
+        last, config = self._last_sent, self._tracker.config
+        held = _holds(arm for arm in keyframe.arms if arm.is_a_point(config))
+        if last is None or keyframe.time < last.time:
             return True
-        if keyframe.arms and not last.arms:  # The detectors can start as the arm goes out.
+        if held - _holds(arm for arm in last.arms if arm.is_a_point(config)):
             return True
-        config = self.settings().pose
+        if keyframe.pointing.gesture and not last.pointing.gesture:
+            return True  # The detectors can start as the arm goes out.
+        is_new_rival = _holds(keyframe.arms) - _holds(last.arms)
+        if is_new_rival and keyframe.time - last.time >= _SOONEST_AGAIN:
+            return True
         rate = config.held_keyframe_rate if held else config.idle_keyframe_rate
         return keyframe.time - last.time >= 0.99 / rate  # Stamps are rounded.
 
 
-def _holds(keyframe: Keyframe) -> set[float]:
-    return {arm.held_from for arm in keyframe.arms if arm.held_from is not None}
+def _holds(arms: Iterable[Pointing]) -> set[float]:
+    return {arm.held_from for arm in arms if arm.held_from is not None}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from cape_model.config import PoseConfig
@@ -7,7 +9,7 @@ from tests.builders import gesture_at
 
 
 def first(states):
-    return states[0] if states else Pointing()
+    return states[0] if states and states[0].is_a_point(PoseConfig()) else Pointing()
 
 
 def follow(gestures, times=None):
@@ -34,6 +36,21 @@ def test_an_arm_that_sweeps_past_holds_nothing(pixels_a_frame):
 
 def test_a_steady_arm_at_rest_is_no_point():
     assert not any(state.gesture for state in follow([gesture_at(100, confidence=0.2)] * 9))
+
+
+@pytest.mark.parametrize(("confidence", "is_showing"), [(0.3, False), (0.9, True)])
+def test_a_doubtful_point_or_a_showing_is_offered_once_it_is_held(confidence, is_showing):
+    tracker = HoldTracker(PoseConfig())
+    arm = Arm(replace(gesture_at(100, confidence=confidence), is_showing=is_showing), 100)
+    *rising, [held] = (tracker.update(tenth / 10, [arm]) for tenth in range(4))
+    assert not any(rising)
+    assert (held.held_from, held.is_a_point(PoseConfig())) == (0, False)
+
+
+def test_a_doubtful_arm_that_stays_at_its_rest_is_soon_offered_no_more():
+    tracker, arm = HoldTracker(PoseConfig()), Arm(gesture_at(100, confidence=0.25), 100)
+    offered = [bool(tracker.update(tenth / 10, [arm])) for tenth in range(100)]
+    assert not any(offered[20:])
 
 
 def test_a_lost_frame_or_a_dip_in_the_score_does_not_end_the_point():
@@ -115,4 +132,4 @@ def test_an_arm_that_has_lain_still_for_long_has_not_pointed(rested, seconds, is
     out = Arm(gesture_at(80, confidence=0.95), 100, offset=(0.8, 0.5))
     for tenth, arm in enumerate([down] * 10 * rested + [out] * 10 * seconds):
         states = tracker.update(tenth / 10, [arm])
-    assert bool(states) == is_point
+    assert bool(first(states).gesture) == is_point

@@ -19,6 +19,7 @@ from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
 from cape_model.core.geometry import angle_between
+from cape_model.core.keypoints import Gesture
 from cape_model.drawing.drawn_scene import BOTTLES, SIZE, draw_scene
 from cape_model.gesture.tracker import Pointing
 from cape_model.moments.keyframes import Keyframe
@@ -36,6 +37,22 @@ def test_further_arms_cross_the_wire():
     )
     wire = serialize_message(conversion.keyframe_message(sent, Header()))
     assert conversion.keyframe_from(deserialize_message(wire, msg.Keyframe)).others == sent.others
+
+
+def test_a_lone_hand_crosses_the_wire_without_an_eye():
+    hand = Gesture.of_hand((40.0, 50.0), (60.0, 55.0), confidence=0.75)
+    sent = Keyframe(5.0, Pointing(hand, 4.5), others=(Pointing(replace(hand, is_showing=True), 4),))
+    wire = serialize_message(conversion.keyframe_message(sent, Header()))
+    message = deserialize_message(wire, msg.Keyframe)
+    assert np.isnan(message.pointing.eye.x)
+    assert conversion.keyframe_from(message).arms == sent.arms
+
+
+def test_a_doubtful_arm_crosses_the_wire_and_is_no_point():
+    sent = Keyframe(5.0, Pointing(), others=(Pointing(gesture_at(1.0, confidence=0.2), 4.5),))
+    message = conversion.keyframe_message(sent, Header())
+    assert not message.pointing.is_pointing
+    assert conversion.keyframe_from(message).arms == sent.others
 
 
 def test_with_depth_pointing_carries_the_ray(ros):

@@ -25,6 +25,7 @@ _BONES = np.array([0.255, 0.235])  # Metres, as MediaPipe gives an upper arm and
 _NOISE = np.array([0.015, 0.015, 0.06])  # Of its 3D guess, for each bone.
 _AKIMBO = np.array([(0.5, 0.8, -0.3), (-0.6, 0.7, 0.1)])  # A hand on the hip, or behind the back.
 _ARM = [ELBOW, WRIST]
+_TURNED = 0.3  # The share of the bodies that are seen from another side, and from above or below.
 
 
 def graft(
@@ -41,12 +42,16 @@ def graft(
     made, labels = [], []
     for number in range(count):
         body = bodies[random.integers(len(bodies))]
+        if random.random() < _TURNED:
+            body = _turned(body, random)
         if (idle := random.random()) < 0.8:
             other = random.choice(lowered) if idle < 0.65 else _bones_along(_AKIMBO, 0.25, random)
             body = _with_other_arm(body, other, random)
-        kind, pointing = number % 10, _aimed(random.choice(captured), random)
-        if kind < 3:
-            bones = pointing
+        kind = number % 10
+        if kind < 2:
+            bones = _low_point(random)
+        elif kind < 4:
+            bones = _aimed(random.choice(captured), random)
         elif kind < 5:
             if (lifted := _lifted(random.choice(drawn), body, random)) is None:
                 continue
@@ -58,9 +63,13 @@ def graft(
         elif kind == 8:
             bones = _signal(random)
         else:  # With both arms alike, people stretch, carry or signal.
-            bones = pointing if number % 20 < 10 else _signal(random)
+            is_aimed = number % 20 < 10
+            bones = _aimed(random.choice(captured), random) if is_aimed else _signal(random)
             body = _with_other_arm(body, bones, random)
-        made.append(_with_arm(body, bones @ _axes(body), random))
+        body = _with_arm(body, bones @ _axes(body), random)
+        if _is_side_on(body, random):
+            body = _with_other_arm_hidden(body, bones, random)
+        made.append(body)
         labels.append(kind < 5)
     return made, labels
 
@@ -85,6 +94,27 @@ def _scale(body: Body) -> float:
     return float(np.linalg.norm(pixels) / max(float(np.linalg.norm(metres)), 1e-6))
 
 
+def _turned(body: Body, random: np.random.Generator) -> Body:
+    """Photos show people from the front. A robot sees them from any side, and from low down."""
+    turn = [random.uniform(-90, 90), random.normal(0, 8)]
+    metres = Rotation.from_euler("yx", turn, degrees=True).apply(body.metres)
+    return Body(metres[:, :2] * _scale(body), metres, body.visibility)
+
+
+def _is_side_on(body: Body, random: np.random.Generator) -> bool:
+    """Say whether the trunk hides the other arm: the likelier, the further behind that is."""
+    return bool(-_axes(body)[0, 2] > random.uniform(0.5, 1.1))
+
+
+def _with_other_arm_hidden(body: Body, bones: Array, random: np.random.Generator) -> Body:
+    """The pose model puts a hidden arm anywhere between its place and a copy of the seen one."""
+    other, copied = body.seen_from("right"), random.random()
+    guess = copied * bones + (1 - copied) * _bones(other) @ _axes(other).T
+    body = _with_other_arm(body, guess, random)
+    body.visibility[[ELBOW + 1, WRIST + 1]] = random.uniform(0, 0.5)
+    return body
+
+
 def _aimed(bones: Array, random: np.random.Generator) -> Array:
     """The captured targets are ahead and mostly high. Those of a home are all round, and low."""
     reach = bones.sum(axis=0)
@@ -92,6 +122,13 @@ def _aimed(bones: Array, random: np.random.Generator) -> Array:
     turn = [pitch - random.triangular(-35, 40, 72), random.triangular(-35, 10, 75)]
     lengths = np.linalg.norm(bones, axis=1, keepdims=True)
     return Rotation.from_euler("xy", turn, degrees=True).apply(bones / lengths * _BONES[:, None])
+
+
+def _low_point(random: np.random.Generator) -> Array:
+    """A straight arm, at the floor or a table nearby: the commonest point, and the hardest."""
+    turn = [-random.uniform(35, 70), random.triangular(-45, 10, 90)]
+    direction = Rotation.from_euler("xy", turn, degrees=True).apply((0, 0, 1))
+    return _bones_along(np.array([direction, direction]), 0.06, random)
 
 
 def _bones_along(directions: Array, spread: float, random: np.random.Generator) -> Array:
@@ -133,7 +170,8 @@ def _with_arm(body: Body, bones: Array, random: np.random.Generator) -> Body:
     flat = np.cumsum(bones[:, :2] + random.normal(0, 0.012, (2, 2)), axis=0) * nearer
     pixels[_ARM] = pixels[SHOULDER] + flat * _scale(body)
     pixels[KNUCKLE] = pixels[WRIST]
-    guessed = bones * (1, 1, random.uniform(0.6, 1.1)) + random.normal(0, _NOISE, (2, 3))
+    # The pose model flattens an arm.
+    guessed = bones * (1, 1, random.uniform(0.4, 1.1)) + random.normal(0, _NOISE, (2, 3))
     metres[_ARM] = metres[SHOULDER] + np.cumsum(guessed, axis=0)
     visibility[_ARM] = 1 - random.exponential(0.07, 2).clip(max=0.5)
     return Body(pixels, metres, visibility)

@@ -1,22 +1,24 @@
-"""Fits the point classifier on real arms and on grafts."""
+"""Fits the classifier on real arms and on grafts, and calibrates it on rooms left out."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
 
 import numpy as np
-import torch
 
 from cape_model.core.geometry import Array, angle_between
 from cape_model.gesture import features
 from cape_model.gesture.body import ELBOW, SHOULDER, WRIST, Body
-from cape_model.gesture.classifier import Classifier
+from cape_model.gesture.classifier import Classifier, Network
 from cape_model.lab.gesture.grafts import graft
 from cape_model.lab.gesture.movements import Movements
+from cape_model.lab.gesture.networks import Examples, calibrated, trained
 from cape_model.lab.gesture.real_arms import RealArm
 
-_GRAFTS, _MEMBERS, _WIDTH, _STEPS, _BATCH = 20_000, 8, 32, 1200, 256
-_NOISE, _DECAY = 0.35, 1e-3
+# These are set, not fitted.
+_GRAFTS = 16_000
 # The real arms' weight, by source and by whether they point.
 _SHARES = {
     ("pointing", True): 0.24, ("videos", True): 0.12, ("gestures", True): 0.04,
@@ -24,51 +26,110 @@ _SHARES = {
     ("coco", False): 0.34,
 }  # fmt: skip
 _BENT = 40.0  # Degrees at the elbow from which only an index finger makes a point.
-# Someone who speaks to a robot points more often than the people of the photos do.
-_PRIOR_LOG_ODDS = 1.0
+_SHOWING = -1.5  # Log-odds: one person holds a thing out for every four or five who point.
 
-
-Grafts = dict[str, tuple[list[Body], list[bool]]]
-"""By the part of COCO that gave the bodies."""
+Grafts = dict[str, tuple[Array, Array, Array]]
+"""By the part of COCO that gave the bodies: their postures, which point, and which are bent."""
 
 
 def make_grafts(arms: Sequence[RealArm], movements: Movements, drawn: Array, seed: int) -> Grafts:
     """Put the captured arms, and those `drawn` on photos, on COCO's people."""
     random = np.random.default_rng(seed)
-    captured = np.diff([movements.shoulder, movements.elbow, movements.wrist], axis=0).swapaxes(
-        0, 1
-    )
+    joints = [movements.shoulder, movements.elbow, movements.wrist]
+    captured = np.diff(joints, axis=0).swapaxes(0, 1)
     hosts: dict[str, list[Body]] = {}
     for arm in (arm for arm in arms if arm.source == "coco"):
         hosts.setdefault(arm.room, []).append(arm.body)
-    count = _GRAFTS // len(hosts)
-    return {room: graft(hosts[room], captured, drawn, count, random) for room in sorted(hosts)}
+    grafts = {}
+    for room in sorted(hosts):
+        bodies, points = graft(hosts[room], captured, drawn, _GRAFTS // len(hosts), random)
+        grafts[room] = _postures(bodies), np.array(points), np.array(list(map(_is_bent, bodies)))
+    return grafts
 
 
-def fit_classifier(
-    arms: Sequence[RealArm], grafts: Grafts, seed: int, without: Collection[str] = ()
-) -> Classifier:
-    """The real arms weigh about as much as the grafts. `without` names rooms."""
-    random = np.random.default_rng(seed)
-    arms = [arm for arm in arms if arm.room not in without]
-    bodies = [body for room, made in grafts.items() if room not in without for body in made[0]]
-    labels = [label for room, made in grafts.items() if room not in without for label in made[1]]
-    points, weights = np.array([arm.points for arm in arms]), _weights(arms)
-    hands = np.array([features.hand_features(a.body, a.hand, a.image_size) for a in arms])
+@dataclass(frozen=True)
+class _Task:
+    """What one of the classifier's networks learns."""
 
+    arms: Sequence[RealArm]
+    rows: Array
+    is_wanted: Callable[[RealArm], bool]
+    prior: float = 0.0
+    grafts: Grafts | None = None
+
+
+def fit_classifiers(
+    arms: Sequence[RealArm], grafts: Grafts, folds: dict[str, int], seed: int
+) -> dict[int | None, Classifier]:
+    """Return the fit without each fold of rooms, and under None the fit on all."""
+    points, holds, shows = map(attrgetter, ("points", "holds", "shows"))
+    others = [arm for arm in arms if arm.source == "coco"]
+    # The posed arms of `gestures` point with a fist.
+    hands = [arm for arm in arms if arm.hand and not (arm.source == "gestures" and arm.points)]
+    other_hands = [arm for arm in others if arm.hand]
+    tasks = [
+        _Task(arms, _arm_rows(arms), points, grafts=grafts),
+        _Task(others, _arm_rows(others), shows, _SHOWING),
+        _Task(hands, _hand_rows(hands), points),
+        _Task(other_hands, _hand_rows(other_hands), holds, _SHOWING),
+    ]
+    fits = [_cross_fitted(task, folds, seed) for task in tasks]
+    return {fold: Classifier(*(networks[fold] for networks in fits)) for fold in fits[0]}
+
+
+def _cross_fitted(task: _Task, folds: dict[str, int], seed: int) -> dict[int | None, Network]:
+    """A fold's own scores do not calibrate the fit that will be judged on it."""
+    fold_of = np.array([folds.get(arm.room, -1) for arm in task.arms])
+    networks, scores = {}, np.full(len(task.arms), np.nan)
+    for fold in (None, *sorted(set(folds.values()))):
+        left_out = {room for room in folds if folds[room] == fold}
+        networks[fold] = trained(_examples(task, left_out, seed), seed)
+        scores[fold_of == fold] = networks[fold].log_odds(task.rows[fold_of == fold])
+    people = partial(_people, task)
+    return {
+        fold: calibrated(network, people(np.where(fold_of == fold, np.nan, scores)), task.prior)
+        for fold, network in networks.items()
+    }
+
+
+def _examples(task: _Task, left_out: set[str], seed: int) -> Examples:
+    """The real arms weigh about as much as the grafts, and the wanted as much as the others."""
+    rows = task.rows[[arm.room not in left_out for arm in task.arms]]
+    arms = [arm for arm in task.arms if arm.room not in left_out]
+    labels, weights = np.array(list(map(task.is_wanted, arms))), _weights(arms)
+    if task.grafts is None:
+        return Examples(rows, labels, _balanced(weights, labels))
+
+    kept = [made for room, made in task.grafts.items() if room not in left_out]
+    postures, points, is_bent = map(np.concatenate, zip(*kept, strict=True))
     # A graft gets the hand of a real arm with its label.
+    random = np.random.default_rng(seed)
     has_finger = np.array([bool(arm.hand and arm.hand.has_finger_out) for arm in arms])
-    kinds = np.where(labels, 1 + np.array([_bend(body) > _BENT for body in bodies]), 0)
-    pools = [weights * kind for kind in (~points, points, points & has_finger)]
-    donors = np.choose(kinds, [random.choice(len(arms), len(kinds), p=p / p.sum()) for p in pools])
-
-    bodies = [*(arm.body for arm in arms), *bodies]
-    joints = (
-        np.array([getattr(b, name) for b in bodies]) for name in ("pixels", "metres", "visibility")
+    pools = [weights * kind for kind in (~labels, labels, labels & has_finger)]
+    drawn = [random.choice(len(arms), len(points), p=pool / pool.sum()) for pool in pools]
+    hands = rows[np.choose(np.where(points, 1 + is_bent, 0), drawn), postures.shape[1] :]
+    return Examples(
+        np.vstack([rows, np.hstack([postures, hands])]),
+        np.r_[labels, points],
+        np.r_[weights, np.full(len(points), 1 / len(points))],
     )
-    rows = np.hstack([features.posture_features(*joints), np.vstack([hands, hands[donors]])])
-    weights = np.r_[weights, np.full(len(labels), 1 / len(labels))]
-    return _trained(rows, np.r_[points, labels].astype(float), weights, seed)
+
+
+def _people(task: _Task, scores: Array) -> Examples:
+    """Return the score of each wanted arm, and the highest in each picture that has none.
+
+    Half of the weight is on the wanted, a quarter on people at rest, and a quarter on busy ones.
+    """
+    pictures: dict[tuple[str, int], list[tuple[bool, float, RealArm]]] = {}
+    for arm, score in zip(task.arms, scores, strict=True):
+        if arm.source != "gestures" and not np.isnan(score):  # Posed, and far too easy.
+            pictures.setdefault(arm.picture, []).append((task.is_wanted(arm), score, arm))
+    best = [max(seen, key=lambda scored: scored[:2]) for seen in pictures.values()]
+    wanted, rows, arms = zip(*best, strict=True)
+    labels, rests = np.array(wanted), np.array([arm.is_at_rest for arm in arms])
+    weights = np.where(labels, _weights(arms), 1.0)
+    kinds = np.where(labels, 0, 1 + rests)
+    return Examples(np.array(rows), labels, _balanced(_balanced(weights, kinds), labels))
 
 
 def _weights(arms: Sequence[RealArm]) -> Array:
@@ -77,53 +138,30 @@ def _weights(arms: Sequence[RealArm]) -> Array:
     weights = np.array([counts[arm.room, arm.points] ** -0.5 for arm in arms])
     for kind, share in _SHARES.items():
         is_kind = np.array([(arm.source, arm.points) == kind for arm in arms])
-        weights[is_kind] *= share / weights[is_kind].sum()
+        weights[is_kind] *= share / (weights[is_kind].sum() or 1)
     return weights
 
 
-def _bend(body: Body) -> float:
-    bones = (
-        np.diff(joints[[SHOULDER, ELBOW, WRIST]], axis=0) for joints in (body.pixels, body.metres)
-    )
-    return min(float(angle_between(*pair)) for pair in bones)
+def _balanced(weights: Array, groups: Array) -> Array:
+    """Scale the weights so that each group's sum to one."""
+    groups = groups.astype(int)
+    return weights / np.bincount(groups, weights)[groups]
 
 
-def _trained(rows: Array, labels: Array, weights: Array, seed: int) -> Classifier:
-    """Train a few small networks side by side. Their mean is one wider network."""
-    torch.manual_seed(seed)
-    mean, spread = rows.mean(axis=0), rows.std(axis=0)
-    inputs, targets = (
-        torch.tensor(v, dtype=torch.float32) for v in ((rows - mean) / spread, labels)
-    )
-    hidden, output = (
-        0.15 * torch.randn(_MEMBERS, len(mean), _WIDTH),
-        0.2 * torch.randn(_MEMBERS, _WIDTH, 1),
-    )
-    hidden_bias, bias = torch.zeros(_MEMBERS, 1, _WIDTH), torch.zeros(_MEMBERS, 1, 1)
-    decayed: dict[str, Any] = {
-        "params": [p.requires_grad_() for p in (hidden, output)],
-        "weight_decay": _DECAY,
-    }
-    plain: dict[str, Any] = {"params": [p.requires_grad_() for p in (hidden_bias, bias)]}
-    optimiser = torch.optim.Adam([decayed, plain], lr=0.02, betas=(0.9, 0.99))
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, _STEPS)
-    drawn = torch.multinomial(torch.tensor(weights), _STEPS * _BATCH, replacement=True)
-    for batch in drawn.view(_STEPS, _BATCH):
-        noisy = inputs[batch] + _NOISE * torch.randn(_BATCH, len(mean))
-        scores = (torch.relu(noisy @ hidden + hidden_bias) @ output + bias)[..., 0]
-        loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            scores, targets[batch].expand_as(scores)
-        )
-        optimiser.zero_grad()
-        (_MEMBERS * loss).backward()
-        optimiser.step()
-        schedule.step()
+def _postures(bodies: Sequence[Body]) -> Array:
+    names = "pixels", "metres", "visibility"
+    return features.posture_features(*(np.array([getattr(b, n) for b in bodies]) for n in names))
 
-    first = np.hstack(list(hidden.detach().numpy())) / spread[:, None]
-    layers = {
-        "hidden": first,
-        "hidden_bias": hidden_bias.detach().numpy().ravel() - mean @ first,
-        "output": output.detach().numpy().ravel() / _MEMBERS,
-        "bias": np.array([bias.mean().item() + _PRIOR_LOG_ODDS]),
-    }
-    return Classifier({name: np.ascontiguousarray(v, np.float32) for name, v in layers.items()})
+
+def _arm_rows(arms: Sequence[RealArm]) -> Array:
+    hands = [features.hand_features(arm.body, arm.hand) for arm in arms]
+    return np.hstack([_postures([arm.body for arm in arms]), hands])
+
+
+def _hand_rows(arms: Sequence[RealArm]) -> Array:
+    return np.array([features.hand_shape(arm.hand) for arm in arms if arm.hand])
+
+
+def _is_bent(body: Body) -> bool:
+    joints = body.pixels[[SHOULDER, ELBOW, WRIST]], body.metres[[SHOULDER, ELBOW, WRIST]]
+    return all(angle_between(*np.diff(arm, axis=0)) > _BENT for arm in joints)

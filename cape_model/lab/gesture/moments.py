@@ -6,10 +6,12 @@ from pathlib import Path
 
 from cape_model.config import Config
 from cape_model.core.images import Pixels, size_of
-from cape_model.lab.gesture.people import VideoPoint, video_frames
+from cape_model.gesture.tracker import Pointing
+from cape_model.lab.gesture.people import RISE, VideoPoint, video_frames
 from cape_model.lab.gesture.who_points import Tally
 from cape_model.moments.frame_gate import FrameGate
 from cape_model.moments.keyframes import Keyframe, Keyframer
+from cape_model.moments.points import Moment
 from cape_model.moments.recent import RecentPast
 from cape_model.pipeline.requests import Request, RequestQueue
 from cape_model.recording.bag import Bag
@@ -28,6 +30,13 @@ def score_video(
 ) -> None:
     """Count the sentences whose likeliest frame lies in the point that was meant."""
     keyframes = [keyframer.process(frame_of(pixels), time) for time, pixels in _lingering(path)]
+    for keyframe in keyframes:
+        case, is_out = f"{path.stem} {keyframe.time:.1f} s", bool(keyframe.pointing.gesture)
+        if keyframe.time < points[0].point_start - RISE:
+            resting = tallies.setdefault("resting_frames", Tally())
+            resting.add(case, happened=is_out, is_wanted=False)
+        is_sent = bool(keyframe.frame)
+        tallies.setdefault("images_sent", Tally()).add(case, happened=is_sent, is_wanted=is_sent)
     last = keyframes[-_STILL - 1].time
     for name, delay in DELAYS.items():
         requests = _requests(keyframes, [point.point_end + delay for point in points])
@@ -46,7 +55,7 @@ def score_video(
 
 
 def score_bag(path: Path, keyframer: Keyframer) -> Tally:
-    """Count a bag's transcripts that get a point."""
+    """Count a bag's transcripts that get a point which is sure by its looks."""
     bag, gate, tally = Bag(path), FrameGate(keyframer.settings), Tally()
     keyframes = []
     for record in bag.records([bag.camera_topic(None)]):
@@ -54,8 +63,12 @@ def score_bag(path: Path, keyframer: Keyframer) -> Tally:
         if (time := gate.admit(frame, record.time / 1e9)) is not None:
             keyframes.append(keyframer.process(frame, time))
     times = [record.time / 1e9 for record in bag.records([bag.transcript_topic(None) or ""])]
+
+    def is_sure(moment: Moment) -> bool:
+        return Pointing(moment.gesture).is_a_point(keyframer.settings().pose)
+
     for time, request in zip(times, _requests(keyframes, times), strict=True):
-        tally.add(f"{time - bag.start / 1e9:.0f} s", happened=bool(request.candidates))
+        tally.add(f"{time - bag.start / 1e9:.0f} s", happened=any(map(is_sure, request.candidates)))
         for candidate in request.candidates:
             candidate.use()
     return tally

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from cape_model.core.errors import CapeError
-from cape_model.core.geometry import Point
+from cape_model.core.geometry import Box, Point
 from cape_model.core.images import Pixels, read_image
 from cape_model.core.keypoints import Side
 from cape_model.datasets.coco import read_coco
@@ -22,8 +22,13 @@ Source = Literal["pointing", "gestures", "coco", "videos"]
 
 _FOLDS = 4
 _AT_REST = Path(__file__).with_name("people_at_rest.json")
+_HAND_HELD = {
+    "apple", "banana", "book", "bottle", "bowl", "cake", "carrot", "cell phone", "cup", "donut",
+    "fork", "hair drier", "hot dog", "knife", "orange", "pizza", "remote", "sandwich", "scissors",
+    "spoon", "sports ball", "teddy bear", "toothbrush", "wine glass",
+}  # fmt: skip
 _EVERY_NTH_FRAME = 3
-_RISE, _MARGIN = 0.45, 0.1  # Seconds before a point in which the arm moves; of doubt at its ends.
+RISE, _MARGIN = 0.45, 0.1  # Seconds before a point in which the arm moves; of doubt at its ends.
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Shot:
     arm: Side | Point | None = None
     """The arm that points, or where its wrist is. None if nobody points."""
     is_at_rest: bool = False
+    things: tuple[Box, ...] = ()
+    """Those of a kind that one hand holds."""
 
 
 class VideoPoint(Row):
@@ -75,7 +82,8 @@ def read_shots(data: Path) -> list[Shot]:
     for photo in read_coco(data / "coco_indoor/annotations.json"):
         if any(name == "person" for name, _ in photo.objects):
             stem, load = photo.path.stem, partial(read_image, photo.path)
-            shots.append(Shot("coco", _coco_part(stem), stem, load, is_at_rest=stem in at_rest))
+            things = tuple(box for name, box in photo.objects if name in _HAND_HELD)
+            shots.append(Shot("coco", _coco_part(stem), stem, load, None, stem in at_rest, things))
     for video, points in read_video_points(data).items():
         for time, pixels in video_frames(video):
             name, load = f"{video.stem} {time:.1f} s", partial(np.copy, pixels)
@@ -84,16 +92,22 @@ def read_shots(data: Path) -> list[Shot]:
             ]
             if arms and round(10 * time) % 2 == 0:
                 shots.append(Shot("videos", video.stem, name, load, arms[0]))
-            elif time < points[0].point_start - _RISE:
+            elif time < points[0].point_start - RISE:
                 shots.append(Shot("videos", video.stem, name, load, is_at_rest=True))
     return shots
 
 
 def folds_of(shots: Sequence[Shot]) -> dict[str, int]:
-    """Deal the rooms out to folds, those with most points first. Each gets a part of COCO."""
+    """Deal the rooms out to folds, so that no two rooms of the real photos share one.
+
+    Each gets a part of COCO.
+    """
+    photos = Counter(shot.room for shot in shots if shot.arm and shot.source == "pointing")
     points = Counter(shot.room for shot in shots if shot.arm)
     parts = [_coco_part(str(fold)) for fold in range(_FOLDS)]
-    rooms = sorted({shot.room for shot in shots} - {*parts}, key=lambda r: (-points[r], r))
+    rooms = sorted(
+        {shot.room for shot in shots} - {*parts}, key=lambda r: (-photos[r], -points[r], r)
+    )
     return {room: number % _FOLDS for number, room in enumerate([*parts, *rooms])}
 
 

@@ -8,12 +8,12 @@ from functools import partial
 import cv2
 import numpy as np
 
-from cape_model.core.geometry import Array, Size
+from cape_model.core.geometry import Array, Box, angle_between
 from cape_model.core.images import Pixels, shrink, size_of
 from cape_model.core.keypoints import SIDES
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 from cape_model.gesture.arms import visible_arms
-from cape_model.gesture.body import WRIST, Body, Hand
+from cape_model.gesture.body import ELBOW, EYE, HIP, KNUCKLE, WRIST, Body, Hand
 from cape_model.gesture.landmarks import Landmarker
 from cape_model.lab.gesture.people import Shot, Source
 
@@ -28,6 +28,10 @@ _VIEWS: dict[Source, list[_View]] = {
     "coco": _PLAIN,
 }
 
+# These are set, and with COCO's boxes they label who holds a thing out.
+_AT_THE_HAND, _LARGEST_HELD = 0.06, 0.9  # Arm lengths.
+_LIFTED, _CLEAR_OF_THE_BODY = 60.0, 0.28  # Degrees from hanging down, and metres.
+
 
 @dataclass(frozen=True)
 class RealArm:
@@ -35,10 +39,18 @@ class RealArm:
 
     source: Source
     room: str
+    picture: tuple[str, int]
+    """The shot's name, and the number of its view."""
     points: bool
+    holds: bool
+    is_at_rest: bool
     body: Body
     hand: Hand | None
-    image_size: Size
+
+    @property
+    def shows(self) -> bool:
+        """It holds a thing, and holds it out."""
+        return self.holds and is_held_out(self.body)
 
 
 def drawn_shots() -> list[Shot]:
@@ -52,7 +64,7 @@ def real_arms(shots: Iterable[Shot], landmarker: Landmarker) -> Iterator[RealArm
     """Outside COCO only the most prominent person has a label."""
     for shot in shots:
         original = shot.pixels()
-        for view in _VIEWS[shot.source]:
+        for number, view in enumerate(_VIEWS[shot.source]):
             image, move = _viewed(original, view)
             bodies = landmarker.bodies(image, 3 if shot.source == "coco" else 1)
             pointing = None
@@ -62,8 +74,40 @@ def real_arms(shots: Iterable[Shot], landmarker: Landmarker) -> Iterator[RealArm
                 gaps = [math.dist(w, move @ (*shot.arm, 1)) for w in bodies[0].pixels[WRIST:][:2]]
                 pointing = SIDES[int(np.argmin(gaps))]
             for side, body in visible_arms(bodies):
-                hand = landmarker.hand(image, body)
-                yield RealArm(shot.source, shot.room, side == pointing, body, hand, size_of(image))
+                yield RealArm(
+                    source=shot.source,
+                    room=shot.room,
+                    picture=(shot.name, number),
+                    points=side == pointing,
+                    holds=bool(held_things(body, [_moved(box, move) for box in shot.things])),
+                    is_at_rest=shot.is_at_rest,
+                    body=body,
+                    hand=landmarker.hand(image, body),
+                )
+
+
+def held_things(body: Body, things: Iterable[Box]) -> list[Box]:
+    """Return those at the knuckles of the arm in the even rows, and of a size to be held."""
+    knuckle, length = body.pixels[KNUCKLE], body.arm_length
+    return [
+        box
+        for box in things
+        if math.dist(knuckle, knuckle.clip(box[:2], box[2:])) <= _AT_THE_HAND * length
+        and math.dist(box[:2], box[2:]) <= _LARGEST_HELD * length
+    ]
+
+
+def is_held_out(body: Body) -> bool:
+    """Say whether the even forearm is lifted, with the hand clear of the face and the lap."""
+    wrist = body.metres[WRIST]
+    nearest = np.linalg.norm(body.metres[[EYE, EYE + 1, HIP, HIP + 1]] - wrist, axis=1).min()
+    lifted = angle_between(wrist - body.metres[ELBOW], (0, 1, 0))
+    return bool(lifted >= _LIFTED and nearest >= _CLEAR_OF_THE_BODY)
+
+
+def _moved(box: Box, move: Array) -> Box:
+    corners = np.c_[np.reshape(box, (2, 2)), [1, 1]] @ move.T
+    return Box(*corners.min(axis=0), *corners.max(axis=0))
 
 
 def _viewed(image: Pixels, view: _View) -> tuple[Pixels, Array]:
