@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from cape_model.core.geometry import Box, Size
 from cape_model.core.images import Pixels, check_pixels
 from cape_model.core.keypoints import Gesture
 from cape_model.core.objects import Objects
-from cape_model.core.protocols import Cue, HasTraits, Parser, Proposer, Ranker, Traits
+from cape_model.core.protocols import Cue, HasTraits, Parser, Proposer, Ranker, Scorer, Traits
 from cape_model.core.reasons import Cause, Reason
 from cape_model.core.scene import Look, Scene
 from cape_model.core.utterance import Mention, Utterance
@@ -26,18 +26,22 @@ from cape_model.cues.standard import measured, standard_cues
 from cape_model.dialogue.concluding import conclude
 from cape_model.language.loading import load_parser
 from cape_model.language.own_names import WithOwnNames
+from cape_model.proposers.opinions import Opinion, is_about_one_box, opinions
 from cape_model.ranking.fusion import unfitted_evidence
 from cape_model.ranking.mentions import weigh_mentions
+from cape_model.ranking.rivals import odds_of, unless_nobody_points
 from cape_model.ranking.scoring import Recognise, by_learnt_name, kind_of, learnt_name, wording_for
 from cape_model.ranking.shortlist import FOR_AN_OWN_NAME, LENGTH, shortlist
 from cape_model.runtime import heap
 from cape_model.space.checks import checked_scene
 from cape_model.space.locating import locate
 from cape_model.space.places import find_place
+from cape_model.space.rulers import is_a_usual_person
 
 USUAL_CAMERA = (1280, 720)
 
-_CROPS_AHEAD = 5  # About as many as the ranker will want scored.
+_CROPS_AHEAD, _FIRST_CROPS = 5, 2  # About as many as the ranker will want scored, of each opinion.
+_SETTLED = 0.85  # The chance from which the first opinion stands.
 
 
 class Resolver:
@@ -103,46 +107,66 @@ class Resolver:
         Of several arms, the words and the objects decide which one points, if any does.
         """
         check_pixels(image)
-        if isinstance(gesture, Sequence):
-            gesture = max(gesture, key=lambda arm: arm.confidence, default=None)
-        return self._answer(Scene(image, gesture, depth), sentence, self.weigh)
+        arms = gesture if isinstance(gesture, Sequence) else [gesture]
+        scenes = [Scene(image, arm, depth) for arm in arms or [None]]
+        return self._answer(scenes, sentence, self.weigh)
 
     def look(self, image: Pixels, gesture: Gesture | None = None) -> Look[Any]:
         """Do the part of `resolve` that needs no words, which is most of its time."""
         check_pixels(image)
         scene = Scene(image, gesture)
-        seen = self._proposer.look(scene)
+        look = Look(image, gesture, self._proposer.look(scene))
         if not (self.scorer and gesture) or self.traits.ranks_its_boxes:
-            return Look(image, gesture, seen)
-        objects = self._measured(scene, self._proposer.propose(seen, Mention()), Mention())
-        likely = self._make_ranker().rank(scene, objects, Mention()).objects[:_CROPS_AHEAD]
-        return Look(image, gesture, seen, self.scorer.embed(image, likely.boxes))
+            return look
+        likely: list[Box] = []
+        for opinion in self._opinions(scene, Mention(), look):
+            objects = self._measured(scene, opinion.propose(Mention()), Mention())
+            belief = self._make_ranker(None).rank(scene, objects, Mention())
+            likely += belief.objects[: _CROPS_AHEAD if opinion.is_last else _FIRST_CROPS].boxes
+        return replace(look, crops=self.scorer.embed(image, likely))
 
     def resolve_look(
         self, look: Look[Any], sentence: str | Utterance, *, depth: DepthView | None = None
     ) -> Answer:
         """Do the rest of `resolve`. One look serves any number of sentences."""
         scene = Scene(look.image, look.gesture, depth)
-        return self._answer(scene, sentence, partial(self.weigh, look=look))
+        return self._answer([scene], sentence, partial(self.weigh, look=look))
 
     def weigh(self, scene: Scene, mention: Mention, look: Look[Any] | None = None) -> Finding:
         """Gather the evidence about one mention in one scene, and the belief that it gives."""
         if mention.kind == "place":
             return find_place(checked_scene(scene, self.config.space), mention)
+        if look and look.crops and self.scorer:
+            self.scorer.recall(look.image, look.crops)
+        for opinion in self._opinions(scene, mention, look):
+            if pointed := self._weigh_by(opinion, scene, mention, look):
+                unaimed = pointed.scene.without_the_point()
+                finding = unless_nobody_points(pointed, partial(self.weigh, unaimed, mention, look))
+                if opinion.is_last or finding.confidence >= self._settled:
+                    break
+        return finding
+
+    def _weigh_by(
+        self, opinion: Opinion, scene: Scene, mention: Mention, look: Look[Any] | None
+    ) -> Finding | None:
+        """Take the scene's arm for a point. Return None if the next opinion is needed."""
         own_name = self._own_name(mention)
         asked = replace(mention, noun="", english="", description="") if own_name else mention
         proposed = Objects.merged([])
         if scene.gesture or mention.noun or mention.colours:
-            look = self._usable(look, scene)
-            proposed = self._proposer.propose(look.seen, asked)
+            proposed = opinion.propose(asked)
         scene = checked_scene(scene, self.config.space, proposed)
         is_named = proposed.is_named or bool(own_name or learnt_name(self.scorer, mention))
         has_a_clue = scene.gesture or is_named or (mention.colours and not mention.noun)
 
         objects = self._measured(scene, proposed if has_a_clue else proposed[:0], asked, own_name)
+        if not opinion.is_last:  # The scorer is slow, so it does not see an unsure first opinion.
+            unscored = self._make_ranker(None).rank(scene, objects, asked)
+            if unscored.chances.max(initial=0) < self._settled:
+                return None
         by_words = partial(self.weigh, replace(scene.without_the_point(), depth=None), look=look)
         objects, qualifiers = with_qualifiers(scene, objects, mention, by_words)
-        belief = self._make_ranker().rank(scene, objects, asked)
+        belief = self._make_ranker(self.scorer).rank(scene, objects, asked)
         if thing := self.things.folder.find(mention.noun):
             belief = self.things.capped(thing, scene, belief)
         if own_name and (belief.chances[:1] >= self.config.answer.resolved_confidence).any():
@@ -156,6 +180,7 @@ class Resolver:
             notes=tuple(self._shortcomings(scene, asked, belief, is_named=is_named)),
             considered=tuple(proposed.boxes),
             detector=self._proposer.name,
+            support=belief.support,
         )
 
     def describe(self, scene: Scene, boxes: Sequence[Box], words: str) -> list[float] | None:
@@ -170,24 +195,39 @@ class Resolver:
         """The configured ensemble needs the scorer, which did not load."""
         return not (self.scorer or self._ranker) and self.config.strategy not in UNSCORED
 
-    def _answer(self, scene: Scene, sentence: str | Utterance, weigh: Weigh) -> Answer:
+    @property
+    def _settled(self) -> float:
+        return max(_SETTLED, self.config.answer.resolved_confidence)
+
+    def _answer(self, scenes: Sequence[Scene], sentence: str | Utterance, weigh: Weigh) -> Answer:
         """A photo takes the way of a stream that has one frame, and no earlier sentence."""
         said = self.parser.parse(sentence) if isinstance(sentence, str) else sentence
         if said.refusal or not said.mentions:
             status = Status.REJECTED if said.refusal else Status.NOT_FOUND
             detail = said.refusal or "the sentence refers to no object"
             return Answer(status=status, sentence=said.text, act=said.act, detail=detail)
-        scene = checked_scene(scene, self.config.space)  # Now, while it has its person.
-        findings = weigh_mentions(said.mentions, [Rival(1.0, lambda: scene)], weigh)
-        return conclude(said, findings, self.config.answer)
+        rivals = [  # The depth is checked while the scene has its person.
+            Rival(odds_of(s.gesture) if s.gesture else 1, cache(partial(self._checked, s)))
+            for s in scenes
+        ]
+        if len(said.mentions) > 1:  # Rival arms are not one point for each mention.
+            rivals = [max(rivals, key=lambda rival: rival.prior)]
+        return conclude(said, weigh_mentions(said.mentions, rivals, weigh), self.config.answer)
 
-    def _usable(self, look: Look[Any] | None, scene: Scene) -> Look[Any]:
-        """Return `look`, or a new one if that one was made with another gesture."""
-        if look is None or (self.traits.ranks_its_boxes and look.gesture != scene.gesture):
-            return Look(scene.image, scene.gesture, self._proposer.look(scene))
-        if look.crops and self.scorer:
-            self.scorer.recall(look.image, look.crops)
-        return look
+    def _checked(self, scene: Scene) -> Scene:
+        return checked_scene(scene, self.config.space)
+
+    def _opinions(self, scene: Scene, mention: Mention, look: Look[Any] | None) -> list[Opinion]:
+        """A look that was made ahead has both. They count in turn all the same, as without it."""
+        if look and self.traits.ranks_its_boxes and look.gesture != scene.gesture:
+            look = None
+        first_may_do = (
+            self.config.detector.second_look == "when_unsure"
+            and not (self._ranker or self._own_name(mention))
+            and is_about_one_box(scene, mention)
+            and (scene.depth is None or is_a_usual_person(scene.gesture, scene.depth))
+        )
+        return opinions(self._proposer, scene, look, first_may_do=first_may_do)
 
     def _measured(
         self, scene: Scene, objects: Objects, mention: Mention, own: Recognise | None = None
@@ -209,10 +249,10 @@ class Resolver:
             return partial(self.things.log_odds, thing)
         return by_learnt_name(self.scorer, mention, self.traits.classes)
 
-    def _make_ranker(self) -> Ranker:
+    def _make_ranker(self, scorer: Scorer | None) -> Ranker:
         """It is made for each request, as `config` and `scorer` may have been changed."""
         return self._ranker or build.make_ranker(
-            self.config, self._pair, self.scorer, is_fitted=self.traits.is_fitted
+            self.config, self._pair, scorer, is_fitted=self.traits.is_fitted
         )
 
     def _shortcomings(

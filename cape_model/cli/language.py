@@ -100,7 +100,9 @@ def fit(
 def _as_json(value: Any) -> Any:
     """Empty text is null."""
     if isinstance(value, Utterance | Mention):
-        names = [field.name for field in fields(value) if field.compare and field.name != "sentence"]
+        names = [
+            field.name for field in fields(value) if field.compare and field.name != "sentence"
+        ]
         return {name: _as_json(getattr(value, name)) for name in names}
     if isinstance(value, tuple):
         return [_as_json(item) for item in value]

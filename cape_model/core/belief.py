@@ -9,6 +9,9 @@ import numpy as np
 from cape_model.core.geometry import Array
 from cape_model.core.objects import Objects
 
+LEAST_FIT = 0.02
+"""The detector may have missed the thing. Set; the pair was fitted with it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Belief:
@@ -24,6 +27,8 @@ class Belief:
     """Whether a chance is how often such a box is right. If not, a low one is still offered."""
     outside_share: float = 0.0
     """How much of `none` is the chance that the point leads to a thing out of the picture."""
+    aim: float = 1.0
+    """What the ranker has learnt to multiply `support` by."""
 
     def __getitem__(self, rows: Any) -> "Belief":
         """Select objects, or put them in another order."""
@@ -40,6 +45,11 @@ class Belief:
     def outside(self) -> float:
         """The chance that what is meant lies along the point, out of the picture."""
         return self.none * self.outside_share
+
+    @property
+    def support(self) -> float:
+        """How much likelier the objects are if the arm points at one, than if it is just there."""
+        return self.aim * max(1 - self.none + self.outside, LEAST_FIT)
 
     def updated(self, name: str, log_likelihoods: Array, of_none: float = 0.0) -> "Belief":
         """Weigh in more evidence, such as a reply, and order the objects by their new chances.

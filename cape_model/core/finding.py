@@ -45,6 +45,8 @@ class Finding:
     """Of a place."""
     considered: tuple[Box, ...] = ()
     detector: str = ""
+    support: float = 1.0
+    """What the words and the objects say for its scene, against rival scenes."""
 
     @property
     def confidence(self) -> float:

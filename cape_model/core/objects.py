@@ -1,6 +1,5 @@
 """The one container in which boxes travel between the steps."""
 
-import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -79,8 +78,8 @@ class Objects:
         """Return a copy with these columns added or replaced."""
         added = {name: np.asarray(values, dtype=float) for name, values in columns.items()}
         self._check_rows({name: values.shape for name, values in added.items()})
-        copied = copy.copy(self)  # The rest is checked already.
-        object.__setattr__(copied, "columns", {**self.columns, **added})
+        copied = object.__new__(Objects)  # The rest is checked already.
+        vars(copied).update(vars(self), columns={**self.columns, **added})
         return copied
 
     def called(self, noun: str, *, where: NDArray[np.bool_]) -> "Objects":
@@ -106,7 +105,7 @@ class Objects:
     @property
     def sureness(self) -> Array:
         """An order of merit by the proposer's scores, in which fitting a noun comes first."""
-        named = self.best_of("noun", "open_noun", "anchor", "open_anchor")
+        named = self.best_of("noun", "open_noun", "open_looks", "anchor", "open_anchor")
         return np.maximum(named, self.best_of("objectness", "open_objectness") / 10)
 
     @staticmethod

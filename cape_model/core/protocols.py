@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar, runtime_checkable
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from numpy.typing import ArrayLike
 
@@ -58,6 +58,16 @@ class HasTraits(Protocol):
     """A proposer that says what it can do."""
 
     traits: Traits
+
+
+@runtime_checkable
+class HasFirstOpinion(Protocol):
+    """A proposer of two models, of which the cheaper one often does alone."""
+
+    first: Proposer[Any]
+
+    def seen_by_the_first(self, seen: Any) -> Any:
+        """Return that one's part of a look."""
 
 
 class Cue(Protocol):

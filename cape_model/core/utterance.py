@@ -96,6 +96,13 @@ class Mention:
         return " ".join(dict.fromkeys(filter(None, parts)))
 
     @property
+    def english_looks(self) -> str:
+        """The description for models that read only English. Empty if it adds nothing."""
+        is_english = self.english == self.noun.lower()
+        looks = self.description.lower() if is_english else " ".join([*self.colours, self.english])
+        return looks if self.english and looks != self.english else ""
+
+    @property
     def wordings(self) -> list[str]:
         """The ways to name it, from the fullest to the bare noun. Empty for "that one"."""
         words = [*self.colours, *self.english.split()] if self.english else []

@@ -22,6 +22,7 @@ Measure = Callable[[Gesture, Array, Size], Array | float]
 # These are set, not fitted. The pair was fitted with them, so a change means making it again.
 _GRID = (np.arange(6) + 0.5) / 6  # Where along each side of a box the heatmap is sampled.
 _CHEST = 0.7  # Reaches from the eye down to the chest.
+_OF_THE_FACE = ("bend", "elbow_bend", "w2f_aside", "eye_gap", "chest_gap")
 
 
 @dataclass
@@ -30,11 +31,14 @@ class PointingCue:
 
     name: str
     of: Measure
+    needs_a_face: bool = False
 
     def measure(self, scene: Scene, objects: Objects, mention: Mention) -> Array:
         """Return the measure for each box."""
-        found = self.of(scene.gesture, objects.xyxy, scene.size) if scene.gesture else np.nan
-        return np.zeros(len(objects)) + found
+        gesture = scene.gesture
+        if not gesture or (self.needs_a_face and not gesture.has_face):
+            return np.full(len(objects), np.nan)
+        return np.zeros(len(objects)) + self.of(gesture, objects.xyxy, scene.size)
 
 
 def pointing_cues() -> list[PointingCue]:
@@ -49,7 +53,10 @@ def pointing_cues() -> list[PointingCue]:
     }
     measures |= {
         "w2f_forearm": lambda g, xyxy, _: _off(g.elbow, g.fingertip, xyxy) if g.elbow else np.nan,
-        "pointing": lambda g, *_: g.confidence,
+        "pointing": lambda *_: 1.0,  # Whether it does point is weighed by `ranking.rivals`.
+        "showing": lambda g, *_: 1.0 if g.is_showing else np.nan,
+        "faceless": lambda g, *_: np.nan if g.has_face else 1.0,
+        "arm_outside": _arm_outside,
         "bend": lambda g, *_: angle_between(*np.subtract(g.fingertip, [g.eye, g.wrist])),
         "elbow_bend": lambda g, *_: abs(_elbow_bend(g)),
         "distance": lambda g, xyxy, _: np.hypot(*(box_centres(xyxy) - g.fingertip).T) / g.reach,
@@ -62,7 +69,15 @@ def pointing_cues() -> list[PointingCue]:
             _gap((g.eye[0], g.eye[1] + _CHEST * g.reach), xyxy) / g.reach
         ),
     }
-    return [PointingCue(name, measure) for name, measure in measures.items()]
+    return [
+        PointingCue(name, measure, needs_a_face=name.startswith("h2f") or name in _OF_THE_FACE)
+        for name, measure in measures.items()
+    ]
+
+
+def _arm_outside(gesture: Gesture, xyxy: Array, size: Size) -> Array:
+    """How far the fingertip lies beyond the picture, as it does in a remembered view."""
+    return _gap(gesture.fingertip, np.array([[0, 0, *size]])) / gesture.reach
 
 
 def _gap(point: Point, xyxy: Array) -> Array:

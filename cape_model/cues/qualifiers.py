@@ -18,6 +18,7 @@ from cape_model.core.utterance import Mention
 from cape_model.core.words import words_of
 from cape_model.cues.relations import (
     extreme_fits,
+    extremes_of,
     is_flanked,
     of_its_kind,
     relation_fits,
@@ -40,7 +41,7 @@ def with_qualifiers(
     tests = _Tests(scene, objects, mention, by_words)
     for index, (relation, anchor) in enumerate(mention.relations):
         tests.relation(relation, anchor, has_a_cue=index == 0)
-    for index, extreme in enumerate(filter(None, [mention.extreme, *mention.more_extremes])):
+    for index, extreme in enumerate(extremes_of(mention)):
         tests.extreme(extreme, has_a_cue=index == 0)
     for excluded in mention.excludes:
         tests.exclusion(excluded)
@@ -83,7 +84,7 @@ class _Tests:
     def extreme(self, extreme: str, *, has_a_cue: bool) -> None:
         scene, objects = self._scene, self._objects
         presence = of_its_kind(scene, objects)
-        fits = extreme_fits(scene, objects, presence, seen_by_the_camera(extreme, self._mention))
+        fits = extreme_fits(scene, objects, presence, extreme)
         if extreme == "middle":
             fits = fits * is_flanked(objects.xyxy, presence)
         self._record(extreme, fits, outranks_the_point=False)

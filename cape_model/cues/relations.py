@@ -1,5 +1,7 @@
 """What sets an object apart by geometry: its place among its like, and its neighbours."""
 
+import itertools
+
 import numpy as np
 
 from cape_model.core.geometry import Array, Box, box_areas, pairwise_iou, shared_areas
@@ -22,8 +24,9 @@ class Extreme:
 
     def measure(self, scene: Scene, objects: Objects, mention: Mention) -> Array:
         """NaN if no such word is said."""
-        extreme = seen_by_the_camera(mention.extreme, mention)
-        return extreme_fits(scene, objects, of_its_kind(scene, objects), extreme)
+        if not (extremes := extremes_of(mention)):
+            return np.full(len(objects), np.nan)
+        return extreme_fits(scene, objects, of_its_kind(scene, objects), extremes[0])
 
 
 class Relation:
@@ -47,17 +50,28 @@ class NotTheSpeaker:
     def measure(self, scene: Scene, objects: Objects, mention: Mention) -> Array:
         """NaN unless a box that is seen as a person holds the pointer's eye and wrist."""
         is_speaker = np.equal(objects.labels, "person") if len(objects) else np.zeros(0, bool)
-        for point in (scene.gesture.eye, scene.gesture.wrist) if scene.gesture else ():
-            is_speaker &= ((objects.xyxy[:, :2] <= point) & (point <= objects.xyxy[:, 2:])).all(
-                axis=1
-            )
-        is_asked = scene.gesture is not None and objects.is_named
-        return np.where(is_speaker & is_asked & (objects.column("noun") > 0.1), -np.inf, np.nan)
+        if not (scene.gesture and scene.shows_the_arm and objects.is_named):
+            return np.full(len(objects), np.nan)
+        for point in filter(None, map(scene.gesture.keypoints.get, ("eye", "wrist"))):
+            is_inside = (objects.xyxy[:, :2] <= point) & (point <= objects.xyxy[:, 2:])
+            is_speaker &= is_inside.all(axis=1)
+        is_asked_for = ~(objects.column("noun") <= 0.1)  # OWL-ViT says "person" only if asked.
+        return np.where(is_speaker & is_asked_for, -np.inf, np.nan)
 
 
 def seen_by_the_camera(word: str, mention: Mention) -> str:
     """Turn "my left" into the camera's side. The speaker is taken to face the camera."""
     return _MIRRORED.get(word, word) if mention.speakers_side else word
+
+
+def extremes_of(mention: Mention) -> list[str]:
+    """Return them as the camera sees them. A side and a height make one corner: "top left"."""
+    said = filter(None, [mention.extreme, *mention.more_extremes])
+    words = [seen_by_the_camera(word, mention) for word in said]
+    for height, side in itertools.product(("top", "bottom"), ("left", "right")):
+        if height in words and side in words:
+            return [f"{height} {side}", *(word for word in words if word not in (height, side))]
+    return words
 
 
 def of_its_kind(scene: Scene, objects: Objects) -> Array:
@@ -72,11 +86,16 @@ def of_its_kind(scene: Scene, objects: Objects) -> Array:
 
 def is_flanked(xyxy: Array, presence: Array) -> Array:
     """Say how surely each box has another thing of its kind on both sides, as a middle one must."""
-    areas, x = box_areas(xyxy), xyxy[:, 0] + xyxy[:, 2]
-    is_apart = shared_areas(xyxy, xyxy) < 0.5 * np.minimum(areas, areas[:, None])
+    x, is_apart = xyxy[:, 0] + xyxy[:, 2], _are_apart(xyxy)
     sides = (x < x[:, None], x > x[:, None])
     left, right = ((side * is_apart * presence).max(axis=1, initial=0) for side in sides)
     return np.minimum(left, right)
+
+
+def _are_apart(xyxy: Array) -> Array:
+    """Say of each two boxes whether they hold two things, and not a thing and its part."""
+    areas = box_areas(xyxy)
+    return shared_areas(xyxy, xyxy) < 0.5 * np.minimum(areas, areas[:, None])
 
 
 def _presence(objects: Objects, name: str) -> Array:
@@ -104,6 +123,7 @@ def extreme_fits(scene: Scene, objects: Objects, presence: Array, extreme: str) 
     places: dict[str, Array] = {"left": -x, "right": x, "middle": -np.abs(x - middle)}
     places |= {"top": -y, "bottom": y, "near": -away, "far": away}
     places |= {"near me": away, "far from me": -away}
+    places |= {"top left": -y - x, "top right": x - y, "bottom left": y - x, "bottom right": x + y}
     if scene.gesture:
         from_hand = np.hypot(x - scene.gesture.fingertip[0], y - scene.gesture.fingertip[1])
         places |= {"near me": -from_hand, "far from me": from_hand}
@@ -111,7 +131,7 @@ def extreme_fits(scene: Scene, objects: Objects, presence: Array, extreme: str) 
     if (merit := (places | sizes).get(extreme)) is None:
         return np.full(len(objects), np.nan)
     margin = _CLEARLY * np.abs(merit) * (extreme in ("big", "small"))
-    beaten_by = (merit > (merit + margin)[:, None]) & (pairwise_iou(xyxy, xyxy) < 0.3)
+    beaten_by = (merit > (merit + margin)[:, None]) & _are_apart(xyxy)
     return 1 - (beaten_by * presence).max(axis=1, initial=0)
 
 

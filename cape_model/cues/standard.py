@@ -6,8 +6,9 @@ from cape_model.core.objects import Objects
 from cape_model.core.protocols import Cue
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.cues.angle_3d import Angle3d
+from cape_model.cues.angle_3d import Angle3d, Forearm3d
 from cape_model.cues.colours import Colour
+from cape_model.cues.furniture import Carried, Furniture
 from cape_model.cues.layout import layout_cues
 from cape_model.cues.lines import pointing_cues
 from cape_model.cues.relations import Extreme, NotTheSpeaker, Relation
@@ -19,6 +20,9 @@ def standard_cues() -> list[Cue]:
         *pointing_cues(),
         *layout_cues(),
         Angle3d(),
+        Forearm3d(),
+        Furniture(),
+        Carried(),
         Colour(),
         Relation(),
         Extreme(),

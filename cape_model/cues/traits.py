@@ -3,7 +3,7 @@
 import numpy as np
 
 from cape_model.core.geometry import box_areas, box_centres
-from cape_model.core.objects import Objects
+from cape_model.core.objects import ANYTHING, Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.cues.colours import COLOURS, colour_shares
@@ -19,7 +19,8 @@ _SIDES = {2: ("left", "right"), 3: ("left", "middle", "right")}
 def is_plainly_seen(objects: Objects) -> np.ndarray:
     """Say of each object whether its label is sure enough to be spoken."""
     is_plain = np.any([objects.column(name) > least for name, least in _PLAIN.items()], axis=0)
-    return is_plain | (objects.best_of("noun") > _PLAIN["objectness"])
+    is_plain |= objects.best_of("noun") > _PLAIN["objectness"]
+    return is_plain & np.array([label != ANYTHING for label in objects.labels], dtype=bool)
 
 
 def ways_to_tell_apart(scene: Scene, options: Objects) -> list[list[Mention]]:

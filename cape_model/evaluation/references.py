@@ -44,8 +44,8 @@ def answer_references(
     for reference in references:
         with _naming(reference):
             image = read_image(reference.image)
-        gesture = gesture_of(reference, image, keypoints, estimator)
-        answer = resolver.resolve(image, reference.sentence, gesture)
+        arms = arms_of(reference, image, keypoints, estimator)
+        answer = resolver.resolve(image, reference.sentence, arms)
         outcome = Outcome(
             truth=reference.true_box,
             predicted=answer.found.box if answer.found else None,
@@ -56,13 +56,13 @@ def answer_references(
         yield Case(name=reference.image.name, answer=answer, outcome=outcome, picture=picture)
 
 
-def gesture_of(
+def arms_of(
     reference: Reference, image: Pixels, keypoints: Keypoints, estimator: GestureEstimator
-) -> Gesture | None:
-    """Return the gesture to answer with. Shuffled ones are in the rows already."""
+) -> list[Gesture]:
+    """Return the arms to answer with. Shuffled ones are in the rows already."""
     if keypoints == Keypoints.ESTIMATED:
-        return estimator.estimate(image)
-    return None if keypoints == Keypoints.NONE else reference.gesture
+        return estimator.plausible(image)
+    return [reference.gesture] if reference.gesture and keypoints != Keypoints.NONE else []
 
 
 def shuffle_gestures(references: Sequence[Reference]) -> list[Reference]:

@@ -9,8 +9,8 @@ from typing import Any
 import torch
 
 from cape_model.core.limits import MAX_TRANSCRIPT_CHARACTERS, transcript_refusal
-from cape_model.core.utterance import Act, Utterance
-from cape_model.language import spelling, tags
+from cape_model.core.utterance import Act, Mention, Utterance
+from cape_model.language import hints, spelling, tags
 from cape_model.language.encoder import Encoder
 from cape_model.language.head import Head, Scores
 from cape_model.language.mentions import mentions_of
@@ -75,14 +75,15 @@ class LearnedParser:
         if is_only_a_place and doubt > tags.UNSURE and not tagging.verb():  # "Hi there".
             return Utterance(text=text, language=tagging.language, act="none", refusal=_NO_OBJECT)
         has_verb = mentions and intent in ("request", "correction", "prohibition")
+        verb = tagging.verb() if has_verb else ""
         return Utterance(
             text=text,
             language=tagging.language,
             act=act,
             doubt=doubt,
-            verb=tagging.verb() if has_verb else "",
+            verb=verb,
             name=name,
-            mentions=tuple(replace(m, sentence=text) for m in mentions),
+            mentions=tuple(_in_its_sentence(m, text, verb, tagging.language) for m in mentions),
             is_fragment=intent == "fragment",
             says_no=act != "correction" or not mentions or self._opens_with_no(tagging),
             rejects_all=intent == "neither",
@@ -100,6 +101,16 @@ class LearnedParser:
         [features] = self._encoder.words([forms[: pauses[-1] if pauses else shortest]])
         intent = tags.INTENTS[int(self._head(features).intent.argmax())]
         return intent in ("deny", "correction")
+
+
+def _in_its_sentence(mention: Mention, text: str, verb: str, language: str) -> Mention:
+    is_a_goal = mention.role == "destination"
+    return replace(
+        mention,
+        sentence=text,
+        is_pointed_out=hints.is_pointed_out(text, language),
+        handling="in place" if is_a_goal else hints.handling_by(verb, language),
+    )
 
 
 def _recognisers_result(text: str) -> dict[str, Any] | None:

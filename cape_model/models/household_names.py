@@ -18,3 +18,11 @@ toothbrush, toothpaste, towel, toy, trash can, tray, tv, umbrella, vase, wallet,
 wine glass
 """
 THINGS = tuple(name.strip() for name in _LISTED.split(","))
+
+# Model-written. The detectors know a few of each row, and give those names to all the others.
+_ALIKE = """
+apple, orange, peach, pear, plum, tomato, lemon, onion, potato
+banana, carrot, cucumber, sausage, corn
+donut, bagel, muffin, cookie
+"""
+LOOK_ALIKES = tuple(tuple(row.split(", ")) for row in _ALIKE.strip().splitlines())

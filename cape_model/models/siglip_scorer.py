@@ -1,5 +1,6 @@
 """SigLIP 2 as a region scorer."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from scipy.special import logsumexp
 from cape_model.core.geometry import Array, Box
 from cape_model.core.images import Pixels
 from cape_model.core.protocols import Scorer
-from cape_model.models.household_names import THINGS
+from cape_model.models.household_names import LOOK_ALIKES, THINGS
 from cape_model.models.siglip import SAMPLE_TEXTS, Siglip
 from cape_model.runtime.base import Runtime
 from cape_model.runtime.kept import kept
@@ -20,12 +21,13 @@ Crops = dict[Box, Array]
 """Embeddings, by their boxes."""
 
 _RIVALS = (*THINGS, "person", "hand", "wall", "floor")
+_KNOWN = tuple(dict.fromkeys([*_RIVALS, *itertools.chain(*LOOK_ALIKES)]))
 _PROMPT = "a photo of a {}."
 
 
 def texts_read(nouns: Iterable[str]) -> list[str]:
     """Return what a scorer gives its model as it starts, and for these nouns."""
-    return [*SAMPLE_TEXTS, *map(_PROMPT.format, (*_RIVALS, *nouns))]
+    return [*SAMPLE_TEXTS, *map(_PROMPT.format, (*_KNOWN, *nouns))]
 
 
 class SiglipScorer(Scorer):
@@ -38,7 +40,8 @@ class SiglipScorer(Scorer):
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         self.model = Siglip(name, runtime)
-        self._rivals = self._embed_rivals()
+        self._known = self._embed_known()
+        self._rivals = self._known[: len(_RIVALS)]
         self._text = lru_cache(1024)(self._embed)
         self._crops = LastImage[Crops]()
 
@@ -49,7 +52,7 @@ class SiglipScorer(Scorer):
 
     def knows(self, sentence: str) -> bool:
         """Say whether the model has these words."""
-        return sentence in _RIVALS or self.model.can_read(_PROMPT.format(sentence))
+        return sentence in _KNOWN or self.model.can_read(_PROMPT.format(sentence))
 
     def compare(self, crops: Array, text: str) -> Array:
         """The same for embeddings."""
@@ -68,13 +71,13 @@ class SiglipScorer(Scorer):
         self._crops.get(image, lambda _: {}).update(crops)
 
     def _embed(self, text: str) -> Array:
-        if text in _RIVALS:
-            return self._rivals[_RIVALS.index(text)]
+        if text in _KNOWN:
+            return self._known[_KNOWN.index(text)]
         return self.model.embed_texts([_PROMPT.format(text)])[0]
 
-    def _embed_rivals(self) -> Array:
+    def _embed_known(self) -> Array:
         """They take as long as all the rest of the start, so they are kept on disk."""
-        prompts = [_PROMPT.format(name) for name in _RIVALS]
+        prompts = [_PROMPT.format(name) for name in _KNOWN]
 
         def embed() -> dict[str, torch.Tensor]:
             return {"names": torch.from_numpy(self.model.embed_texts(prompts))}

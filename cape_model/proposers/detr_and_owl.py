@@ -1,9 +1,10 @@
 """DETR and OWL-ViT together. DETR is the better on its 80 classes, and OWL-ViT knows the rest."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cape_model.config import DetectorConfig
 from cape_model.core.objects import Objects
+from cape_model.core.protocols import Proposer
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.models.detr import Proposals
@@ -29,11 +30,16 @@ class DetrAndOwlProposer:
         self.detr = DetrProposer(config, runtime)
         self.owl = OwlProposer(config.second_model, runtime)
         self.traits = self.detr.traits
+        self.first: Proposer[Any] = self.owl
 
     def look(self, scene: Scene) -> Opinions:
         """Run both models."""
         both = self._runtime.both(lambda: self.detr.look(scene), lambda: self.owl.look(scene))
         return Opinions(*both)
+
+    def seen_by_the_first(self, seen: Opinions) -> Regions:
+        """OWL-ViT is the cheaper model, and the better one alone."""
+        return seen.regions
 
     def propose(self, seen: Opinions, mention: Mention) -> Objects:
         """Hold the boxes of both models against the nouns."""

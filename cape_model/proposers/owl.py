@@ -29,6 +29,7 @@ class OwlProposer:
         """Hold every box against the nouns."""
         nouns = {
             "open_noun": mention.english,
+            "open_looks": mention.english_looks,
             "open_anchor": mention.anchor and mention.anchor.english,
         }
         columns = {name: self.model.fit(seen, noun) for name, noun in nouns.items() if noun}

@@ -26,21 +26,30 @@ def case_of(*, is_pointed: bool, is_named: bool) -> str:
 
 
 def network_terms(odds: Array, case: str) -> dict[str, Array]:
-    """From (..., 2) log-odds."""
-    terms = {"h2f": odds[..., 0], "w2f": odds[..., 1], "constant": np.ones(odds.shape[:-1])}
+    """From (..., 2) log-odds. By `either`, one line may carry an object that the other misses."""
+    h2f, w2f = np.moveaxis(odds, -1, 0)
+    terms = {
+        "h2f": h2f,
+        "w2f": w2f,
+        "either": np.logaddexp(h2f, w2f),
+        "constant": np.ones_like(h2f),
+    }
     return {f"{case}.{name}": values for name, values in terms.items()}
 
 
 def siglip_terms(objects: Objects) -> dict[str, Array]:
-    """A name says more where the detectors have no word for it, so that has weights of its own."""
+    """A name says more the fewer detectors have a word for it, so it has weights for each case."""
     terms: dict[str, Array] = {}
-    name = "name" if objects.is_named else "unknown_name"
-    for prefix, column in ((name, "name_score"), ("looks", "looks_score")):
+    columns = {"name" if objects.is_named else "unknown_name": "name_score", "looks": "looks_score"}
+    if objects.is_named and "noun" not in objects.columns:
+        columns["open_name"] = "name_score"
+    for prefix, column in columns.items():
         if column in objects.columns:
             is_scored = ~np.isnan(objects.columns[column])
             score = np.nan_to_num(objects.columns[column]).clip(-_LIMIT, _LIMIT)
             parts = {"for": score.clip(min=0), "against": score.clip(max=0)}
             parts["if_small"] = score * (box_areas(objects.xyxy) < _SMALL_CROP)
+            parts["behind"] = is_scored * (score - score[is_scored].max())
             parts |= {"scored": 1.0 * is_scored, "unscored": 1.0 * ~is_scored}
             terms |= {f"{prefix}.{part}": values for part, values in parts.items()}
     return terms
@@ -59,8 +68,8 @@ def unfitted_evidence(scores: Array, kind: str) -> Array:
 
 
 def weighed(terms: Mapping[str, Array], weights: Mapping[str, float]) -> Array:
-    """Add terms up to log-odds."""
-    return np.sum([weights[name] * values for name, values in terms.items()], axis=0)
+    """Add terms up to log-odds. An older checkpoint has no weight for some."""
+    return np.sum([weights.get(name, 0) * values for name, values in terms.items()], axis=0)
 
 
 def even_odds(count: int) -> Array:

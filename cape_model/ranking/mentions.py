@@ -18,6 +18,7 @@ from cape_model.ranking.verdicts import is_contradicted
 _MEMBER = 0.3  # By the words alone, the share of the best chance from which an object is of a set.
 _AROUND_THE_POINT = 15.0  # Degrees.
 _STRAY = 0.2  # The share of the best prior under which a point is not meant.
+_HEAP = 0.6  # The IoU with all of a set's members from which a box holds them as one heap.
 _PART = 0.7  # The share of the smaller of two boxes that they have in common if it is a part.
 
 
@@ -128,4 +129,12 @@ def _as_a_set(finding: Finding, by_words: Finding) -> Finding:
             chances[row] = 0
     if not (is_member[0] and members[1:]):
         return finding
-    return replace(finding, belief=replace(finding.belief, chances=chances), members=tuple(members))
+    belief = replace(finding.belief, chances=chances)
+    hull = np.r_[objects.xyxy[members, :2].min(axis=0), objects.xyxy[members, 2:].max(axis=0)]
+    as_one = is_member * pairwise_iou(hull, objects.xyxy)[0]
+    as_one[members] = 0
+    if as_one.max() < _HEAP:
+        return replace(finding, belief=belief, members=tuple(members))
+    heap = int(as_one.argmax())  # A detector sees them as one thing, as it does a bunch of bananas.
+    chances[heap], chances[members] = chances[members].sum(), 0
+    return replace(finding, belief=belief[[heap, *(n for n in range(len(objects)) if n != heap)]])

@@ -1,6 +1,7 @@
 """The default ranker: the pair weighs the objects, CAPE picks, and the belief says how surely."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -16,16 +17,17 @@ from cape_model.core.protocols import Scorer
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
 from cape_model.models.pair.inputs import CLUES, added_log_odds, line_inputs, stacked
-from cape_model.models.pair.network import Pair
+from cape_model.models.pair.network import Judged, Pair
 from cape_model.models.pair.store import FittedPair
 from cape_model.ranking import fusion
 from cape_model.ranking.ensemble import Confidences, choose, listed
+from cape_model.ranking.names import against_look_alikes, with_a_checked_label
 from cape_model.ranking.outlines import gathered
 from cape_model.ranking.scoring import constants_for, kind_of, scored, wording_for
 
 # A crop takes the scorer as long as all the rest of the ranking, so it sees only the contenders.
-_SCORED = 4  # The most boxes of the joint list that it sees. Set, not fitted.
-_CONTENDER = 0.02  # The chance from which a box is in a list. Set, not fitted.
+_SCORED, _SCORED_BY_WORDS = 4, 8  # The most of the joint list, with a point and without. Set.
+_CONTENDER = 0.025  # The share of a list's best chance from which a box is in it. Set, not fitted.
 _CONFIRMED = {"siglip": np.log(0.5), "dbnet": 0.5}  # The score of a name that is likelier than not.
 
 
@@ -43,32 +45,43 @@ class PairRanker:
         strategy = self._config.strategy
         if strategy not in UNSCORED and not wording_for(self._scorer, mention):
             strategy = "both_lines"
-        outside = float(bool(scene.gesture))
         if not len(objects):
+            outside = float(bool(scene.gesture))
             return Belief(objects, np.empty(0), {}, strategy, self._is_calibrated, outside)
 
         evidence = added_log_odds(objects)
-        by_line, log_odds, by_clue = self._networks(objects)
+        judged, log_odds, by_clue = self._networks(objects)
+        by_line = judged.objects[0].double().numpy()
         if "own_name" in evidence and not by_clue:  # They could only say what COCO often boxes.
             log_odds = fusion.even_odds(len(objects))
             by_line = np.c_[log_odds, log_odds]
         added = sum(evidence.values(), np.zeros(len(objects)))
-        lists = line_lists(
-            by_line + added[:, None], log_odds + added, self._config.detector.running
-        )
+        is_faceless = scene.gesture and not scene.gesture.has_face
+        running = (Line.W2F,) if is_faceless else self._config.detector.running
+        lists = line_lists(by_line + added[:, None], log_odds + added, running)
 
+        rows = contenders(lists, is_pointed=bool(scene.gesture))
         if strategy not in UNSCORED and self._scorer:
-            objects = scored(self._scorer, scene.image, objects, contenders(lists), mention)
+            objects = scored(self._scorer, scene.image, objects, rows, mention)
             evidence["description"] = self._by_description(objects)
-        pick = self._pick(strategy, lists, scene, objects)
+            if kind_of(self._scorer) == "siglip":
+                evidence |= against_look_alikes(self._scorer, scene.image, objects, rows, mention)
+        chances = fusion.chances(log_odds + sum(evidence.values()))
+        pick = self._pick(strategy, lists_for(strategy, lists, rows, chances), scene, objects)
 
-        chances = gathered(objects, fusion.chances(log_odds + sum(evidence.values())), pick)
+        chances = gathered(objects, chances, pick)
         by_chance = np.argsort(-chances, kind="stable")
         order = [pick, *by_chance[by_chance != pick]]
         reported = self._labelled(self._with_scores(objects, lists, by_clue), mention)
-        by_cue = by_clue | evidence
-        belief = Belief(reported, chances, by_cue, strategy, self._is_calibrated, outside)
-        return belief[order]
+        belief = Belief(reported, chances, by_clue | evidence, strategy, self._is_calibrated)
+        if scene.gesture:
+            outside, aim = judged.outside[0].mean().sigmoid(), judged.aim[0].mean().exp()
+            belief = replace(belief, outside_share=float(outside), aim=float(aim))
+        belief = belief[order]
+        if self._scorer and kind_of(self._scorer) == "siglip" and self._is_calibrated:
+            checked = with_a_checked_label(self._scorer, scene.image, belief.objects, mention)
+            return replace(belief, objects=checked)
+        return belief
 
     def _by_description(self, objects: Objects) -> Array:
         """Turn the scorer's scores into log-odds."""
@@ -89,8 +102,8 @@ class PairRanker:
         assert pick
         return pick.row
 
-    def _networks(self, objects: Objects) -> tuple[Array, Array, dict[str, Array]]:
-        """Return each line's log-odds, both together, and what is lost without each clue."""
+    def _networks(self, objects: Objects) -> tuple[Judged, Array, dict[str, Array]]:
+        """Return what each line says, both lines' log-odds, and what is lost without each clue."""
         given = {
             clue: names
             for clue, names in CLUES.items()
@@ -98,16 +111,16 @@ class PairRanker:
         }
         lacking = [frozenset[str](), *given.values()]
         variants = [{n: v for n, v in objects.columns.items() if n not in out} for out in lacking]
-        by_line = run_pair(self._pair.networks, variants, len(objects))
+        judged = run_pair(self._pair.networks, variants, len(objects))
         together = []
-        for odds, clue in zip(by_line, [None, *given], strict=True):
+        for odds, clue in zip(judged.objects.double().numpy(), [None, *given], strict=True):
             has = given.keys() - {clue}
             case = fusion.case_of(is_pointed="pointing" in has, is_named="noun" in has)
             fused = fusion.weighed(fusion.network_terms(odds, case), self._pair.fit.belief)
             first, *second = self._config.detector.running
             together.append(fused if second else odds[:, LINES.index(first)])
         lost = {clue: together[0] - rest for clue, rest in zip(given, together[1:], strict=True)}
-        return by_line[0], together[0], lost
+        return judged, together[0], lost
 
     def _with_scores(
         self, objects: Objects, lists: Confidences, by_clue: Mapping[str, Array]
@@ -134,12 +147,13 @@ class PairRanker:
 
 
 @torch.inference_mode()
-def run_pair(networks: Pair, scenes: list[dict[str, Array]], count: int) -> Array:
-    """Return (scenes, objects, 2) log-odds, for sets of columns about `count` objects."""
+def run_pair(networks: Pair, scenes: list[dict[str, Array]], count: int) -> Judged:
+    """Run both networks on sets of columns about `count` objects."""
     columns = stacked(scenes, count)
     inputs = [line_inputs(columns, line) for line in LINES]
     is_object = torch.ones(len(scenes), count, dtype=torch.bool)
-    return networks(*map(torch.from_numpy, inputs), is_object).double().numpy()
+    is_faceless = torch.from_numpy(columns["faceless"][:, 0] > 0)
+    return networks(*map(torch.from_numpy, inputs), is_object, is_faceless)
 
 
 def line_lists(by_line: Array, together: Array, running: tuple[Line, ...] = LINES) -> Confidences:
@@ -147,12 +161,27 @@ def line_lists(by_line: Array, together: Array, running: tuple[Line, ...] = LINE
     lists = {}
     for line, odds in zip((*LINES, Line.BOTH), (*by_line.T, together), strict=True):
         own = fusion.chances(odds)
-        is_listed = (own >= _CONTENDER) | (np.arange(len(own)) == odds.argmax())
+        is_listed = odds >= odds.max() + np.log(_CONTENDER)
         lists[line] = np.where(is_listed & (line in (*running, Line.BOTH)), own, np.nan)
     return lists
 
 
-def contenders(lists: Confidences) -> list[int]:
+def lists_for(
+    strategy: Strategy, lists: Confidences, rows: list[int], chances: Array
+) -> Confidences:
+    """For `cape`, the lists name the contenders, and their confidence is the whole belief's.
+
+    So where the lines disagree, the other line and the scorer decide with their fitted weights.
+    """
+    if strategy != "cape":
+        return lists
+    confidences = np.full(len(chances), np.nan)
+    confidences[rows] = chances[rows]
+    return dict.fromkeys(lists, confidences)
+
+
+def contenders(lists: Confidences, *, is_pointed: bool) -> list[int]:
     """Return the rows that are worth a crop: those that CAPE may ask for, and the best few."""
     entries = [entry for line in LINES for entry in listed(lists, line)[:2]]
-    return sorted({entry.row for entry in (*entries, *listed(lists, Line.BOTH)[:_SCORED])})
+    entries += listed(lists, Line.BOTH)[: _SCORED if is_pointed else _SCORED_BY_WORDS]
+    return sorted({entry.row for entry in entries})

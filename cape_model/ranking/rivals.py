@@ -1,6 +1,6 @@
 """One finding from rival scenes, once the words and the objects have had a say."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,13 +11,20 @@ from cape_model.core.belief import Belief
 from cape_model.core.finding import Finding, Rival, Weigh
 from cape_model.core.geometry import SAME_OBJECT_IOU, Array, pairwise_iou
 from cape_model.core.images import Pixels, shrink
+from cape_model.core.keypoints import Gesture
 from cape_model.core.objects import Objects
 from cape_model.core.reasons import Cause
 from cape_model.core.utterance import Mention
 
+# The odds that someone points, by the words alone. A demonstrative is in 16.6% of YouRefIt's
+# sentences, whose speakers point, and in 4.3% of HuRIC's, whose speakers do not.
+_WITH_A_DEMONSTRATIVE, _WITHOUT_ONE = 3.8, 0.87
+
 # These are set, and not fitted.
+_WITH_NO_WORDS = 9.0  # Who says only "that one" points, but not always where the camera sees it.
 _NEGLIGIBLE = 0.15  # A scene that cannot reach this share of the best one is not worth a look.
-_LEAST_FIT = 0.02  # The detector may have missed the thing.
+_SURELY_POINTS = 0.97  # From this chance on, the words alone are not weighed.
+_HARDLY_POINTS = 0.15  # Below this, even "that one" is answered as if nobody points.
 _HAS_A_THING = 0.05  # A scene whose best box is less likely than this contests nothing.
 _THUMBNAIL = 256
 _MIN_RESPONSE = 0.1  # Of a phase correlation; below it the two frames show different places.
@@ -28,37 +35,78 @@ class _Tried(NamedTuple):
     finding: Finding
 
 
+def odds_of(gesture: Gesture) -> float:
+    """Return the odds that an arm points, by its pose alone."""
+    return gesture.confidence / max(1 - gesture.confidence, 1e-9)
+
+
+def unless_nobody_points(pointed: Finding, by_words: Callable[[], Finding]) -> Finding:
+    """Weigh an arm against "no point": by its pose, by the words, and by what lies along it."""
+    gesture, mention = pointed.scene.gesture, pointed.mention
+    if gesture is None or gesture.confidence >= 1:
+        return pointed
+    said = _WITH_A_DEMONSTRATIVE if mention.is_pointed_out else _WITHOUT_ONE
+    has_words = bool(mention.noun or mention.colours)
+    odds = odds_of(gesture) * pointed.support * (said if has_words else _WITH_NO_WORDS)
+    chance = odds / (1 + odds)
+    if chance >= _SURELY_POINTS:
+        return _mixed(_Tried(chance, pointed), [], total=1)
+    arm, no_arm = _Tried(chance, pointed), _Tried(1 - chance, by_words())
+    best, other = (
+        (arm, no_arm) if chance >= (0.5 if has_words else _HARDLY_POINTS) else (no_arm, arm)
+    )
+    if best is no_arm and not _has_a_thing(no_arm.finding):
+        return replace(no_arm.finding, support=pointed.support)
+    return replace(_mixed(best, [other], total=1), support=pointed.support)
+
+
 def among_rivals(rivals: Sequence[Rival], mention: Mention, weigh: Weigh) -> Finding:
     """Return the finding in the scene that is meant, with chances that allow for the others.
 
-    A scene's chance is its prior, times the chance that it holds a thing that fits.
+    A scene's chance is its prior, times what the words and its objects say for it.
     """
     tried: list[_Tried] = []
+    to_beat = 0.0
     for rival in sorted(rivals, key=lambda rival: -rival.prior):
-        if rival.prior < _NEGLIGIBLE * max((trial.weight for trial in tried), default=0):
+        if rival.prior < _NEGLIGIBLE * to_beat:
             break
         finding = weigh(rival.scene(), mention)
-        tried.append(_Tried(rival.prior * max(1 - finding.belief.none, _LEAST_FIT), finding))
+        tried.append(_Tried(rival.prior * finding.support, finding))
+        to_beat = max(to_beat, rival.prior * min(finding.support, 1))
     best, *others = sorted(tried, key=lambda trial: -trial.weight)
-    others = [trial for trial in others if _has_a_thing(trial.finding)]
+    others = [t for t in others if _has_a_thing(t.finding) or t.finding.belief.outside > 0.5]
     if not (others and _has_a_thing(best.finding)):
         return best.finding
-
     total = best.weight + sum(trial.weight for trial in others)
-    chosen, share = best.finding, best.weight / total
-    belief = replace(chosen.belief, chances=chosen.belief.chances * share)
-    for weight, other in others:
-        shift = _camera_shift(other.scene.image, chosen.scene.image)
-        if shift is not None:  # Otherwise its share goes to "none": it is not in this frame.
-            belief = _joined(belief, other.belief, weight / total, shift)
-    order = np.r_[0, 1 + np.argsort(-belief.chances[1:], kind="stable")]
-    chosen = replace(chosen, belief=belief[order])
+    chosen = _mixed(best, others, total)
     points = sum(trial.finding.scene.gesture is not None for trial in tried)
-    return chosen.noting(Cause.ONE_OF_THE_POINTS.of(points, share)) if points > 1 else chosen
+    if points > 1:
+        return chosen.noting(Cause.ONE_OF_THE_POINTS.of(points, best.weight / total))
+    return chosen
 
 
 def _has_a_thing(finding: Finding) -> bool:
     return finding.belief.chances.max(initial=0) >= _HAS_A_THING
+
+
+def _mixed(best: _Tried, others: Sequence[_Tried], total: float) -> Finding:
+    """Return the best scene's finding, with the chances of all."""
+    chosen, own = best.finding, best.finding.belief
+    if not len(own.objects):
+        return chosen
+    belief = replace(own, chances=own.chances * best.weight / total)
+    first = 0  # A box from another frame is only roughly placed in this.
+    for weight, other in filter(lambda trial: _has_a_thing(trial.finding), others):
+        shift = _camera_shift(other.scene.image, chosen.scene.image)
+        if shift is not None:  # Otherwise its share goes to "none": it is not in this frame.
+            belief = _joined(belief, other.belief, weight / total, shift)
+            is_same_frame = other.scene.image is chosen.scene.image
+            if is_same_frame and belief.chances.argmax() != own.chances.argmax():
+                first = int(belief.chances.argmax())
+    outside = sum(weight * found.belief.outside for weight, found in (best, *others)) / total
+    belief = replace(belief, outside_share=min(outside / max(belief.none, 1e-9), 1))
+    by_chance = np.argsort(-belief.chances, kind="stable")
+    return replace(chosen, belief=belief[[first, *by_chance[by_chance != first]]])
 
 
 def _joined(belief: Belief, rival: Belief, share: float, shift: Array) -> Belief:

@@ -17,6 +17,7 @@ from cape_model.gesture.heatmaps import exits
 _MISS = 10.0  # Degrees by which both lines must pass a box for it to lie off the point.
 _AGAINST = -1.0  # Log-odds from which a cue is named as speaking against a box.
 _DOUBTFUL_ARM = 0.7  # The arm classifier's confidence below which a point settles nothing.
+_LIKELY_ARM = 0.5  # Below this, a point with no words to bear it out is asked about.
 _SURE_OF_A_PLACE = 0.5  # Metres of spread.
 _TRACE = 0.04  # A model's chance for a noun. Six times what the scorer gives a word at random.
 # A qualifier's fit. For "next to", these are gaps of about one and two sizes of the larger thing.
@@ -24,10 +25,12 @@ _AGREES, _DISAGREES = 0.4, 0.15
 
 _MISFITS = {
     "noun": "does not look like the thing that was named",
+    "look_alike": "looks more like something else than the thing that was named",
     "own_name": "does not look like the thing that was taught",
     "colour": "does not have the colour that was named",
     "description": "does not fit the description",
     "depth": "lies off the point in 3D",
+    "verb": "does not suit the verb",
     "excluded": "is what the sentence excludes",
     "reply": "does not fit the reply",
     **dict.fromkeys(["relation", "more_relations"], "does not stand where the sentence says"),
@@ -58,7 +61,7 @@ def judge(finding: Finding, limits: AnswerConfig) -> Verdict:
     if belief.is_calibrated and belief.chances.max() < limits.min_confidence:
         return Verdict(Status.NOT_FOUND, (Cause.NOTHING_FITS.of(), _why_unlikely(finding)))
     doubts = (*_words_in_doubt(finding), *finding.doubts, *_box_in_doubt(finding, limits))
-    doubts = doubts or tuple(_points_at_the_excluded(finding))
+    doubts = doubts or (*_points_at_the_excluded(finding), *_arm_in_doubt(finding))
     return Verdict(Status.AMBIGUOUS if doubts else Status.RESOLVED, doubts)
 
 
@@ -98,6 +101,12 @@ def _points_at_the_excluded(finding: Finding) -> list[Reason]:
     if finding.mention.noun or not (finding.qualifiers and is_nearer.any()):
         return []
     return [Cause.LIKELIEST_MISFITS.of(objects[is_nearer].labels[0], _MISFITS["excluded"])]
+
+
+def _arm_in_doubt(finding: Finding) -> list[Reason]:
+    gesture = finding.scene.gesture
+    is_doubtful = gesture and gesture.confidence < _LIKELY_ARM and not finding.mention.noun
+    return [Cause.DOUBTFUL_ARM.of()] if is_doubtful else []
 
 
 def _is_singled_out(finding: Finding) -> bool:
@@ -157,4 +166,5 @@ def _of_a_place(finding: Finding) -> Verdict:
         return Verdict(Status.NOT_FOUND)
     if np.trace(finding.spot.covariance) >= _SURE_OF_A_PLACE**2:
         return Verdict(Status.AMBIGUOUS, (Cause.UNCERTAIN_SPOT.of(),))
-    return Verdict(Status.RESOLVED)
+    doubts = tuple(_arm_in_doubt(finding))
+    return Verdict(Status.AMBIGUOUS if doubts else Status.RESOLVED, doubts)

@@ -1,5 +1,7 @@
 """People and common things as rulers for the depth's scale, and a person as a plumb line."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from cape_model.core.depth import DepthView
@@ -55,6 +57,14 @@ def check_person(gesture: Gesture, view: DepthView) -> float | None:
     if to_fingertip > _MOST_REACH or (longest < _LEAST_REACH and not gesture.is_showing):
         raise WrongScale(f"the person measures {longest:.2f} m from eye to hand: {_CAUSES}")
     return float(max(to_fingertip, min(longest, _LONG_REACH)))
+
+
+def is_a_usual_person(gesture: Gesture | None, view: DepthView) -> bool:
+    """Say whether the person bears the scale out, so that no thing is needed as a ruler."""
+    with suppress(WrongScale):
+        reach = check_person(gesture, view) if gesture else None
+        return _SHORT_REACH <= (reach or 0) <= _LONG_REACH
+    return False
 
 
 def check_things(objects: Objects, view: DepthView, reach: float | None = None) -> None:

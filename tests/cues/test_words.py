@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from cape_model import Box, read_image
+from cape_model import Box, Mention, Objects, Scene, read_image
 from cape_model.cues.colours import colour_shares
-from cape_model.cues.relations import relation_fits
+from cape_model.cues.relations import Extreme, relation_fits
 from cape_model.drawing.drawn_scene import BOTTLES, draw_scene
 
 PAINTS = {
@@ -60,3 +60,15 @@ def test_the_target_is_not_its_anchor(resolver, data):
     image = read_image(data / "pointing/images/felix_floor_0224.jpg")
     answer = resolver.resolve(image, "could you bring me the white mug next to the bowl, please")
     assert answer.referent.box.iou(Box(435, 379, 467, 425)) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("side", "height", "best"), [("left", "top", 0), ("right", "top", 1), ("right", "bottom", 3)]
+)
+def test_a_corner_is_one_direction_and_not_two(side, height, best):
+    """No box of this skewed grid is both the topmost and the leftmost."""
+    corners = np.array([[12, 14], [50, 10], [10, 54], [48, 50]])
+    objects = Objects(np.hstack([corners, corners + 20]), ["cup"] * 4, {"noun": np.ones(4)})
+    mention = Mention(noun="cup", extreme=side, more_extremes=(height,))
+    fits = Extreme().measure(Scene(np.zeros((99, 99, 3), np.uint8)), objects, mention)
+    assert list(np.flatnonzero(fits)) == [best]

@@ -18,3 +18,15 @@ def test_a_noun_that_is_nowhere_is_not_resolved_by_words(resolver, data):
     look = resolver.look(read_image(data / "pointing/images/felix_floor_0224.jpg"))
     for noun in ("guitar", "pillow", "zebra"):
         assert resolver.resolve_look(look, f"the {noun}").status != Status.RESOLVED
+
+
+def test_detr_looks_only_if_owl_leaves_a_doubt(resolver, data, monkeypatch):
+    [row] = [r for r in read_manifest(data / "pointing/named.jsonl") if r.target == "laptop"]
+    looks, detr = [], resolver._proposer.detr
+    look = detr.look
+    monkeypatch.setattr(detr, "look", lambda scene: looks.append(scene) or look(scene))
+    image = read_image(row.image)
+    sure = resolver.resolve(image, "that laptop", row.gesture)
+    assert (sure.status, len(looks)) == (Status.RESOLVED, 0)
+    assert resolver.resolve(image, "that umbrella", row.gesture).status != Status.RESOLVED
+    assert len(looks) == 1

@@ -120,3 +120,42 @@ def test_the_order_of_the_objects_changes_nothing(boxes):
 
 def test_the_pair_is_small():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
+
+
+def test_a_hand_with_no_face_is_a_point_for_its_own_network_alone():
+    hand = Gesture.of_hand((215, 218), (250, 250))
+    belief, (on, *others) = rank([ON, OFF, BEHIND], gesture=hand)
+    assert on > 0.5 > 5 * max(others)
+    assert belief.objects.column("line")[0] == Line.W2F
+    assert np.isnan(belief.objects.column("h2f_miss")).all()
+
+
+def test_what_is_held_out_beats_what_lies_along_the_arm():
+    boxes = [[225, 205, 285, 275], ON]
+    shown = rank(boxes, gesture=replace(POINT, wrist=(232, 234), is_showing=True))[1]
+    assert shown[0] > 0.7 > 10 * shown[1]
+
+
+def test_a_finger_on_a_thing_means_that_thing():
+    touched, beyond = rank([[240, 240, 310, 310], ON])[1]
+    assert touched > 0.6 > 3 * beyond
+
+
+def test_the_verb_chooses_between_furniture_and_the_thing_on_it():
+    def for_the_chair(handling):
+        boxes, after = [ON, [330, 340, 500, 560]], {"furniture": [0, 1]}
+        return rank(boxes, mention=Mention(handling=handling), after=after)[1][1]
+
+    assert for_the_chair("carried") < 0.1
+    assert for_the_chair("in place") > 4 * for_the_chair("carried")
+
+
+def test_a_point_that_passes_nothing_leads_out_of_the_picture():
+    leaving = POINT.mapped(lambda x, y: (x + 500, y))
+    assert rank([OFF, BEHIND], gesture=leaving)[0].outside > 0.5
+    assert rank([ON, OFF, BEHIND])[0].outside < 0.1
+
+
+def test_a_thing_on_the_ray_speaks_for_the_arm():
+    on, off = (rank([box], NAMED, CUP)[0].support for box in (ON, BEHIND))
+    assert on > 1 > 0.3 > off

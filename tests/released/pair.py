@@ -19,4 +19,5 @@ def log_odds(run, column_names):
     scene = stacked([columns], 4)
     inputs = (torch.tensor(line_inputs(scene, line)).float() for line in (Line.H2F, Line.W2F))
     with torch.no_grad():
-        return load_pair(run).networks(*inputs, torch.ones(1, 4, dtype=torch.bool))[0].tolist()
+        is_object, is_faceless = torch.ones(1, 4, dtype=torch.bool), torch.tensor([False])
+        return load_pair(run).networks(*inputs, is_object, is_faceless).objects[0].tolist()

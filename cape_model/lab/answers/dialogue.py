@@ -9,7 +9,7 @@ from cape_model.core.errors import CapeError
 from cape_model.core.geometry import Box
 from cape_model.core.images import read_image
 from cape_model.datasets.manifest import Reference
-from cape_model.evaluation.references import Keypoints, gesture_of
+from cape_model.evaluation.references import Keypoints, arms_of
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.lab.gesture.moments import frame_of
 from cape_model.moments.points import Moment
@@ -42,7 +42,8 @@ def converse(
             if not (truth := row.true_box):
                 continue
             image = read_image(row.image)
-            moment = Moment(frame_of(image), 0, gesture_of(row, image, keypoints, poses))
+            arms = arms_of(row, image, keypoints, poses)
+            moment = Moment(frame_of(image), 0, arms[0] if arms else None)
             counts["requests"] += 1
             answerer.conversation.forget()
             answer = say(row.sentence, moment)

@@ -11,7 +11,7 @@ from cape_model.core.answer import Status
 from cape_model.core.images import read_image
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.datasets.manifest import Reference
-from cape_model.evaluation.references import Keypoints, gesture_of
+from cape_model.evaluation.references import Keypoints, arms_of
 from cape_model.gesture.estimator import GestureEstimator
 from cape_model.models.household_names import THINGS
 from cape_model.resolver import Resolver
@@ -29,7 +29,7 @@ def false_certainty(
     with closing(GestureEstimator(resolver.config)) as estimator:
         for row in references:
             image, true = read_image(row.image), resolver.parser.parse(row.sentence).target
-            gesture = gesture_of(row, image, keypoints, estimator)
+            gesture = arms_of(row, image, keypoints, estimator)
             if not (gesture and true and true.english):
                 continue
             noun = str(random.choice([name for name in THINGS if name != true.english]))

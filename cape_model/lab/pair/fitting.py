@@ -1,7 +1,7 @@
 """Fits the belief and the ensemble's constants, on photos that the networks were not trained on."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,7 @@ from cape_model.core.objects import Objects
 from cape_model.core.protocols import Scorer
 from cape_model.ranking import fusion
 from cape_model.ranking.ensemble import Confidences, choose
-from cape_model.ranking.pair import contenders, line_lists
+from cape_model.ranking.pair import contenders, line_lists, lists_for
 from cape_model.ranking.scoring import scored, wording_for
 from cape_model.ranking.shortlist import LENGTH
 from cape_model.training.pair.examples import Example
@@ -23,11 +23,11 @@ from cape_model.training.pair.learning import Fused, batch_of, surprise
 
 _SCORER_TERMS = [
     f"{prefix}.{part}"
-    for prefix in ("name", "unknown_name", "looks")
-    for part in ("for", "against", "if_small", "scored", "unscored")
+    for prefix in ("name", "open_name", "unknown_name", "looks")
+    for part in ("for", "against", "if_small", "behind", "scored", "unscored")
 ]
 _RIDGE = 2.0  # Keeps a weight that few examples bear on near 0.
-_WEIGHTS = (0.005, 0.01, 0.02, 0.04, 0.08)
+_WEIGHTS = (0.0, 0.005, 0.01, 0.02, 0.04, 0.08)
 _THRESHOLDS = (0.2, 0.4, 0.95)
 _SMALL_AREAS = (1, 0.1, 0.0176, 0.0048)
 _NOISE = 0.75  # Points of accuracy that the validation set cannot tell apart.
@@ -42,7 +42,11 @@ class Weighed:
     objects: Objects
     terms: dict[str, Array]
 
-    def pick(self, strategy: Strategy, constants: Constants) -> int:
+    def chances(self, belief: Mapping[str, float]) -> Array:
+        """Return each object's chance."""
+        return fusion.chances(fusion.weighed(self.terms, belief))
+
+    def pick(self, strategy: Strategy, belief: Mapping[str, float], constants: Constants) -> int:
         """Return the row that an ensemble picks."""
         scores, relative = (
             self.objects.column("score"),
@@ -50,8 +54,10 @@ class Weighed:
         )
         if strategy not in UNSCORED and "score" not in self.objects.columns:
             strategy = "both_lines"
+        rows = contenders(self.lists, is_pointed=bool(self.example.scene.gesture))
+        lists = lists_for(strategy, self.lists, rows, self.chances(belief))
         entry = choose(
-            strategy, self.lists, relative, lambda rows: scores[list(rows)].tolist(), constants
+            strategy, lists, relative, lambda rows: scores[list(rows)].tolist(), constants
         )
         assert entry
         return entry.row
@@ -60,7 +66,7 @@ class Weighed:
 @torch.no_grad()
 def weigh(model: Fused, examples: Sequence[Example], scorer: Scorer | None) -> list[Weighed]:
     """Run the networks, and the scorer on the contenders, as the ranker does."""
-    examples = [example for example in examples if len(example.objects)]
+    examples = [one for one in examples if len(one.objects) and not one.is_no_point]
     h2f, w2f, both = (
         odds.double().numpy() for odds in model(batch_of(examples).at(torch.arange(len(examples))))
     )
@@ -70,9 +76,8 @@ def weigh(model: Fused, examples: Sequence[Example], scorer: Scorer | None) -> l
         by_line = np.stack([h2f[row, :count], w2f[row, :count]], axis=1)
         lists = line_lists(by_line, both[row, :count])
         if scorer and wording_for(scorer, example.mention):
-            objects = scored(
-                scorer, example.scene.image, objects, contenders(lists), example.mention
-            )
+            rows = contenders(lists, is_pointed=bool(example.scene.gesture))
+            objects = scored(scorer, example.scene.image, objects, rows, example.mention)
         terms = fusion.network_terms(by_line, example.case) | fusion.siglip_terms(objects)
         found.append(Weighed(example, lists, objects, terms))
     return found
@@ -100,24 +105,26 @@ def fit_belief(cases: Sequence[Weighed], start: dict[str, float]) -> dict[str, f
     return {name: round(weight, 4) for name, weight in zip(start, weights.tolist(), strict=True)}
 
 
-def accuracy(cases: Sequence[Weighed], strategy: Strategy, constants: Constants) -> float:
+def accuracy(
+    cases: Sequence[Weighed], strategy: Strategy, belief: Mapping[str, float], constants: Constants
+) -> float:
     """Return the percentage of right picks, among the requests that have a referent."""
     found = [case for case in cases if case.example.truth]
-    return 100 * float(
-        np.mean([case.example.is_right[case.pick(strategy, constants)] for case in found])
-    )
+    picks = [case.example.is_right[case.pick(strategy, belief, constants)] for case in found]
+    return 100 * float(np.mean(picks or [0]))
 
 
-def fit_constants(cases: Sequence[Weighed]) -> Constants:
+def fit_constants(cases: Sequence[Weighed], belief: Mapping[str, float]) -> Constants:
     """Search a grid, as the paper does. The threshold is chosen with `clip_top2`."""
     cases = [case for case in cases if "score" in case.objects.columns]
     threshold = max(
-        _THRESHOLDS, key=lambda t: accuracy(cases, "clip_top2", Constants(runner_up_threshold=t))
+        _THRESHOLDS,
+        key=lambda t: accuracy(cases, "clip_top2", belief, Constants(runner_up_threshold=t)),
     )
     grid = [
         Constants(weight=weight, runner_up_threshold=threshold, small_area=area)
         for area, weight in itertools.product(_SMALL_AREAS, _WEIGHTS)
     ]
     # Of those that do as well as the best, the one that leaves least to the scorer alone.
-    scores = [accuracy(cases, "cape", constants) for constants in grid]
+    scores = [accuracy(cases, "cape", belief, constants) for constants in grid]
     return next(c for c, score in zip(grid, scores, strict=True) if score >= max(scores) - _NOISE)

@@ -4,11 +4,13 @@ from typing import Any
 
 import torch
 from torch import nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from tqdm import trange
 
 from cape_model.training.pair.learning import Batch, Fused
 
 
+@sdpa_kernel(SDPBackend.MATH)  # For so few tokens, the plain way is the fastest.
 def learn(
     model: Fused, examples: Batch, *, steps: int, batch_size: int, learning_rate: float
 ) -> None:
@@ -28,7 +30,7 @@ def learn(
             order = torch.randperm(len(examples.case))
         rows, order = order[:batch_size], order[batch_size:]
         optimizer.zero_grad()
-        model.loss(examples.at(rows)).backward()
+        model.loss(examples.at(rows), of_the_scene=True).backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimizer.step()
         schedule.step()

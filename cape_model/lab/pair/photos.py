@@ -32,6 +32,7 @@ _SYNONYMS = {
     "suitcase": "luggage", "donut": "doughnut", "mouse": "computer mouse", "book": "books",
     "banana": "bananas, fruit", "apple": "fruit", "sports ball": "ball", "bicycle": "bike",
 }  # fmt: skip
+_NO_LOOKS = r"an?|the|and|with|of|on|in|at|to|by|for|near|next|is|are|has|that|it|some|\w+ing|sits"
 _AREAS = (7e-4, 0.3)  # Shares of the image.
 _OWL_IS_SURE, _OWL_IS_CERTAIN = 0.1, 0.28
 
@@ -45,6 +46,8 @@ class Thing(NamedTuple):
     """0 if COCO's annotators boxed it. Otherwise it is model-labelled, by OWL-ViT."""
     looks: str = ""
     """The colour or material that a caption gives it."""
+    phrases: tuple[tuple[str, str], ...] = ()
+    """What the captions call it, each with its noun: "glass of red wine", "glass"."""
 
     @property
     def is_labelled(self) -> bool:
@@ -118,8 +121,17 @@ def _labelled(boxed: BoxedImage, captions: list[str]) -> list[Thing]:
         thing = Thing(name, box)
         pattern = rf"(?<!and )\b({'|'.join((*COLOURS, *MATERIALS))}) ({'|'.join(thing.nouns)})\b"
         said = re.search(pattern, text.replace("gray", "grey")) if counts[name] == 1 else None
-        things.append(thing._replace(looks=said[1]) if said else thing)
+        phrases = _phrases(thing, text) if counts[name] == 1 else ()
+        things.append(thing._replace(looks=said[1] if said else "", phrases=phrases))
     return [thing for thing in things if thing.name != "person"]
+
+
+def _phrases(thing: Thing, captions: str) -> tuple[tuple[str, str], ...]:
+    """Find "a small wooden bowl" and "a bowl filled with fruit"."""
+    word = rf"(?!(?:{_NO_LOOKS})\b)[a-z]+"
+    after = rf"(?: (?:of|with|filled with|full of)(?: an?)?(?: {word}){{1,2}})?"
+    pattern = rf"\b(?:an?|the) ((?:{word} ){{0,2}}({'|'.join(thing.nouns)})\b{after})"
+    return tuple(found for found in re.findall(pattern, captions) if found[0] != found[1])
 
 
 def _beyond_coco(boxed: BoxedImage, seen: Opinions, classes: list[str]) -> list[Thing]:

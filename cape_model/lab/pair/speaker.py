@@ -13,7 +13,17 @@ from cape_model.lab.pair.photos import MATERIALS, Photo, Thing
 from cape_model.models.household_names import THINGS
 from cape_model.training.pair.examples import named
 
-_RELATIONS = ("next to", "left of", "right of", "on", "under")
+_RELATIONS = ("next to", "left of", "right of", "on", "in", "under")
+# Model-written: wider words for COCO's classes, which OWL-ViT scores as low as it does rare ones.
+_KINDS = {
+    "utensil": "fork, knife, spoon", "cutlery": "fork, knife, spoon",
+    "food": "pizza, cake, sandwich, donut, hot dog, broccoli, carrot, banana, apple, orange",
+    "vegetable": "broccoli, carrot", "dessert": "cake, donut", "beverage": "cup, bottle",
+    "appliance": "oven, microwave, refrigerator, toaster", "pet": "cat, dog",
+    "gadget": "cell phone, remote, mouse", "electronics": "laptop, tv, keyboard, cell phone",
+    "tool": "scissors, knife", "basin": "sink, bowl", "timepiece": "clock", "plush": "teddy bear",
+    "greenery": "potted plant", "reading matter": "book", "seating": "chair, couch, bench",
+}  # fmt: skip
 
 
 class Speaker:
@@ -35,6 +45,17 @@ class Speaker:
     def noun_for(self, thing: Thing) -> str:
         """Mostly its class's name."""
         return thing.name if self._random.random() < 0.6 else self.pick(thing.nouns)
+
+    def as_captioned(self, thing: Thing) -> Mention:
+        """In a caption's words, if one speaks of it."""
+        phrase, noun = self.pick(thing.phrases or [(thing.name, thing.name)])
+        return replace(named(noun), description=phrase)
+
+    def by_its_kind(self, photo: Photo, thing: Thing) -> Mention:
+        """By a wider word, if that fits things of no other class there."""
+        present = {other.name for other in photo.things}
+        kinds = [k for k, own in _KINDS.items() if present & {*own.split(", ")} == {thing.name}]
+        return named(self.pick(kinds or thing.nouns))
 
     def absent_noun(self, photo: Photo) -> str:
         """A household thing that the photo is not known to hold."""
@@ -59,6 +80,12 @@ class Speaker:
         twins = np.array([other.box for other in photo.referents if other.name == thing.name])
         x, areas = twins[:, [0, 2]].mean(axis=1), np.prod(twins[:, 2:] - twins[:, :2], axis=1)
         holds = {"left": x.min() == thing.box.centre[0], "right": x.max() == thing.box.centre[0]}
+        y = twins[:, [1, 3]].mean(axis=1)
+        holds |= {
+            "top": (y < thing.box.y_max).sum() == 1,
+            "bottom": (y > thing.box.y_min).sum() == 1,
+        }
+        holds |= {"middle": len(x) % 2 == 1 and np.median(x) == thing.box.centre[0]}
         holds |= {"big": (areas > thing.box.area / 1.3).sum() == 1}
         holds |= {"small": (areas < thing.box.area * 1.3).sum() == 1}
         if len(twins) > 1 and (extremes := [name for name, is_true in holds.items() if is_true]):

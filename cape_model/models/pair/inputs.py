@@ -1,4 +1,7 @@
-"""The objects' columns as the numbers that a line's network reads. No column tells a class."""
+"""The objects' columns as the numbers that a line's network reads.
+
+No column tells a class, beyond whether a box is furniture.
+"""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
@@ -29,6 +32,10 @@ def _score(x: Array) -> list[Array]:
         (odds - np.fmax.reduce(odds, axis=-1, keepdims=True)) / 3 + 1,
         np.ones_like(x),
     ]
+
+
+def _yes_or_no(x: Array) -> list[Array]:
+    return [2 * x - 1]
 
 
 def _angle(x: Array) -> list[Array]:
@@ -66,20 +73,28 @@ _READS = {
     for line in LINES
 }
 _READS[Line.W2F]["w2f_forearm"] = lambda x: [*_angle(x), np.ones_like(x)]
+# What later releases read comes last, so that an older checkpoint only lacks its last weights.
+for _reads in _READS.values():
+    _reads |= {"open_looks": _score, "arm_outside": lambda x: [np.arcsinh(3 * x)]}
+    _reads |= dict.fromkeys(["showing", "furniture", "carried"], _yes_or_no)
+_READS[Line.W2F] |= {"faceless": lambda x: [x], "forearm_3d": _SHARED["angle_3d"]}
 
 COLUMNS = frozenset(name for reads in _READS.values() for name in reads)
 """All that the networks are trained with."""
 
-_OF_THE_ARM = {"pointing", "bend", "elbow_bend", "drop", "distance", "extent", "angle_3d"}
+_IN_3D = frozenset(["angle_3d", "forearm_3d"])
+_OF_THE_ARM = _IN_3D | {"pointing", "showing", "faceless", "arm_outside"}
+_OF_THE_ARM |= {"bend", "elbow_bend", "drop", "distance", "extent"}
 CLUES = {
     "pointing": frozenset(
         name
         for name in COLUMNS
         if name in _OF_THE_ARM or name.startswith(("h2f", "w2f")) or name.endswith("_gap")
     ),
-    "depth": frozenset(["angle_3d"]),
-    "noun": frozenset(["noun", "open_noun", "noun_similarity"]),
+    "depth": _IN_3D,
+    "noun": frozenset(["noun", "open_noun", "open_looks", "noun_similarity"]),
     **{name: frozenset([name]) for name in ("colour", "relation", "extreme")},
+    "verb": frozenset(["carried"]),
 }
 """What a request may lack, and the columns that are then not measured."""
 

@@ -5,7 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import torch
 from pydantic import BaseModel, ConfigDict, ValidationError
+from torch import Tensor
+from torch.nn.functional import pad
 
 from cape_model.config.constants import Constants
 from cape_model.core.errors import CapeError, describe_invalid, first_line
@@ -14,6 +17,8 @@ from cape_model.runtime import checkpoint
 
 KIND = "object_pair"
 SHIPPED = Path(__file__).with_name("shipped")
+
+_OUTSIDE_AT_FIRST = -1.0  # Log-odds. Set: such a pair cannot say why no object is meant.
 
 
 class Fit(BaseModel):
@@ -47,12 +52,26 @@ def load_pair(folder: Path = SHIPPED) -> FittedPair:
     description = checkpoint.read_description(folder, KIND)
     try:
         networks = Pair(**description["network"])
-        networks.load_state_dict(checkpoint.read_tensors(folder / checkpoint.WEIGHTS))
+        stored = checkpoint.read_tensors(folder / checkpoint.WEIGHTS)
+        networks.load_state_dict(_migrated(stored, networks))
         return FittedPair(networks.eval(), Fit.model_validate(description["fit"]))
     except ValidationError as error:
         raise CapeError(f"{folder}: damaged: {describe_invalid(error)}") from error
     except (KeyError, TypeError, RuntimeError) as error:
         raise CapeError(f"{folder}: damaged: {first_line(error)}") from error
+
+
+def _migrated(stored: dict[str, Tensor], networks: Pair) -> dict[str, Tensor]:
+    """A pair of the first release ignores the cues that came later, and gives the same odds."""
+    if "h2f.of_the_scene.weight" in stored:
+        return stored
+    for name, network in networks.named_children():
+        first = stored[f"{name}.embed.0.weight"]
+        lacking = network.embed[0].in_features - first.shape[-1]
+        stored[f"{name}.embed.0.weight"] = pad(first, (0, lacking))
+        stored[f"{name}.of_the_scene.weight"] = torch.zeros_like(network.of_the_scene.weight)
+        stored[f"{name}.of_the_scene.bias"] = torch.tensor([_OUTSIDE_AT_FIRST, 0.0])
+    return stored
 
 
 @cache

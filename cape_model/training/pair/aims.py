@@ -24,10 +24,11 @@ class Aims:
         self._arms = np.concatenate([arms, -arms.conjugate()])
         """Eye, elbow, wrist and fingertip, from the referent's centre and in its side lengths."""
 
-    def at(self, box: Box, size: Size, tries: int = 12) -> Gesture | None:
+    def at(self, box: Box, size: Size, tries: int = 12, *, from_afar: bool = False) -> Gesture | None:
         """Return the first of some draws that fits the image, with a pose model's errors.
 
-        So a box that few people's gestures would fit is seldom a referent.
+        So a box that few people's gestures would fit is seldom a referent. `from_afar`, the arm
+        need not fit, and is at least its own length away.
         """
         random = self._random
         scales = np.sqrt(box.area) * np.exp(random.normal(0, _SIZE_JITTER, (tries, 1)))
@@ -35,7 +36,8 @@ class Aims:
         points = np.stack([arms.real, arms.imag], axis=-1) + box.centre
         reaches = np.abs(arms[:, 3] - arms[:, 0])
         is_inside = (np.abs(points / size - 0.5) < 0.5 + _OUTSIDE).all(axis=(1, 2))
-        if not len(fitting := np.flatnonzero(is_inside & (reaches > _MIN_REACH * min(size)))):
+        fits = np.abs(arms[:, 3]) > reaches if from_afar else is_inside
+        if not len(fitting := np.flatnonzero(fits & (reaches > _MIN_REACH * min(size)))):
             return None
         # Mostly the pose model is good. Now and then the hand model finds no finger.
         noise = reaches[fitting[0]] * random.choice([0.003, 0.012, 0.035], p=[0.4, 0.45, 0.15])
