@@ -107,9 +107,9 @@ def _answer(
 
     resolver = Resolver(settings)
     with closing(GestureEstimator(settings)) as estimator:
-        gesture = estimator.estimate(upright)
-    answer, shape = resolver.resolve(upright, sentence, gesture, depth=view), None
+        arms = estimator.plausible(upright)
+    answer, shape = resolver.resolve(upright, sentence, arms, depth=view), None
     if answer.referent and (outline or settings.space.always_mask):
-        scenes = [Scene(upright, gesture, view)] * len(answer.referents)
+        scenes = [Scene(upright, answer.gesture, view)] * len(answer.referents)
         answer, shape = refine(answer, scenes, load_segmenter(settings), outline=outline)
     return turn_answer(answer, -quarters), turn_shape(shape, -quarters)

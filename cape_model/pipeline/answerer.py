@@ -22,6 +22,7 @@ from cape_model.moments.points import Moment
 from cape_model.moments.views import View
 from cape_model.pipeline.requests import Request
 from cape_model.ranking.mentions import weigh_mentions
+from cape_model.ranking.rivals import odds_of
 from cape_model.recording.pieces import Pieces
 from cape_model.resolver import Resolver
 from cape_model.runtime.interruption import giving_way
@@ -194,7 +195,10 @@ class Answerer:
 
     def _rivals(self, request: Request, moments: Sequence[Moment]) -> list[Rival]:
         if request.brings_image and moments:
+            assert request.utterance
             moments = self._with_its_arms(moments[0])
+            if len(request.utterance.mentions) > 1:  # Rival arms are not one point for each.
+                moments = moments[:1]
         is_of_the_camera = not request.brings_image
         scenes = (cache(partial(_decoded, m, is_of_the_camera=is_of_the_camera)) for m in moments)
         return [Rival(m.prior, scene, m.priors) for m, scene in zip(moments, scenes, strict=True)]
@@ -202,10 +206,7 @@ class Answerer:
     def _with_its_arms(self, photo: Moment) -> list[Moment]:
         self._estimator = self._estimator or GestureEstimator(self.resolver.config)
         arms = self._estimator.plausible(photo.frame.pixels())
-        total = sum(arm.confidence for arm in arms)
-        return [replace(photo, gesture=arm, prior=arm.confidence / total) for arm in arms] or [
-            photo
-        ]
+        return [replace(photo, gesture=arm, prior=odds_of(arm)) for arm in arms] or [photo]
 
 
 def _decoded(moment: Moment, *, is_of_the_camera: bool) -> Scene:
