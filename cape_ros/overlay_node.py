@@ -82,7 +82,7 @@ class OverlayNode(CapeNode):
 
     def _draw_overlay(self, job: tuple[Frame, Answer, Frame | None]) -> None:
         frame, answer, pointing = job
-        picture = draw_answer(frame.pixels(), answer, pointing and pointing.pixels())
+        picture = draw_answer(frame.pixels(), answer, pointing.pixels() if pointing else None)
         self._publish(self._overlay, picture, "rgb8", frame)
 
     def _draw_heatmaps(self, keyframe: Keyframe) -> None:

@@ -149,7 +149,7 @@ class DepthView:
                 )
         return self
 
-    def depths_around(self, centre: Point, radius: Array) -> Array:
+    def depths_around(self, centre: Point | Array, radius: Array) -> Array:
         """Return the measured depths within a (2,) radius of a pixel of the colour image."""
         scale = np.divide(self.metres.shape[::-1], self.image_size)
         if not (np.greater_equal(centre, 0) & np.less_equal(centre, self.image_size)).all():

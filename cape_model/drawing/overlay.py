@@ -31,7 +31,7 @@ def draw_answer(image: Pixels, answer: Answer, pointing_image: Pixels | None = N
     _draw_rays(draw, answer.pointed.gesture, canvas.size, unit)
     _plate(draw, (5 * unit, 3 * unit), "where the point was seen", font, "white")
     draw.line((0, 0, 0, canvas.height), fill="white", width=2 * unit)
-    return np.hstack([picture, canvas])
+    return np.hstack([picture, np.asarray(canvas)])
 
 
 def _with_the_answer(image: Pixels, answer: Answer) -> Pixels:

@@ -93,7 +93,7 @@ def hand_shape(hand: Hand) -> Array:
         shape += [index - max(others), np.mean(others) - 1.2]
     wrist, thumb, knuckle, middle_joint, tip = hand.metres[[0, 4, 5, 6, 8]]
     curl = _angle(middle_joint - knuckle, tip - middle_joint)
-    pinch = _length(tip - thumb) / max(_length(knuckle - wrist), 1e-6)
+    pinch = _length(tip - thumb) / np.maximum(_length(knuckle - wrist), 1e-6)
     return np.array([*shape, curl - 0.5, pinch - 0.6])
 
 

@@ -1,7 +1,6 @@
 """A gesture in 3D."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from cape_model.core.depth import DepthView
 from cape_model.core.geometry import Array, Point, Ray, triple
@@ -103,6 +102,6 @@ def _joints_of_a_hand(gesture: Gesture, view: DepthView) -> Joints | None:
     return Joints(unseen, unseen, wrist, tip) if is_hand_sized else None
 
 
-def _front(pixel: ArrayLike, radius: Array, view: DepthView) -> float:
+def _front(pixel: Point | Array, radius: Array, view: DepthView) -> float:
     depths = view.depths_around(pixel, radius)
     return float(np.percentile(depths, _FRONT_PERCENTILE)) if len(depths) else np.nan

@@ -19,7 +19,7 @@ class RecentPast:
     def __init__(self, settings: Settings, transforms: Transforms, *, with_depth: bool) -> None:
         self.timeline, self.poses = Timeline(settings), CameraPoses(settings, transforms)
         self.depth = DepthStream(settings, self.poses) if with_depth else None
-        self.memory = self.depth and ViewMemory(settings, self.poses, self.depth)
+        self.memory = ViewMemory(settings, self.poses, self.depth) if self.depth else None
 
     def see(self, keyframe: Keyframe) -> None:
         """Take a keyframe."""

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -96,7 +97,7 @@ class ViewMemory:
         except CapeError:
             return None
         viewpoint = Viewpoint(frame.pose @ Turn(-frame.quarters, size).matrix, camera, size)
-        known = vars(moment) | {"frame": frame}
+        known: dict[str, Any] = vars(moment) | {"frame": frame}
         known["depth"] = moment.depth or self._depth.choose(frame, None)
         return View(**known, viewpoint=viewpoint)
 

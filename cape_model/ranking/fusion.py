@@ -49,7 +49,8 @@ def siglip_terms(objects: Objects) -> dict[str, Array]:
             score = np.nan_to_num(objects.columns[column]).clip(-_LIMIT, _LIMIT)
             parts = {"for": score.clip(min=0), "against": score.clip(max=0)}
             parts["if_small"] = score * (box_areas(objects.xyxy) < _SMALL_CROP)
-            parts["behind"] = is_scored * (score - score[is_scored].max())
+            if prefix == "name":
+                parts["behind"] = is_scored * (score - score[is_scored].max())
             parts |= {"scored": 1.0 * is_scored, "unscored": 1.0 * ~is_scored}
             terms |= {f"{prefix}.{part}": values for part, values in parts.items()}
     return terms

@@ -46,8 +46,8 @@ class PairRanker:
         if strategy not in UNSCORED and not wording_for(self._scorer, mention):
             strategy = "both_lines"
         if not len(objects):
-            outside = float(bool(scene.gesture))
-            return Belief(objects, np.empty(0), {}, strategy, self._is_calibrated, outside)
+            share = float(bool(scene.gesture))
+            return Belief(objects, np.empty(0), {}, strategy, self._is_calibrated, share)
 
         evidence = added_log_odds(objects)
         judged, log_odds, by_clue = self._networks(objects)

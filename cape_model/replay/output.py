@@ -41,7 +41,7 @@ class AnswerBag:
         self._write("/referent_box", messages.ANSWER_TYPE, time, fields)
         self._write("/referents", REFERENTS_TYPE, time, referents_fields(request.envelope, answer))
         if request.moment and answer.image_size:
-            pointing = request.pointing_frame and request.pointing_frame.pixels()
+            pointing = request.pointing_frame.pixels() if request.pointing_frame else None
             picture = draw_answer(request.moment.frame.pixels(), answer, pointing)
             width, height = size_of(picture)
             image = {

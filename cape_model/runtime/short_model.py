@@ -162,8 +162,9 @@ def _with_one_row(header: dict[str, Any], table: str, row_bytes: int) -> bytes:
 def _read(name: str, start: int, stop: int, **patience: Any) -> bytes:
     url = hf_hub_url(name, WEIGHTS, revision=PINNED[name]["revision"])
     headers = build_hf_headers() | {"Range": f"bytes={start}-{stop - 1}"}
-    options = {"timeout": constants.HF_HUB_DOWNLOAD_TIMEOUT, "follow_redirects": True} | patience
-    with http_stream_backoff("GET", url, headers=headers, **options) as response:
+    patience.setdefault("timeout", constants.HF_HUB_DOWNLOAD_TIMEOUT)
+    stream = http_stream_backoff("GET", url, headers=headers, follow_redirects=True, **patience)
+    with stream as response:
         hf_raise_for_status(response)
         if response.status_code != 206:
             raise NoRangesError(f"{url} does not come in parts")

@@ -53,8 +53,8 @@ def checked_scene(scene: Scene, space: SpaceConfig, objects: Objects | None = No
             check_things(objects, view, reach)
     except CapeError as error:
         return replace(scene, depth=None, ray=None, depth_lack=str(error))
-    ray = pointing_ray(gesture, view) if gesture else scene.gesture and scene.ray
-    return replace(scene, depth=view, ray=ray)
+    projected_ray = scene.ray if scene.gesture else None
+    return replace(scene, depth=view, ray=pointing_ray(gesture, view) if gesture else projected_ray)
 
 
 def checked(

@@ -43,7 +43,7 @@ class Viewpoint:
 
     def local(self, points: ArrayLike) -> Array:
         """Return (..., 3) points in the optical frame."""
-        return (points - self.place) @ self.pose[:3, :3]
+        return np.subtract(points, self.place) @ self.pose[:3, :3]
 
     def pixels(self, points: ArrayLike) -> Array:
         """Return the (..., 2) pixels of points. Those behind the camera lie far outside."""

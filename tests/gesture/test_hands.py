@@ -1,7 +1,5 @@
 """A hand with no body, and a thing that is held out, in real photos and in a stream."""
 
-import math
-
 import numpy as np
 import pytest
 

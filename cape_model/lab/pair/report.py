@@ -72,7 +72,7 @@ def _firsts(case: Weighed) -> list[int]:
 
 def _table(cases: Sequence[Weighed], fit: Fit) -> dict[str, float]:
     """The paper's Table 5, in per cent."""
-    alone = [case.example.is_right[_firsts(case)] for case in cases] or [(0, 0)]
+    alone = [case.example.is_right[_firsts(case)] for case in cases] or [np.zeros(2)]
     table = dict(zip(("h2f", "w2f"), 100 * np.mean(alone, axis=0), strict=True))
     for strategy in get_args(Strategy):
         table[strategy] = accuracy(cases, strategy, fit.belief, fit.ensemble["siglip"])

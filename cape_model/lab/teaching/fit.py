@@ -104,7 +104,8 @@ class Asker:
 
 def _by_point(pair: FittedPair, scene: Scene, objects: Objects) -> Array:
     objects = measured(standard_cues(), scene, objects, Mention())
-    [by_line] = run_pair(pair.networks, [dict(objects.columns)], len(objects))
+    judged = run_pair(pair.networks, [dict(objects.columns)], len(objects))
+    by_line = judged.objects[0].double().numpy()
     return fusion.weighed(fusion.network_terms(by_line, "gesture"), pair.fit.belief)
 
 

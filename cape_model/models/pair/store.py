@@ -65,11 +65,12 @@ def _migrated(stored: dict[str, Tensor], networks: Pair) -> dict[str, Tensor]:
     """A pair of the first release ignores the cues that came later, and gives the same odds."""
     if "h2f.of_the_scene.weight" in stored:
         return stored
-    for name, network in networks.named_children():
+    wanted = networks.state_dict()
+    for name in ("h2f", "w2f"):
         first = stored[f"{name}.embed.0.weight"]
-        lacking = network.embed[0].in_features - first.shape[-1]
+        lacking = wanted[f"{name}.embed.0.weight"].shape[-1] - first.shape[-1]
         stored[f"{name}.embed.0.weight"] = pad(first, (0, lacking))
-        stored[f"{name}.of_the_scene.weight"] = torch.zeros_like(network.of_the_scene.weight)
+        stored[f"{name}.of_the_scene.weight"] = 0 * wanted[f"{name}.of_the_scene.weight"]
         stored[f"{name}.of_the_scene.bias"] = torch.tensor([_OUTSIDE_AT_FIRST, 0.0])
     return stored
 

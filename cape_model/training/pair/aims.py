@@ -24,7 +24,9 @@ class Aims:
         self._arms = np.concatenate([arms, -arms.conjugate()])
         """Eye, elbow, wrist and fingertip, from the referent's centre and in its side lengths."""
 
-    def at(self, box: Box, size: Size, tries: int = 12, *, from_afar: bool = False) -> Gesture | None:
+    def at(
+        self, box: Box, size: Size, tries: int = 12, *, from_afar: bool = False
+    ) -> Gesture | None:
         """Return the first of some draws that fits the image, with a pose model's errors.
 
         So a box that few people's gestures would fit is seldom a referent. `from_afar`, the arm
