@@ -6,7 +6,7 @@ from dataclasses import replace
 from cape_model.config import Config, PoseConfig
 from cape_model.core.images import Pixels, check_pixels
 from cape_model.core.keypoints import Gesture, Side
-from cape_model.gesture.arms import PLAUSIBLE, Arm, find_arms, log_odds_of, with_evidence
+from cape_model.gesture.arms import Arm, find_arms, log_odds_of, with_evidence
 from cape_model.gesture.classifier import Classifier, shipped
 from cape_model.gesture.landmarks import Landmarker
 
@@ -16,6 +16,7 @@ _OTHER_SIDE: dict[Side, Side] = {"left": "right", "right": "left"}
 _SAME_WRIST = 0.25  # Arm lengths within which a photo and its mirror image show one wrist.
 _UNCONFIRMED = -1.0  # Log-odds for an arm that only one of the two looks finds.
 _MAX_RIVALS = 3  # Each costs the resolver a ranking.
+_WORTH_A_RANKING = 0.01  # Lower than in video, where each doubtful arm costs a stream of images.
 _CLEAR = 0.98  # From this confidence on, a second look would change nothing.
 
 
@@ -62,7 +63,7 @@ def plausible_points(
         gestures = [_averaged(arm, again) for arm in arms]
         gestures += [with_evidence(a.gesture, _UNCONFIRMED) for a in again if not _same(a, arms)]
     gestures.sort(key=lambda gesture: -gesture.confidence)
-    floor = min(PLAUSIBLE, config.threshold)
+    floor = min(_WORTH_A_RANKING, config.threshold)
     return [gesture for gesture in gestures[:_MAX_RIVALS] if gesture.confidence >= floor]
 
 

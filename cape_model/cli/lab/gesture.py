@@ -47,6 +47,7 @@ _PEOPLE = (
 _ROWS = {
     "pointing_seen": "Points seen in pointing/named.jsonl",
     "pointing_first": "There, the right arm is the likeliest one",
+    "pointing_kept": "There, it is among the rivals that are weighed",
     "pointing_taken": "pointing/not_pointing.jsonl, taken for pointing",
     "at_rest_taken": "People at rest, taken for pointers",
     "gestures_seen": "Points seen in gestures",

@@ -52,6 +52,8 @@ def score_shots(
             tallies[row].values.append(round(confidence, 3))
         if shot.source == "pointing" and is_wanted:
             tallies["pointing_first"].add(shot.name, happened=is_first)
+            is_kept = any(is_the_arm(point, shot.arm) for point in points if shot.arm)
+            tallies["pointing_kept"].add(shot.name, happened=is_kept)
     return tallies
 
 
