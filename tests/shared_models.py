@@ -1,6 +1,7 @@
 """Loads each default network once for the whole run, however many resolvers the tests make.
 
-A test of loading itself is marked `own_models`.
+A test of loading itself is marked `own_models`. The runtime is imported late, because --quick
+must first cut the hub off.
 """
 
 import gc
@@ -10,8 +11,6 @@ from pkgutil import resolve_name
 import pytest
 
 from cape_model.config import DEFAULT_SCORER
-from cape_model.runtime.base import Runtime
-from cape_model.runtime.short_model import folder_of
 
 _NETWORKS = (  # Where each is looked up as a resolver loads.
     "cape_model.proposers.detr.Detr",
@@ -32,10 +31,14 @@ def pytest_collection_finish():
 
 
 def _is_a_tests_own(model):
+    from cape_model.runtime.short_model import folder_of
+
     return Path(model).is_absolute() and Path(model) != folder_of(DEFAULT_SCORER)
 
 
 def _once(name, load):
+    from cape_model.runtime.base import Runtime
+
     def load_once(*arguments, **options):
         model, *more, runtime = arguments if arguments[1:] else (None, None)
         if options or not isinstance(runtime, Runtime) or _is_a_tests_own(model):

@@ -20,6 +20,7 @@ from cape_model.cues.relations import (
     extreme_fits,
     extremes_of,
     is_flanked,
+    is_to_that_side,
     of_its_kind,
     relation_fits,
     seen_by_the_camera,
@@ -28,6 +29,7 @@ from cape_model.cues.relations import (
 ByWords = Callable[[Mention], Finding]
 
 _SLIP = 0.02  # How often a speaker is taken to name a side or a neighbour that does not hold. Set.
+_UNTOLD = 0.3  # A fit that the verdict takes as neither borne out nor contradicted.
 _IN_VIEW = 0.5  # A thing is found if it is likelier than not that some box holds it.
 _CONTENDER = 0.25  # The share of the best chance from which a box counts fully as such a thing.
 _INSIDE = 0.7  # The share of a box that must lie in an excluded thing for it to be a part of that.
@@ -87,7 +89,8 @@ class _Tests:
         fits = extreme_fits(scene, objects, presence, extreme)
         if extreme == "middle":
             fits = fits * is_flanked(objects.xyxy, presence)
-        self._record(extreme, fits, outranks_the_point=False)
+        is_borne_out = is_to_that_side(objects.xyxy, presence, scene.size, extreme)
+        self._record(extreme, fits * np.maximum(is_borne_out, _UNTOLD), outranks_the_point=False)
         if not has_a_cue:
             self._weigh("more_extremes", np.maximum(fits, _SLIP))
 

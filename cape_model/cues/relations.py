@@ -4,7 +4,15 @@ import itertools
 
 import numpy as np
 
-from cape_model.core.geometry import Array, Box, box_areas, pairwise_iou, shared_areas
+from cape_model.core.geometry import (
+    Array,
+    Box,
+    Size,
+    box_areas,
+    box_centres,
+    pairwise_iou,
+    shared_areas,
+)
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
@@ -14,6 +22,7 @@ _ON_THE_POINT = 10.0  # Degrees from a line within which an unnamed object is am
 _COMPARABLE = (
     4.0  # What is this many times longer than a thing is furniture to it, and no neighbour.
 )
+_SIDES = {"left": (0, -1), "right": (0, 1), "top": (1, -1), "bottom": (1, 1)}  # Axis and sign.
 _MIRRORED = {"left": "right", "right": "left", "left of": "right of", "right of": "left of"}
 
 
@@ -90,6 +99,20 @@ def is_flanked(xyxy: Array, presence: Array) -> Array:
     sides = (x < x[:, None], x > x[:, None])
     left, right = ((side * is_apart * presence).max(axis=1, initial=0) for side in sides)
     return np.minimum(left, right)
+
+
+def is_to_that_side(xyxy: Array, presence: Array, size: Size, extreme: str) -> Array:
+    """Say how surely each box lies to a side of a like thing, or else of the picture.
+
+    The only stove in view is the leftmost, but that does not make it "the upper-left stove".
+    """
+    centres, extents, fits = box_centres(xyxy), xyxy[:, 2:] - xyxy[:, :2], np.ones(len(xyxy))
+    for axis, sign in (_SIDES[word] for word in extreme.split() if word in _SIDES):
+        along = sign * centres[:, axis]
+        of_another = (along < along[:, None]) * _are_apart(xyxy) * presence
+        of_the_picture = along - sign * size[axis] / 2 > extents[:, axis] / 4
+        fits *= np.maximum(of_another.max(axis=1, initial=0), of_the_picture)
+    return fits
 
 
 def _are_apart(xyxy: Array) -> Array:

@@ -43,6 +43,13 @@ def in_english(noun: str, language: str) -> str:
     return next((_index(other)[key] for other, key in tries if key in _index(other)), "")
 
 
+def is_an_english_plural(word: str) -> bool:
+    """Say whether a word is the regular plural of a known thing. The head misses a quarter."""
+    names, key = _index("en"), _key(word)
+    singulars = (key.removesuffix(ending) for ending in ("s", "es"))
+    return key not in names and any(singular in names for singular in singulars)
+
+
 @cache
 def _index(language: str) -> dict[str, str]:
     return {_key(name.word): name.english for name in reversed(all_names(language))}

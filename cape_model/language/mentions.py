@@ -6,7 +6,7 @@ from typing import Any
 
 from cape_model.core.utterance import Mention
 from cape_model.language import tags
-from cape_model.language.english import in_english
+from cape_model.language.english import in_english, is_an_english_plural
 from cape_model.language.lexicon import ROOMS
 from cape_model.language.tagging import Tagging, runs
 
@@ -62,7 +62,7 @@ def _mention(tagging: Tagging, head: int) -> Mention:
         noun=noun,
         english="" if is_place else in_english(noun, tagging.language),
         description=tagging.spoken([*named, *looks]),
-        plural=tagging.is_plural(head),
+        plural=tagging.is_plural(head) or (tagging.language == "en" and is_an_english_plural(noun)),
         count=2 if "two" in parts else 0,
         colours=tuple(dict.fromkeys(part for part in parts if part in tags.COLOURS)),
         extreme=extremes[0] if extremes else "",

@@ -10,6 +10,7 @@ from cape_model.language.spelling import PAUSES, Word
 _SURE = 0.6  # Two of the head's three members agree.
 _LONGEST_GAP = 2  # Untagged words within one phrase: "that is", "to the".
 _NAMING = ("noun", "looks", *tags.COLOURS)
+_COMPOUNDING = {*tags.EXTREMES, *tags.COLOURS}
 
 
 class Tagging:
@@ -98,6 +99,9 @@ class Tagging:
     def _join_neighbours(self) -> None:
         """Settle the words whose meaning hangs on the next one."""
         parts, positions = self.parts, range(len(self.words))[:: self.outwards]
+        for at in positions[1:-1]:
+            if self.words[at].form == "-" and {parts[at - 1], parts[at + 1]} <= _COMPOUNDING:
+                parts[at] = ""  # "Upper-left" and "blue-green" say what their halves say.
         for at, after in pairwise(positions):
             if parts[at] in ("near", "far") and parts[after] in ("clause", *tags.RELATIONS):
                 parts[at] = "clause"  # "Closest to the stove" is not the closest to the robot.

@@ -12,9 +12,10 @@ from cape_model.core.protocols import Scorer
 from cape_model.core.utterance import Mention
 from cape_model.models.household_names import LOOK_ALIKES
 
-_LEEWAY = 1.0
-_AT_WORST = -4.0
-_BORNE_OUT = np.log(0.02)
+# Log-odds, set and not fitted: by how much a look-alike may lead, and the most that it costs.
+_LEEWAY, _AT_WORST = 1.0, -4.0
+# What the scorer gives a name at random. From here on, nine in ten labels on COCO are right.
+_BORNE_OUT = -5.0
 
 
 def against_look_alikes(

@@ -9,6 +9,7 @@ from cape_model.config import AnswerConfig
 from cape_model.core.answer import Status
 from cape_model.core.finding import Finding
 from cape_model.core.keypoints import Line
+from cape_model.core.objects import ANYTHING
 from cape_model.core.reasons import Cause, Reason
 from cape_model.core.scene import Scene
 from cape_model.gesture.heatmaps import exits
@@ -62,6 +63,7 @@ def judge(finding: Finding, limits: AnswerConfig) -> Verdict:
         return Verdict(Status.NOT_FOUND, (Cause.NOTHING_FITS.of(), _why_unlikely(finding)))
     doubts = (*_words_in_doubt(finding), *finding.doubts, *_box_in_doubt(finding, limits))
     doubts = doubts or (*_points_at_the_excluded(finding), *_arm_in_doubt(finding))
+    doubts = doubts or (*_noun_in_doubt(finding),)
     return Verdict(Status.AMBIGUOUS if doubts else Status.RESOLVED, doubts)
 
 
@@ -107,6 +109,16 @@ def _arm_in_doubt(finding: Finding) -> list[Reason]:
     gesture = finding.scene.gesture
     is_doubtful = gesture and gesture.confidence < _LIKELY_ARM and not finding.mention.noun
     return [Cause.DOUBTFUL_ARM.of()] if is_doubtful else []
+
+
+def _noun_in_doubt(finding: Finding) -> list[Reason]:
+    """With no point the noun is all the evidence, so some model must put a name to the box."""
+    belief = finding.belief
+    is_by_the_noun = belief.objects.is_named and not finding.scene.gesture
+    if not is_by_the_noun or "reply" in belief.contributions:
+        return []
+    is_nameless = belief.objects.labels[0] == ANYTHING
+    return [Cause.UNCHECKED.of(finding.mention.noun)] if is_nameless else []
 
 
 def _is_singled_out(finding: Finding) -> bool:

@@ -97,6 +97,23 @@ def test_replies_that_choose(parser):
     assert found.clauses == ("you eat cereal from",)
 
 
+@pytest.mark.parametrize(
+    ("text", "sides"),
+    [("the upper-left one", {"top", "left"}), ("get the bottom-right book", {"bottom", "right"})],
+)
+def test_a_hyphen_joins_two_sides(parser, text, sides):
+    found = parser.parse(text).target
+    assert ({found.extreme, *found.more_extremes}, found.clauses) == (sides, ())
+
+
+@pytest.mark.parametrize(
+    ("noun", "is_plural"),
+    [("carrots", True), ("phone chargers", True), ("toothbrushes", True), ("glass", False)],
+)
+def test_a_plural_asks_for_several(parser, noun, is_plural):
+    assert parser.parse(f"bring me the {noun}").target.plural == is_plural
+
+
 def test_any_tags_give_mentions():
     """A head may say anything, such as two anchors that locate one another."""
     chance = torch.Generator().manual_seed(0)

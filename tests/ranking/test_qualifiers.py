@@ -83,6 +83,12 @@ def test_a_second_qualifier_counts_too():
     )
 
 
+@pytest.mark.parametrize(("x", "status"), [(100, Status.RESOLVED), (520, Status.AMBIGUOUS)])
+def test_the_only_one_of_its_kind_is_on_the_left_only_if_it_is_there(x, status):
+    mugs = [("mug", Box(x, 380, x + 40, 420))]
+    assert ask(thing("mug", extreme="left"), None, mugs).status == status
+
+
 def test_two_things_have_no_middle_one():
     mugs = [("mug", Box(x, 380, x + 40, 420)) for x in (100, 300, 520)]
     assert ask(thing("mug", extreme="middle"), None, mugs).status == Status.RESOLVED

@@ -24,13 +24,14 @@ from cape_model.training.pair.learning import Fused, batch_of, surprise
 _SCORER_TERMS = [
     f"{prefix}.{part}"
     for prefix in ("name", "open_name", "unknown_name", "looks")
-    for part in ("for", "against", "if_small", "behind", "scored", "unscored")
-]
-_RIDGE = 2.0  # Keeps a weight that few examples bear on near 0.
+    for part in ("for", "against", "if_small", "scored", "unscored")
+] + ["name.behind"]
+_RIDGE = 4.0  # Keeps a scorer's weight that few examples bear on near 0.
+_TRAINED_RIDGE = 100.0  # The networks' own weights were learnt from forty times as many examples.
 _WEIGHTS = (0.0, 0.005, 0.01, 0.02, 0.04, 0.08)
 _THRESHOLDS = (0.2, 0.4, 0.95)
 _SMALL_AREAS = (1, 0.1, 0.0176, 0.0048)
-_NOISE = 0.75  # Points of accuracy that the validation set cannot tell apart.
+_NOISE = 2.0  # Points of accuracy that the validation set cannot tell apart.
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +92,14 @@ def fit_belief(cases: Sequence[Weighed], start: dict[str, float]) -> dict[str, f
         for name, values in case.terms.items():
             terms[row, : len(values), list(start).index(name)] = torch.from_numpy(values)
     batch, prior = batch_of(case.example for case in cases), torch.tensor(list(start.values()))
+    ridge = torch.tensor([_RIDGE if name in _SCORER_TERMS else _TRAINED_RIDGE for name in start])
     weights = prior.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
         total = surprise(terms @ weights, batch.is_object, batch.is_right).sum()
-        total = (total + _RIDGE * (weights - prior).square().sum()) / len(cases)
+        total = (total + (ridge * (weights - prior).square()).sum()) / len(cases)
         total.backward()
         return total
 

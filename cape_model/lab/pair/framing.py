@@ -13,6 +13,8 @@ from cape_model.core.scene import Scene
 
 _SEEN = 0.4  # The share of a thing that must be in the picture for it to be found.
 _GONE = 0.1  # With less, it is outside. A request with a share between the two is not used.
+# Windows cut far more referents than real cameras do, and would teach that a cut thing is meant.
+_WHOLE, _CUT_KEPT = 0.95, 0.3
 _NARROWEST = 110  # Pixels.
 _TOO_FAR = 0.55  # The share of turned cameras that look past the referent. Set.
 
@@ -59,13 +61,16 @@ def around_the_hand(
     return np.r_[low - spare[0], high + spare[1]]
 
 
-def through(window: Array, scene: Scene, objects: Objects, aimed: Box) -> Framed | None:
+def through(
+    window: Array, scene: Scene, objects: Objects, aimed: Box, random: np.random.Generator
+) -> Framed | None:
     """Return what is left in a window, or None if that is no fair request."""
     assert scene.gesture
     box = Box(*window.round().tolist()).clipped(scene.size)
     corner, extent = np.array(box[:2]), np.subtract(box[2:], box[:2])
     inside = shared_areas(box, aimed)[0, 0] / aimed.area
-    if extent.min() < _NARROWEST or _GONE < inside < _SEEN:
+    least = _SEEN if random.random() < _CUT_KEPT else _WHOLE
+    if extent.min() < _NARROWEST or _GONE < inside < least:
         return None
 
     def moved(xyxy: Array) -> Array:

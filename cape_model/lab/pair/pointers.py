@@ -60,9 +60,8 @@ class Pointers:
             gesture = self._bare_hand(gesture, aimed if way == "by a bare hand" else None)
         scene = replace(scene, gesture=gesture, shows_the_arm=way != "from another view")
         if window := _WINDOWS.get(way):
-            return framing.through(
-                window(gesture, box, np.array(size), random), scene, objects, box
-            )
+            corners = window(gesture, box, np.array(size), random)
+            return framing.through(corners, scene, objects, box, random)
         return Framed(scene, objects, box if aimed is box else None)
 
     def _elsewhere(self, box: Box, size: Size, way: str) -> Box:

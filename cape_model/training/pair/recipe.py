@@ -12,7 +12,7 @@ class PairSchedule(Section):
 
     max_steps: int | None = Field(default=None, ge=1)
     """In place of `steps`, or of `tuning.steps`."""
-    steps: int = Field(default=6000, ge=1)
+    steps: int = Field(default=9000, ge=1)
     batch_size: int = Field(default=96, ge=1)
     learning_rate: float = Field(default=5e-3, gt=0)
     seed: int = Field(default=1, ge=0)
@@ -24,7 +24,7 @@ class PairData(Section):
     photos: int = Field(default=1000, ge=3)
     validation_share: float = Field(default=0.11, gt=0, le=0.4)
     test_share: float = Field(default=0.08, gt=0, le=0.4)
-    examples: int = Field(default=80000, ge=1)
+    examples: int = Field(default=100000, ge=1)
     validation_examples: int = Field(default=2000, ge=30)
     test_examples: int = Field(default=1200, ge=30)
     captured_share: float = Field(default=0.3, ge=0, le=0.9)
