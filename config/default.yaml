@@ -6,6 +6,12 @@ image_topic: "camera/color/image_raw"
 # What was said: `std_msgs/String`, or a recogniser's own type.
 transcript_topic: "speech/transcript"
 
+# Sound for `speech_node`, as either `audio_common_msgs` has it. Empty for none.
+audio_topic: ""
+
+# The microphone of `speech_node`: `default`, or a device's number or name. Empty for none.
+microphone: ""
+
 # Depth, raw or `compressedDepth`. Empty for none.
 depth_topic: ""
 
@@ -57,6 +63,8 @@ timeline:
   max_wait: 1.0
   # Seconds from a point to its text, for a recogniser that gives no times.
   transcript_delay: 1.0
+  # The longest pause between two pieces of one sentence. 0 joins none.
+  join_pause: 1.0
   # Keyframes lag if the newest is this many seconds older than the transcript.
   max_lag: 0.3
   # Seconds for which muting outlasts the robot's speech.
@@ -71,6 +79,8 @@ detector:
   model: "facebook/detr-resnet-50"
   # The OWL-ViT that gives a DETR a second opinion and any noun. Empty for none.
   second_model: "google/owlvit-base-patch32"
+  # With both models, OWL-ViT answers first. DETR joins it `when_unsure` or `always`.
+  second_look: "when_unsure"
   # Which line's network runs: `both`, `h2f` or `w2f`.
   lines: "both"
   # The text model that matches nouns to classes: a hub id or a folder.
@@ -78,7 +88,7 @@ detector:
   # Whether DETR looks again along a distant point in a large image.
   zoom: true
   # The short side of DETR's input. Less is faster and misses more.
-  image_size: 800
+  image_size: 600
 
 scorer:
   # A SigLIP 2, an open_clip model or a DBNet run: a hub id or a folder. Only the default and
@@ -126,10 +136,32 @@ space:
   depth_unit: 0.001
   # The side of the camera's image that is up in the room. `auto` asks TF.
   image_up: "auto"
-  # The TF frame in which things stay put, such as `odom`. If empty, `target_frame`.
+  # The TF frame in which things stay put, such as `odom`. If empty while `target_frame` is set,
+  # `odom` if TF has it, and else `target_frame`.
   fixed_frame: ""
   # Seconds after an image for which an answer waits for its transform.
   transform_wait: 0.3
+
+search:
+  # Seconds that an answer waits for the camera to reach each place on `referent_look_at`, while
+  # that has a subscriber.
+  wait: 5.0
+  # Seconds for which a view from before a request is remembered.
+  max_age: 300.0
+  # Remembered views that one request may weigh. Each costs a pass of the detectors.
+  max_views: 6
+  # The cap on the remembered views.
+  buffer_megabytes: 128
+
+speech:
+  # A multilingual Whisper for transformers: a hub id or a folder.
+  model: "openai/whisper-base"
+  # The languages that people may speak, separated by commas.
+  languages: "en, de, es, fr, it, ja"
+  # Seconds of silence that end a sentence.
+  pause: 0.6
+  # The score from which a sound counts as a voice.
+  voice_threshold: 0.5
 
 speed:
   # `auto` (OpenVINO on a CPU; half precision and CUDA graphs on a GPU), or `eager` (fp32 PyTorch).
