@@ -138,6 +138,8 @@ class Resolver:
             return find_place(checked_scene(scene, self.config.space), mention)
         if look and look.crops and self.scorer:
             self.scorer.recall(look.image, look.crops)
+        if scene.gesture and not (look or self.traits.remembers_images):  # "No point" needs it too.
+            look = Look(scene.image, scene.gesture, self._proposer.look(scene))
         for opinion in self._opinions(scene, mention, look):
             if pointed := self._weigh_by(opinion, scene, mention, look):
                 unaimed = pointed.scene.without_the_point()

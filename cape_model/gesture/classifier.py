@@ -28,7 +28,7 @@ class Network(NamedTuple):
 
 
 class Classifier(NamedTuple):
-    """The log-odds of a point are those among equally many people who point and who do not.
+    """The log-odds of a point are those among three people who point for every five who do not.
 
     Those of a showing are for an arm that does not point.
     """

@@ -9,13 +9,15 @@ from cape_model.cues.standard import measured
 
 KEYPOINTS = np.array([[100.0, 100], [150, 200], [200, 250], [250, 250]])
 BOXES = np.array([[380.0, 380, 420, 420], [480, 230, 520, 270], [10, 10, 50, 50]])
+OF_OTHER_GESTURES = {"showing", "faceless"}  # Not measured for a point with a face.
 
 
 def columns(keypoints=KEYPOINTS, boxes=BOXES, side=800):
     eye, elbow, wrist, tip = map(tuple, keypoints)
     gesture = Gesture(eye=eye, elbow=elbow, wrist=wrist, fingertip=tip)
     scene = Scene(np.empty((side, side, 0)), gesture)
-    return measured(pointing_cues(), scene, Objects(boxes, "abc"[: len(boxes)]), Mention()).columns
+    found = measured(pointing_cues(), scene, Objects(boxes, "abc"[: len(boxes)]), Mention()).columns
+    return {name: found[name] for name in found.keys() - OF_OTHER_GESTURES}
 
 
 def test_each_line_is_hot_on_its_own_box():

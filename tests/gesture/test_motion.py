@@ -37,7 +37,8 @@ def test_a_slow_movement_adds_up():
     def creep(image, tenth):
         image[100:120, 150:170] += np.uint8(tenth)
 
-    assert 9 <= analysed(creep)[5] <= 12
+    # It passes ten levels at the eleventh frame, and what is left of the noise is up to three.
+    assert 8 <= analysed(creep)[5] <= 12
 
 
 def test_a_television_out_of_reach_costs_two_looks_a_second():

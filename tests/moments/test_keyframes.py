@@ -13,7 +13,8 @@ def test_images_go_out_often_in_a_held_point_and_seldom_otherwise():
     frames = [Frame(raw_image(draw_scene(0, lift), "rgb8")) for lift in [0] * 15 + [1] * 10]
     keyframes = [keyframer.process(frame, tenth / 10) for tenth, frame in enumerate(frames)]
     keyframer.close()
-    assert [k.time for k in keyframes if k.frame] == [0, 1, 1.5, 1.8, 2.1, 2.4]
+    # The hanging arms are doubtful rivals, whose hold brings the second image forward.
+    assert [k.time for k in keyframes if k.frame] == [0, 0.5, 1.5, 1.8, 2.1, 2.4]
     assert [k.pointing.held_from for k in keyframes] == [None] * 18 + [1.5] * 7
 
 

@@ -56,8 +56,8 @@ def graft(
             if (lifted := _lifted(random.choice(drawn), body, random)) is None:
                 continue
             bones = lifted @ _axes(body).T
-        elif kind == 5:
-            bones = random.choice(lowered)
+        elif kind < 7:
+            bones = random.choice(lowered) if random.random() < 0.5 else _hanging(random)
         elif kind < 8:
             bones = random.choice(clear)
         elif kind == 8:
@@ -67,6 +67,8 @@ def graft(
             bones = _aimed(random.choice(captured), random) if is_aimed else _signal(random)
             body = _with_other_arm(body, bones, random)
         body = _with_arm(body, bones @ _axes(body), random)
+        if kind == 6:  # The pose model errs alike in two arms that hang alike.
+            body = _with_the_arm_mirrored(body, random)
         if _is_side_on(body, random):
             body = _with_other_arm_hidden(body, bones, random)
         made.append(body)
@@ -131,6 +133,12 @@ def _low_point(random: np.random.Generator) -> Array:
     return _bones_along(np.array([direction, direction]), 0.06, random)
 
 
+def _hanging(random: np.random.Generator) -> Array:
+    """As straight as a low point, so that straightness alone does not make one."""
+    direction = random.normal((0.08, 1, 0.15), (0.06, 0, 0.12))
+    return _bones_along(np.array([direction, direction]), 0.06, random)
+
+
 def _bones_along(directions: Array, spread: float, random: np.random.Generator) -> Array:
     directions = directions + random.normal(0, spread, (2, 3))
     return directions / np.linalg.norm(directions, axis=1, keepdims=True) * _BONES[:, None]
@@ -174,6 +182,17 @@ def _with_arm(body: Body, bones: Array, random: np.random.Generator) -> Body:
     guessed = bones * (1, 1, random.uniform(0.4, 1.1)) + random.normal(0, _NOISE, (2, 3))
     metres[_ARM] = metres[SHOULDER] + np.cumsum(guessed, axis=0)
     visibility[_ARM] = 1 - random.exponential(0.07, 2).clip(max=0.5)
+    return Body(pixels, metres, visibility)
+
+
+def _with_the_arm_mirrored(body: Body, random: np.random.Generator) -> Body:
+    pixels, metres, visibility = body.pixels.copy(), body.metres.copy(), body.visibility.copy()
+    other, outward = np.add(_ARM, 1), _axes(body)[0]
+    arm = metres[_ARM] - metres[SHOULDER]
+    change = -2 * np.outer(arm @ outward, outward) + random.normal(0, 0.015, (2, 3))
+    metres[other] = metres[SHOULDER + 1] + arm + change
+    flat = pixels[_ARM] - pixels[SHOULDER] + change[:, :2] * _scale(body)
+    pixels[other], visibility[other] = pixels[SHOULDER + 1] + flat, visibility[_ARM]
     return Body(pixels, metres, visibility)
 
 

@@ -19,6 +19,7 @@ from cape_model.lab.gesture.real_arms import RealArm
 
 # These are set, not fitted.
 _GRAFTS = 16_000
+_GRAFTS_WEIGHT = 3.0  # Beside about 1 for the real arms. With less, it learns their few rooms.
 # The real arms' weight, by source and by whether they point.
 _SHARES = {
     ("pointing", True): 0.24, ("videos", True): 0.12, ("gestures", True): 0.04,
@@ -26,6 +27,7 @@ _SHARES = {
     ("coco", False): 0.34,
 }  # fmt: skip
 _BENT = 40.0  # Degrees at the elbow from which only an index finger makes a point.
+_POINTING = -0.5  # Log-odds: before any word is said, most people in view do not point.
 _SHOWING = -1.5  # Log-odds: one person holds a thing out for every four or five who point.
 
 Grafts = dict[str, tuple[Array, Array, Array]]
@@ -54,7 +56,7 @@ class _Task:
     arms: Sequence[RealArm]
     rows: Array
     is_wanted: Callable[[RealArm], bool]
-    prior: float = 0.0
+    prior: float
     grafts: Grafts | None = None
 
 
@@ -68,9 +70,9 @@ def fit_classifiers(
     hands = [arm for arm in arms if arm.hand and not (arm.source == "gestures" and arm.points)]
     other_hands = [arm for arm in others if arm.hand]
     tasks = [
-        _Task(arms, _arm_rows(arms), points, grafts=grafts),
+        _Task(arms, _arm_rows(arms), points, _POINTING, grafts),
         _Task(others, _arm_rows(others), shows, _SHOWING),
-        _Task(hands, _hand_rows(hands), points),
+        _Task(hands, _hand_rows(hands), points, _POINTING),
         _Task(other_hands, _hand_rows(other_hands), holds, _SHOWING),
     ]
     fits = [_cross_fitted(task, folds, seed) for task in tasks]
@@ -93,7 +95,7 @@ def _cross_fitted(task: _Task, folds: dict[str, int], seed: int) -> dict[int | N
 
 
 def _examples(task: _Task, left_out: set[str], seed: int) -> Examples:
-    """The real arms weigh about as much as the grafts, and the wanted as much as the others."""
+    """With no grafts, the wanted weigh as much as the others."""
     rows = task.rows[[arm.room not in left_out for arm in task.arms]]
     arms = [arm for arm in task.arms if arm.room not in left_out]
     labels, weights = np.array(list(map(task.is_wanted, arms))), _weights(arms)
@@ -111,7 +113,7 @@ def _examples(task: _Task, left_out: set[str], seed: int) -> Examples:
     return Examples(
         np.vstack([rows, np.hstack([postures, hands])]),
         np.r_[labels, points],
-        np.r_[weights, np.full(len(points), 1 / len(points))],
+        np.r_[weights, np.full(len(points), _GRAFTS_WEIGHT / len(points))],
     )
 
 

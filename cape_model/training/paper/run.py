@@ -149,7 +149,8 @@ def train_dual(
     """Train each line into its folder of `run`."""
     references, problems = load_training_references(data)
     training, validation = hold_out(references, recipe.validation_share, recipe.schedule.seed)
-    identity = runs.identify(recipe, [r.model_dump(exclude={"where", "image"}) for r in references])
+    unread = {"where", "image", "is_showing"}
+    identity = runs.identify(recipe, [row.model_dump(exclude=unread) for row in references])
     with accelerator.main_process_first():
         is_new = runs.check_folder(run, store.KIND, identity)
     _log.info("%d references for training, %d for validation", len(training), len(validation))
