@@ -9,7 +9,6 @@ from cape_model.config import AnswerConfig
 from cape_model.core.answer import Status
 from cape_model.core.finding import Finding
 from cape_model.core.keypoints import Line
-from cape_model.core.objects import ANYTHING
 from cape_model.core.reasons import Cause, Reason
 from cape_model.core.scene import Scene
 from cape_model.gesture.heatmaps import exits
@@ -112,13 +111,13 @@ def _arm_in_doubt(finding: Finding) -> list[Reason]:
 
 
 def _noun_in_doubt(finding: Finding) -> list[Reason]:
-    """With no point the noun is all the evidence, so some model must put a name to the box."""
-    belief = finding.belief
-    is_by_the_noun = belief.objects.is_named and not finding.scene.gesture
+    """With no point the noun is all the evidence, so some model must take the box for that."""
+    belief, objects, mention = finding.belief, finding.belief.objects, finding.mention
+    is_by_the_noun = belief.is_calibrated and objects.is_named and not finding.scene.gesture
     if not is_by_the_noun or "reply" in belief.contributions:
         return []
-    is_nameless = belief.objects.labels[0] == ANYTHING
-    return [Cause.UNCHECKED.of(finding.mention.noun)] if is_nameless else []
+    is_confirmed = objects.labels[0] == mention.english or objects.column("noun")[0] > 0.5
+    return [] if is_confirmed else [Cause.BEST_MISFITS.of(objects.labels[0], _MISFITS["noun"])]
 
 
 def _is_singled_out(finding: Finding) -> bool:
