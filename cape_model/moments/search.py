@@ -18,6 +18,7 @@ from cape_model.dialogue.concluding import MAY_BE_OUTSIDE
 from cape_model.gesture.aiming import unit
 from cape_model.moments.sightings import Joint, Sighting, together
 from cape_model.moments.views import View, ViewMemory
+from cape_model.ranking.aim import misses_the_pick
 from cape_model.ranking.verdicts import judge
 from cape_model.space.trail import Arm, Trail
 from cape_model.space.viewpoint import Bodies, Viewpoint
@@ -52,7 +53,7 @@ def may_be_elsewhere(finding: Finding, config: Config) -> bool:
     if mention.kind != "object" or not (gesture or mention.noun):
         return False
     is_doubtful = finding.belief.none >= _IF_IT_LEADS_OUT and not _is_sure(finding, config)
-    return is_doubtful or _has_a_rival(finding)
+    return is_doubtful or _has_a_rival(finding) or bool(misses_the_pick(finding))
 
 
 class Search:
@@ -95,7 +96,8 @@ class Search:
         chance = own.belief.outside if own.scene.gesture else own.belief.none
         if own.scene.gesture and not self._trail:
             return
-        if not (chance >= MAY_BE_OUTSIDE or self._leads_out or _has_a_rival(own)):
+        is_likely = chance >= MAY_BE_OUTSIDE or self._leads_out
+        if not (is_likely or _has_a_rival(own) or misses_the_pick(own)):
             return
         yield from self._remembered(self._config.search.max_views)
         for _ in range(_TURNS * may_turn):
@@ -115,7 +117,9 @@ class Search:
     @property
     def _is_open(self) -> bool:
         least = _IF_IT_LEADS_OUT if self._leads_out else MAY_BE_OUTSIDE
-        return self._joint.none >= least and not _is_sure(self._joint.best.finding, self._config)
+        best = self._joint.best.finding
+        is_doubtful = self._joint.none >= least and not _is_sure(best, self._config)
+        return is_doubtful or bool(misses_the_pick(best))
 
     def _remembered(self, most: int) -> Iterator[None]:
         """A point may mean a thing in any view on its way. Words alone take the first that fits."""

@@ -164,7 +164,6 @@ class Searches:
             search.request = replace(search.request, exchange=exchange)
 
     def _weigh(self, scene: Scene, mention: Mention) -> Finding:
-        """That nobody points was a rival of the sentence's own frame, and is none here."""
         weigh = self._answerer.weigh_scene
         if mention.plural:
             return weigh_mentions(

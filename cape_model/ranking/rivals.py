@@ -22,6 +22,7 @@ _WITH_A_DEMONSTRATIVE, _WITHOUT_ONE = 3.8, 0.87
 
 # These are set, and not fitted.
 _WITH_NO_WORDS = 9.0  # Who says only "that one" points, but not always where the camera sees it.
+_LEAST_SUPPORT = 0.15  # A clear point at nothing in view is still a point.
 _NEGLIGIBLE = 0.15  # A scene that cannot reach this share of the best one is not worth a look.
 _SURELY_POINTS = 0.97  # From this chance on, the words alone are not weighed.
 _HARDLY_POINTS = 0.15  # Below this, even "that one" is answered as if nobody points.
@@ -45,9 +46,12 @@ def unless_nobody_points(pointed: Finding, by_words: Callable[[], Finding]) -> F
     gesture, mention = pointed.scene.gesture, pointed.mention
     if gesture is None or gesture.confidence >= 1:
         return pointed
+    if not pointed.scene.shows_the_arm:  # That was a rival of the arm's own frame.
+        return pointed
     said = _WITH_A_DEMONSTRATIVE if mention.is_pointed_out else _WITHOUT_ONE
     has_words = bool(mention.noun or mention.colours)
-    odds = odds_of(gesture) * pointed.support * (said if has_words else _WITH_NO_WORDS)
+    support = max(pointed.support, _LEAST_SUPPORT)
+    odds = odds_of(gesture) * support * (said if has_words else _WITH_NO_WORDS)
     chance = odds / (1 + odds)
     if chance >= _SURELY_POINTS:
         return _mixed(_Tried(chance, pointed), [], total=1)

@@ -8,15 +8,11 @@ from scipy.special import expit
 from cape_model.config import AnswerConfig
 from cape_model.core.answer import Status
 from cape_model.core.finding import Finding
-from cape_model.core.keypoints import Line
 from cape_model.core.reasons import Cause, Reason
-from cape_model.core.scene import Scene
-from cape_model.gesture.heatmaps import exits
+from cape_model.ranking.aim import CLEAR_ARM, MISS, leads_to_another, misses_the_pick, off_the_point
 
 # These are set, and not fitted.
-_MISS = 10.0  # Degrees by which both lines must pass a box for it to lie off the point.
 _AGAINST = -1.0  # Log-odds from which a cue is named as speaking against a box.
-_DOUBTFUL_ARM = 0.7  # The arm classifier's confidence below which a point settles nothing.
 _LIKELY_ARM = 0.5  # Below this, a point with no words to bear it out is asked about.
 _SURE_OF_A_PLACE = 0.5  # Metres of spread.
 _TRACE = 0.04  # A model's chance for a noun. Six times what the scorer gives a word at random.
@@ -53,8 +49,8 @@ def judge(finding: Finding, limits: AnswerConfig) -> Verdict:
         return _of_a_place(finding)
     belief, scene = finding.belief, finding.scene
     if not len(belief.objects):
-        off_the_point = (_off_the_point(scene),) if scene.gesture else ()
-        return Verdict(Status.NOT_FOUND, finding.doubts or off_the_point)
+        way_out = (off_the_point(scene),) if scene.gesture else ()
+        return Verdict(Status.NOT_FOUND, finding.doubts or way_out)
     if _is_nothing_like_it(finding):
         return Verdict(Status.NOT_FOUND, (Cause.NOTHING_LIKE_IT.of(finding.mention.noun),))
     # Not the pick's own chance: the ensemble may have picked a less likely box.
@@ -62,7 +58,8 @@ def judge(finding: Finding, limits: AnswerConfig) -> Verdict:
         return Verdict(Status.NOT_FOUND, (Cause.NOTHING_FITS.of(), _why_unlikely(finding)))
     doubts = (*_words_in_doubt(finding), *finding.doubts, *_box_in_doubt(finding, limits))
     doubts = doubts or (*_points_at_the_excluded(finding), *_arm_in_doubt(finding))
-    doubts = doubts or (*_noun_in_doubt(finding),)
+    doubts = doubts or (*_noun_in_doubt(finding), *misses_the_pick(finding))
+    doubts = doubts or (*leads_to_another(finding),)
     return Verdict(Status.AMBIGUOUS if doubts else Status.RESOLVED, doubts)
 
 
@@ -123,7 +120,7 @@ def _noun_in_doubt(finding: Finding) -> list[Reason]:
 def _is_singled_out(finding: Finding) -> bool:
     """A clear point runs to the first box. Any rival on that point is a doubt of its own."""
     gesture = finding.scene.gesture
-    return bool(gesture and gesture.confidence >= _DOUBTFUL_ARM and _miss(finding) <= _MISS)
+    return bool(gesture and gesture.confidence >= CLEAR_ARM and _miss(finding) <= MISS)
 
 
 def _box_in_doubt(finding: Finding, limits: AnswerConfig) -> list[Reason]:
@@ -155,21 +152,15 @@ def _why_unlikely(finding: Finding) -> Reason:
         otherwise_likeliest = int(np.argmax(belief.chances * np.exp(-odds.clip(-50))))
         if odds[otherwise_likeliest] < _AGAINST:
             return Cause.LIKELIEST_MISFITS.of(labels[otherwise_likeliest], _MISFITS[name])
-    if gesture and _miss(finding) > _MISS:
-        return _off_the_point(finding.scene)
-    if gesture and gesture.confidence < _DOUBTFUL_ARM:
+    if gesture and _miss(finding) > MISS:
+        return off_the_point(finding.scene)
+    if gesture and gesture.confidence < CLEAR_ARM:
         return Cause.DOUBTFUL_ARM.of()
     return Cause.FAINT.of(labels[0])
 
 
 def _miss(finding: Finding) -> float:
     return float(finding.belief.objects.misses[0])
-
-
-def _off_the_point(scene: Scene) -> Reason:
-    assert scene.gesture
-    sides = exits(scene.gesture, Line.H2F, scene.size)
-    return Cause.OFF_THE_POINT.of(min(sides, key=lambda name: sides[name]))
 
 
 def _of_a_place(finding: Finding) -> Verdict:

@@ -1,0 +1,81 @@
+"""Holds the pick against the point itself, however sure the networks are of it.
+
+They learn from photos in which the referent is nearly always in view, so they trust the only cup
+there too much. On a robot the cup that is meant may be just outside.
+"""
+
+import numpy as np
+
+from cape_model.core.finding import Finding
+from cape_model.core.geometry import angle_between, box_areas, shared_areas
+from cape_model.core.keypoints import Line
+from cape_model.core.reasons import Cause, Reason
+from cape_model.core.scene import Scene
+from cape_model.gesture.heatmaps import exits
+
+CLEAR_ARM = 0.7
+"""The arm classifier's confidence below which a point settles nothing. Set, not fitted."""
+MISS = 10.0
+"""Degrees by which a line must pass a box for that to lie off it. Set, not fitted."""
+
+_OFF_THE_RAY = 15.0  # Degrees in 3D. `room_3d`'s people pass nearer in 38 points of 40.
+_OFF_THE_LINES = 30.0  # Degrees in the picture, where foreshortening magnifies a miss. Set.
+_PLAINLY_SEEN = {"objectness": 0.7, "open_objectness": 0.1}  # As for the pair's training labels.
+
+
+def off_the_point(scene: Scene) -> Reason:
+    """Say where the point leaves the picture."""
+    assert scene.gesture
+    sides = exits(scene.gesture, Line.H2F, scene.size)
+    return Cause.OFF_THE_POINT.of(min(sides, key=lambda name: sides[name]))
+
+
+def misses_the_pick(finding: Finding) -> list[Reason]:
+    """Return a reason if a clear point passes the first box by far."""
+    scene, objects = finding.scene, finding.belief.objects
+    if not _is_by_a_point(finding) or not scene.gesture or scene.gesture.confidence < CLEAR_ARM:
+        return []
+    if np.isfinite(miss := _miss_in_3d(finding)):
+        return [Cause.OFF_THE_RAY.of(objects.labels[0], miss)] if miss > _OFF_THE_RAY else []
+    return [off_the_point(scene)] if objects.misses[0] > _OFF_THE_LINES else []
+
+
+def leads_to_another(finding: Finding) -> list[Reason]:
+    """With no words, return a reason if the arm can as well be read as pointing at another thing.
+
+    One line may miss the pick and run through that. In another view than the arm's own, whose
+    depth and pose add their errors, it need only come near.
+    """
+    mention, objects = finding.mention, finding.belief.objects
+    if not _is_by_a_point(finding) or mention.noun or mention.colours or finding.qualifiers:
+        return []
+    misses = np.array([objects.column("h2f_miss"), objects.column("w2f_miss")])
+    if finding.scene.shows_the_arm:
+        is_rival = ((misses == 0) & (misses[:, :1] > MISS)).any(axis=0)
+    else:
+        is_rival = objects.misses < MISS
+    is_plain = np.any([objects.column(name) > least for name, least in _PLAINLY_SEEN.items()], 0)
+    areas = box_areas(objects.xyxy)
+    is_apart = shared_areas(objects.xyxy[:1], objects.xyxy)[0] < np.minimum(areas, areas[0]) / 2
+    is_in_reach = ~(objects.column("angle_3d") > _OFF_THE_RAY) & (objects.column("tip_gap") > 0)
+    is_rival &= is_plain & is_apart & is_in_reach & (objects.column("furniture") != 1)
+    return [Cause.POSSIBLE_RIVAL.of(objects[is_rival].labels[0])] if is_rival.any() else []
+
+
+def _is_by_a_point(finding: Finding) -> bool:
+    """A reply has had the last word, and a thing that is held out lies on no line."""
+    gesture, belief = finding.scene.gesture, finding.belief
+    is_open = len(belief.objects) and "reply" not in belief.contributions
+    return bool(gesture and not gesture.is_showing and is_open and not finding.members)
+
+
+def _miss_in_3d(finding: Finding) -> float:
+    """Return the degrees by which the ray, or else the forearm, passes the first thing's edge."""
+    scene, objects = finding.scene, finding.belief.objects[:1]
+    if scene.ray is None or objects.positions is None or objects.sizes is None:
+        return np.nan
+    offset = objects.positions[0] - scene.ray.origin
+    radius = np.degrees(np.arctan2(objects.sizes[0, :2].max() / 2, np.linalg.norm(offset)))
+    by_sight = angle_between(offset, scene.ray.direction) - radius
+    by_forearm = np.hypot(objects.column("forearm_3d")[0], objects.column("w2f_miss")[0])
+    return float(np.fmin(by_sight, by_forearm)) if np.isfinite(by_sight) else np.nan
