@@ -75,6 +75,8 @@ class Search:
         self._trail = Trail.of(self._arm) if self._arm and scene.gesture else None
         self._sightings: list[Sighting] = []
         self._tried = {own.view.frame.stamp}
+        self._fresh = [v.viewpoint for v in (self._origin, own.view) if self._is_fresh(v)]
+        """Where the camera has looked since the sentence, even if the view was of no use."""
         self._joint = self._add(own)
         self.is_unfinished = False
         """The camera did not get to a place."""
@@ -156,6 +158,8 @@ class Search:
                 return
             yield None
             self._tried.add(view.frame.stamp)
+            if self._is_fresh(view):
+                self._fresh.append(view.viewpoint)
             if sighting := self._sighting(view):
                 self._joint = self._add(sighting)
             view = self._newer_view_of_the_best()
@@ -229,14 +233,13 @@ class Search:
         """First the ray's end, then wherever a picture would hold most of what is left."""
         if not self._trail:
             return None
-        fresh = [view.viewpoint for view, _, _ in self._sightings if self._is_fresh(view)]
-        fresh.append(self._origin.viewpoint)
+        fresh = self._fresh
         if not any(seen.frames(self._trail.goal, _WELL_INSIDE) for seen in fresh):
             return self._trail.goal
         spots = self._trail.spots
         is_left = ~np.any([seen.frames(spots, _EDGE) for seen in fresh], axis=0)
         spots, weights = spots[is_left], self._trail.weights[is_left]
-        gains = [weights[_facing(fresh[0], spot).frames(spots, _EDGE)].sum() for spot in spots]
+        gains = [weights[_facing(fresh[-1], spot).frames(spots, _EDGE)].sum() for spot in spots]
         return spots[np.argmax(gains)] if max(gains, default=0) >= _WORTH_A_TURN else None
 
 

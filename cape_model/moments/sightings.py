@@ -17,7 +17,7 @@ from cape_model.space.viewpoint import Bodies
 
 # These are set, not fitted.
 _HALF_LIFE = 600.0  # Seconds after which a thing has been moved as likely as not.
-_LEAST_NONE = 0.002  # No view is surer than this that it holds the thing.
+_LEAST_NONE = 0.03  # No view is surer than this, or two things on the ray would not be rivals.
 _SAME_THING = 0.3  # The IoU of one thing's boxes, of which one is carried over from another view.
 _WHOLE, _MOSTLY = 0.95, 0.5  # Shares of a carried box that lie in the picture.
 _IN_FRONT = 0.15  # Metres before a thing's own bulk, from which something else hides it.

@@ -19,7 +19,7 @@ MISS = 10.0
 """Degrees by which a line must pass a box for that to lie off it. Set, not fitted."""
 
 _OFF_THE_RAY = 15.0  # Degrees in 3D. `room_3d`'s people pass nearer in 38 points of 40.
-_OFF_THE_LINES = 30.0  # Degrees in the picture, where foreshortening magnifies a miss. Set.
+_OFF_THE_LINES = 20.0  # Degrees in the picture, where foreshortening magnifies a miss. Set.
 _PLAINLY_SEEN = {"objectness": 0.7, "open_objectness": 0.1}  # As for the pair's training labels.
 
 
@@ -43,8 +43,8 @@ def misses_the_pick(finding: Finding) -> list[Reason]:
 def leads_to_another(finding: Finding) -> list[Reason]:
     """With no words, return a reason if the arm can as well be read as pointing at another thing.
 
-    One line may miss the pick and run through that. In another view than the arm's own, whose
-    depth and pose add their errors, it need only come near.
+    One line may miss the pick and run through that, or the finger may rest on it. In another view
+    than the arm's own, whose depth and pose add their errors, a line need only come near.
     """
     mention, objects = finding.mention, finding.belief.objects
     if not _is_by_a_point(finding) or mention.noun or mention.colours or finding.qualifiers:
@@ -52,12 +52,14 @@ def leads_to_another(finding: Finding) -> list[Reason]:
     misses = np.array([objects.column("h2f_miss"), objects.column("w2f_miss")])
     if finding.scene.shows_the_arm:
         is_rival = ((misses == 0) & (misses[:, :1] > MISS)).any(axis=0)
+        is_rival |= objects.column("tip_gap") == 0
+        is_rival &= objects.column("wrist_gap") > 0  # Or it is the hand, or lies behind the arm.
     else:
         is_rival = objects.misses < MISS
     is_plain = np.any([objects.column(name) > least for name, least in _PLAINLY_SEEN.items()], 0)
     areas = box_areas(objects.xyxy)
     is_apart = shared_areas(objects.xyxy[:1], objects.xyxy)[0] < np.minimum(areas, areas[0]) / 2
-    is_in_reach = ~(objects.column("angle_3d") > _OFF_THE_RAY) & (objects.column("tip_gap") > 0)
+    is_in_reach = ~(objects.column("angle_3d") > _OFF_THE_RAY)
     is_rival &= is_plain & is_apart & is_in_reach & (objects.column("furniture") != 1)
     return [Cause.POSSIBLE_RIVAL.of(objects[is_rival].labels[0])] if is_rival.any() else []
 

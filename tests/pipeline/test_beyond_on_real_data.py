@@ -85,7 +85,8 @@ def show(robot, pose, image, metres, boxes):
 def test_a_real_table_that_the_robot_has_driven_away_from(data, every, is_taken):
     """The point aims 3 degrees off. A thing that is taken is painted out of a later view."""
     folder, random, outcomes = data / "tabletop", np.random.default_rng(0), []
-    for scene in list(read_scenes(folder, read_objects(folder)))[::every]:
+    scenes = list(read_scenes(folder, read_objects(folder)))[::every]
+    for scene in (scene for scene in scenes if main_surface(scene.view)):  # It gives the pose.
         robot, pose = Robot([], parts={"proposer": Labelled()}), before_the_table(scene)
         thing, *others = random.permutation(scene.objects)
         target = move_points(thing.centre, pose)
@@ -100,7 +101,8 @@ def test_a_real_table_that_the_robot_has_driven_away_from(data, every, is_taken)
             show(robot, drifted, painted, metres, [each.box for each in others])
         eye = np.array([3.0, -0.9, 1.55])
         aimed = target + random.normal(0, np.radians(3) / 2**0.5, 3) * np.linalg.norm(target - eye)
-        answer = robot.skip(20).look(eye, (1.6, -2.2)).point(eye, aimed).say("that one")
+        past_the_table = 5, -1.0  # From here the rendered frames do not show its place, as empty.
+        answer = robot.skip(20).look(eye, past_the_table).point(eye, aimed).say("that one")
         box = answer.found and answer.found.box
         outcomes.append((answer, bool(box and box.iou(np.divide(thing.box, 2)) > 0.9)))
     counts = tally(outcomes)

@@ -126,9 +126,8 @@ def test_the_camera_turns_to_the_floor_and_later_sentences_do_not_wait():
 
 
 def test_it_goes_on_along_the_ray():
-    eye, shelf = (1.5, 0.3, 1.55), (-0.1, -0.9, 1.35)
-    robot = Robot([("cup", (0.55, -0.41, 1.43))], obeys=True).point(eye, shelf)
-    robot.place = (0, -0.3)
+    eye, behind_the_robot = (2, 0.9, 1.55), (-3, 0.9, 1.3)
+    robot = Robot([("cup", behind_the_robot)], obeys=True).point(eye, behind_the_robot)
     robot.say("that cup")
     robot.wait(4)
     [done] = robot.answered

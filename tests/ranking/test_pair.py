@@ -137,8 +137,8 @@ def test_what_is_held_out_beats_what_lies_along_the_arm():
 
 
 def test_a_finger_on_a_thing_means_that_thing():
-    touched, beyond = rank([[240, 240, 310, 310], ON])[1]
-    assert touched > 0.6 > 3 * beyond
+    touched, aside = rank([[230, 230, 280, 280], OFF])[1]
+    assert touched > 0.7 > 10 * aside
 
 
 def test_the_verb_chooses_between_furniture_and_the_thing_on_it():

@@ -1,0 +1,41 @@
+"""The pick is held against the point itself."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cape_model import DepthView, Gesture, Intrinsics, Status
+from tests.fakes import fake_resolver
+
+IMAGE = np.zeros((600, 800, 3), np.uint8)
+ARM = Gesture(eye=(100, 100), elbow=(150, 190), wrist=(215, 218), fingertip=(250, 250))
+ON_BOTH_LINES = (380, 380, 430, 430)
+
+
+def test_a_thing_under_the_finger_is_a_rival_of_one_further_on():
+    things = [("cup", ON_BOTH_LINES), ("book", (230, 230, 280, 280))]
+    assert fake_resolver(things[0]).resolve(IMAGE, "that one", ARM).status == Status.RESOLVED
+    assert fake_resolver(*things).resolve(IMAGE, "that one", ARM).status == Status.AMBIGUOUS
+    assert fake_resolver(*things).resolve(IMAGE, "that cup", ARM).status == Status.RESOLVED
+
+
+def test_two_lines_at_two_things_ask():
+    bent = replace(ARM, elbow=(150, 215), wrist=(210, 240))
+    things = [("cup", ON_BOTH_LINES), ("book", (600, 320, 660, 380))]
+    assert fake_resolver(things[0]).resolve(IMAGE, "that one", bent).status == Status.RESOLVED
+    assert fake_resolver(*things).resolve(IMAGE, "that one", bent).status == Status.AMBIGUOUS
+
+
+@pytest.mark.parametrize("box", [(600, 120, 650, 170), (200, 500, 250, 550)])
+def test_the_only_cup_in_view_is_not_resolved_if_the_point_passes_it_by_far(box):
+    assert fake_resolver(("cup", box)).resolve(IMAGE, "that cup", ARM).status != Status.RESOLVED
+
+
+@pytest.mark.parametrize(("metres", "is_off"), [(2.0, False), (3.5, True)])
+def test_a_cup_on_the_line_may_be_far_off_it_in_depth(metres, is_off):
+    depth = np.full((600, 800), 6.0)
+    depth[60:270, 60:270], depth[380:430, 380:430] = 2.0, metres
+    view = DepthView(depth, Intrinsics(focal=(0.9, 1.2), centre=(0.5, 0.5)), (800, 600))
+    answer = fake_resolver(("cup", ON_BOTH_LINES)).resolve(IMAGE, "that cup", ARM, depth=view)
+    assert (answer.status != Status.RESOLVED) == is_off
