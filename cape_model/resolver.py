@@ -140,7 +140,9 @@ class Resolver:
             self.scorer.recall(look.image, look.crops)
         if scene.gesture and not (look or self.traits.remembers_images):  # "No point" needs it too.
             look = Look(scene.image, scene.gesture, self._proposer.look(scene))
-        for opinion in self._opinions(scene, mention, look):
+        in_turn = self._opinions(scene, mention, look)
+        # With no noun, a thing that the first model misses leaves its neighbour without a rival.
+        for opinion in in_turn if mention.noun else in_turn[-1:]:
             if pointed := self._weigh_by(opinion, scene, mention, look):
                 unaimed = pointed.scene.without_the_point()
                 finding = unless_nobody_points(pointed, partial(self.weigh, unaimed, mention, look))

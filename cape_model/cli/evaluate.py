@@ -106,7 +106,7 @@ def _answer(
 def _check_keypoints(manifest: Path, references: list[Reference]) -> None:
     without = [reference for reference in references if reference.gesture is None]
     if len(without) == len(references):
-        raise CapeError(f"{manifest}: no row has all of 'eye', 'wrist' and 'fingertip'")
+        raise CapeError(f"{manifest}: no row has both 'wrist' and 'fingertip'")
     if without:
         _log.warning(
             "%d rows lack keypoints and are answered by their words alone; the first is %s",

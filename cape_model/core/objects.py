@@ -103,6 +103,11 @@ class Objects:
         return np.fmin(self.column("h2f_miss"), self.column("w2f_miss"))
 
     @property
+    def is_plainly_seen(self) -> NDArray[np.bool_]:
+        """For each: DETR is sure of it, or OWL-ViT on its own low scale. Set, not fitted."""
+        return (self.column("objectness") > 0.7) | (self.column("open_objectness") > 0.1)
+
+    @property
     def sureness(self) -> Array:
         """An order of merit by the proposer's scores, in which fitting a noun comes first."""
         named = self.best_of("noun", "open_noun", "open_looks", "anchor", "open_anchor")

@@ -9,6 +9,7 @@ from cape_model.core.utterance import Mention
 from cape_model.cues.angle_3d import Angle3d, Forearm3d
 from cape_model.cues.colours import Colour
 from cape_model.cues.furniture import Carried, Furniture
+from cape_model.cues.in_the_way import InTheWay
 from cape_model.cues.layout import layout_cues
 from cape_model.cues.lines import pointing_cues
 from cape_model.cues.relations import Extreme, NotTheSpeaker, Relation
@@ -23,6 +24,7 @@ def standard_cues() -> list[Cue]:
         Forearm3d(),
         Furniture(),
         Carried(),
+        InTheWay(),
         Colour(),
         Relation(),
         Extreme(),

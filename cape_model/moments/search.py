@@ -98,7 +98,8 @@ class Search:
         chance = own.belief.outside if own.scene.gesture else own.belief.none
         if own.scene.gesture and not self._trail:
             return
-        is_likely = chance >= MAY_BE_OUTSIDE or self._leads_out
+        is_absent = judge(own, self._config.answer).status == Status.NOT_FOUND
+        is_likely = chance >= MAY_BE_OUTSIDE or self._leads_out or is_absent
         if not (is_likely or _has_a_rival(own) or misses_the_pick(own)):
             return
         yield from self._remembered(self._config.search.max_views)

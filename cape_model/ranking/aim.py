@@ -20,7 +20,6 @@ MISS = 10.0
 
 _OFF_THE_RAY = 15.0  # Degrees in 3D. `room_3d`'s people pass nearer in 38 points of 40.
 _OFF_THE_LINES = 20.0  # Degrees in the picture, where foreshortening magnifies a miss. Set.
-_PLAINLY_SEEN = {"objectness": 0.7, "open_objectness": 0.1}  # As for the pair's training labels.
 
 
 def off_the_point(scene: Scene) -> Reason:
@@ -56,11 +55,12 @@ def leads_to_another(finding: Finding) -> list[Reason]:
         is_rival &= objects.column("wrist_gap") > 0  # Or it is the hand, or lies behind the arm.
     else:
         is_rival = objects.misses < MISS
-    is_plain = np.any([objects.column(name) > least for name, least in _PLAINLY_SEEN.items()], 0)
     areas = box_areas(objects.xyxy)
     is_apart = shared_areas(objects.xyxy[:1], objects.xyxy)[0] < np.minimum(areas, areas[0]) / 2
     is_in_reach = ~(objects.column("angle_3d") > _OFF_THE_RAY)
-    is_rival &= is_plain & is_apart & is_in_reach & (objects.column("furniture") != 1)
+    is_rival &= (
+        objects.is_plainly_seen & is_apart & is_in_reach & (objects.column("furniture") != 1)
+    )
     return [Cause.POSSIBLE_RIVAL.of(objects[is_rival].labels[0])] if is_rival.any() else []
 
 

@@ -26,6 +26,7 @@ _MISFITS = {
     "colour": "does not have the colour that was named",
     "description": "does not fit the description",
     "depth": "lies off the point in 3D",
+    "in_the_way": "lies behind another thing on the point",
     "verb": "does not suit the verb",
     "excluded": "is what the sentence excludes",
     "reply": "does not fit the reply",

@@ -39,10 +39,11 @@ class Pieces:
             earlier, before = self._last
             joined = _joined(earlier, piece, before.language, config)
             whole = parse(joined.text)
-            if before.mentions or whole.verb or whole.act in ("question", "prohibition", "teach"):
+            is_a_sentence = whole.verb or whole.act in ("question", "prohibition", "teach")
+            if before.mentions or is_a_sentence or _ends_with(before, "wanting"):
                 heard, said = joined, whole
                 is_same = (whole.act, _meant(whole)) == (before.act, _meant(before))
-                if is_same and not _is_unfinished(before):
+                if is_same and not (_is_unfinished(before) or (whole.verb and not before.verb)):
                     refusal = "it adds nothing to the last sentence"
         self._last = heard, said
         if said.mentions and _is_unfinished(said):
@@ -77,7 +78,7 @@ def _goes_on(before: Utterance, said: Utterance) -> bool:
         return True
     if said.mentions and not said.is_fragment:
         return False
-    if not before.mentions or _is_unfinished(before):
+    if not before.mentions or _is_unfinished(before) or _lacks_its_object(before):
         return True
     has_article = _starts_with(said, "articles", language) or _starts_with(
         said, "pointing", language
@@ -86,6 +87,11 @@ def _goes_on(before: Utterance, said: Utterance) -> bool:
     return said.is_fragment and (
         _ends_with(before, "leading") or (lacks_a_noun and not has_article)
     )
+
+
+def _lacks_its_object(said: Utterance) -> bool:
+    """The parser reads an unspoken "it" into "bring me"."""
+    return all(mention.is_it for mention in said.mentions) and not _ends_with(said, "pointing")
 
 
 def _is_unfinished(said: Utterance) -> bool:

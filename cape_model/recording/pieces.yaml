@@ -3,6 +3,7 @@
 #   before_verb  What follows them may have a verb of its own.
 #   leading      A sentence may end with them, or go on with any phrase.
 #   pointing     A sentence may end with them, or go on with a bare noun.
+#   wanting      They ask for what follows, though the parser finds no verb in them.
 #   linking      A piece that starts with them belongs to what came before.
 #   particles    Alone, they end a verb.
 #   articles     A phrase that starts with them, or with a pointing word, is no bare noun.
@@ -11,6 +12,7 @@ en:
   before_verb: and, don t, do not, never
   leading: on, in, to, under, near, behind, beside, from, with, by, at, is, up
   pointing: this, that, these, those
+  wanting: want, need, like
   linking: >-
     on, in, to, under, near, behind, beside, from, with, by, at, next, onto, into, of, and,
     over, there, here, one, which, that s, that is, is, as

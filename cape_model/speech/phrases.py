@@ -17,6 +17,7 @@ _LONGEST = 29.0  # Seconds. Whisper takes 30.
 # These are set, not fitted. They count windows.
 _LEAD_IN = 8  # Kept from before the voice, since the detector is late for a soft first sound.
 _BREATH = 3  # A gap that may be the phrase's end.
+_END_OF_A_CUT = 9  # A gap that ends speech which ran out of a muted time. Words have shorter ones.
 _LEAST_VOICE = 5  # Less is a click or a knock. A quick "no" has more.
 
 
@@ -72,7 +73,7 @@ class PhraseFinder:
         threshold = self._config.voice_threshold - (0 if self._quiet else _HYSTERESIS)
         is_voice = score >= threshold
         self._quiet = 0 if is_voice else self._quiet + 1
-        self._is_cut = (muted or self._is_cut) and self._quiet < _BREATH
+        self._is_cut = (muted or self._is_cut) and self._quiet < _END_OF_A_CUT
         if muted or self._is_cut:
             ended = [self.draft] if self.draft else []
             self._forget()

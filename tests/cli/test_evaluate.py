@@ -56,8 +56,8 @@ def test_a_manifest_is_not_overwritten_by_its_predictions(cape, tmp_path, row):
 
 
 def test_annotated_keypoints_must_exist(cape, tmp_path, row):
-    manifest = write_rows(tmp_path / "set.jsonl", {**row, "eye": None})
-    with pytest.raises(SystemExit, match="no row has all of 'eye'"):
+    manifest = write_rows(tmp_path / "set.jsonl", {**row, "wrist": None})
+    with pytest.raises(SystemExit, match="no row has both 'wrist'"):
         cape("eval", manifest, "--keypoints", "annotated")
 
 

@@ -111,7 +111,7 @@ def test_it_asks_by_name_or_colour_where_that_tells_them_apart(parser):
 
 def test_its_own_question_chatter_and_a_new_request_are_no_replies(room):
     question = room.say("Bring me the cup.").question
-    assert room.say(question.lower()[4:]).detail == "it is the robot's own question"
+    assert room.say(question.lower()[4:]).detail == "it is the robot's own voice"
     assert room.say("Thanks for watching!").status == Status.REJECTED
     assert room.say("The left one.").referent.box == LEFT
     room.say("Bring me the cup.")

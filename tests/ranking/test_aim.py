@@ -20,6 +20,13 @@ def test_a_thing_under_the_finger_is_a_rival_of_one_further_on():
     assert fake_resolver(*things).resolve(IMAGE, "that cup", ARM).status == Status.RESOLVED
 
 
+def test_the_nearer_of_two_things_on_the_point_is_likelier_meant():
+    near = (290, 290, 330, 330)
+    things = fake_resolver(("cup", ON_BOTH_LINES), ("book", near))
+    assert things.resolve(IMAGE, "that one", ARM).referent.box == near
+    assert things.resolve(IMAGE, "that cup", ARM).referent.box == ON_BOTH_LINES
+
+
 def test_two_lines_at_two_things_ask():
     bent = replace(ARM, elbow=(150, 215), wrist=(210, 240))
     things = [("cup", ON_BOTH_LINES), ("book", (600, 320, 660, 380))]

@@ -18,6 +18,7 @@ def test_what_an_answer_found_is_found_again_by_its_new_name(client, data):
         return call(client, TeachObject, topics.TEACH_OBJECT, name=name, id=number)
 
     photos = [read_image(data / f"pointing/images/felix_floor_02{n}.jpg") for n in (34, 49)]
+    photos = [photo[300:] for photo in photos]  # Without the man, who points at other things.
     with camera(client, players.raw_message(photos[0])):
         bananas = ask(client, "bring me the bananas")
     assert "is not among the last" in teach("dax", bananas.id + 1).detail

@@ -38,7 +38,7 @@ def room():
         ("What is?|That?", "question", [""]),
         ("Gib mir die.|Rote Tasse.", "request", ["Tasse"]),
         ("Tráeme.|Esa taza.", "request", ["taza"]),
-        ("Donne-moi cette.|Tasse.", "request", ["Tasse"]),
+        ("Donne-moi cette.|Tasse.", "request", ["tasse"]),
         ("そのカップを|取って", "request", ["カップ"]),
     ],
 )

@@ -107,8 +107,7 @@ def _with_its_tip_at(gesture: Gesture, tip: np.ndarray, scale: float) -> Gesture
 
 def _misleads(gesture: Gesture, box: Box, objects: Objects) -> bool:
     """Say whether a nearer, plainly seen thing lies at least as well on the line of sight."""
-    is_plain = (objects.column("objectness") > 0.7) | (objects.column("open_objectness") > 0.1)
-    others = objects.xyxy[is_plain & (pairwise_iou(box, objects.xyxy)[0] < 0.3)]
+    others = objects.xyxy[objects.is_plainly_seen & (pairwise_iou(box, objects.xyxy)[0] < 0.3)]
     offsets = np.vstack([box.centre, (others[:, :2] + others[:, 2:]) / 2]) - gesture.eye
     misses, along = angle_between(offsets, gesture.sight), offsets @ gesture.sight / gesture.reach
     return bool(((misses < misses[0] + 3) & (gesture.reach < along) & (along < along[0])).any())
