@@ -40,7 +40,7 @@ from cape_model.space.rulers import is_a_usual_person
 
 USUAL_CAMERA = (1280, 720)
 
-_CROPS_AHEAD, _FIRST_CROPS = 5, 2  # About as many as the ranker will want scored, of each opinion.
+_CROPS_AHEAD = 5  # About as many as the ranker will want scored, of each opinion.
 _SETTLED = 0.85  # The chance from which the first opinion stands.
 
 
@@ -122,7 +122,7 @@ class Resolver:
         for opinion in self._opinions(scene, Mention(), look):
             objects = self._measured(scene, opinion.propose(Mention()), Mention())
             belief = self._make_ranker(None).rank(scene, objects, Mention())
-            likely += belief.objects[: _CROPS_AHEAD if opinion.is_last else _FIRST_CROPS].boxes
+            likely += belief.objects[:_CROPS_AHEAD].boxes
         return replace(look, crops=self.scorer.embed(image, likely))
 
     def resolve_look(
