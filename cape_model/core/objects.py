@@ -108,6 +108,12 @@ class Objects:
         return (self.column("objectness") > 0.7) | (self.column("open_objectness") > 0.1)
 
     @property
+    def could_be_meant(self) -> NDArray[np.bool_]:
+        """By a bare "that one": plainly seen, no furniture, and not the hand or behind it."""
+        is_furniture, is_at_the_hand = self.column("furniture") == 1, self.column("wrist_gap") == 0
+        return self.is_plainly_seen & ~is_furniture & ~is_at_the_hand
+
+    @property
     def sureness(self) -> Array:
         """An order of merit by the proposer's scores, in which fitting a noun comes first."""
         named = self.best_of("noun", "open_noun", "open_looks", "anchor", "open_anchor")

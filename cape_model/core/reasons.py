@@ -22,6 +22,7 @@ class Cause(enum.Enum):
     OFF_THE_POINT = "nothing that fits lies on the point, which may lead out of the picture, {}"
     RIVAL_OUT_OF_VIEW = "a thing in another view ({}), further {}, fits about as well"
     OFF_THE_RAY = "the best box ({}) lies {:.0f} degrees off the point in 3D"
+    POINT_IN_ANOTHER_VIEW = "a point alone is too rough to settle a thing in another view"
     CAMERA_DID_NOT_TURN = "the camera did not get to where the point leads"
     SEARCH_CALLED_OFF = "the search was called off"
     DOUBTFUL_ARM = "the arm may not be pointing"

@@ -26,17 +26,8 @@ class InTheWay:
             return np.full(len(objects), np.nan)
         distances = objects.column("distance")
         is_nearer = distances < distances[:, None]
-        is_in_the_way = is_nearer & _lie_as_well(objects) & _could_be_meant(objects)
+        is_in_the_way = is_nearer & _lie_as_well(objects) & objects.could_be_meant
         return _PAST_A_THING * is_in_the_way.any(axis=1)
-
-
-def _could_be_meant(objects: Objects) -> NDArray[np.bool_]:
-    """Say which are plainly seen, and neither furniture nor the hand or what lies behind it."""
-    is_furniture, is_at_the_hand = (
-        objects.column("furniture") == 1,
-        objects.column("wrist_gap") == 0,
-    )
-    return objects.is_plainly_seen & ~is_furniture & ~is_at_the_hand
 
 
 def _lie_as_well(objects: Objects) -> NDArray[np.bool_]:

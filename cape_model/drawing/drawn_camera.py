@@ -11,8 +11,8 @@ from cape_model.drawing.drawn_scene import SIZE
 
 MATRIX = np.array([[900.0, 0, SIZE[0] / 2], [0, 900, SIZE[1] / 2], [0, 0, 1]])
 
-# Metres that give the figure an arm of 0.7, and put its feet and the wall's foot on the floor.
-_HEIGHT, _THINGS, _WALL = 0.765, 2.7, 3.44
+# Metres that give the figure a usual reach, and put its feet and the wall's foot on the floor.
+_HEIGHT, _THINGS, _WALL = 0.625, 2.2, 2.81
 _LEVEL = np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]])  # An optical frame that looks along x.
 _UNLIKE_THE_WALL = 24  # Of 255: six times the picture's noise.
 _COARSER = 2  # The depth image's pixels, in those of the colour image.

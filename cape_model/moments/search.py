@@ -249,10 +249,11 @@ def _has_a_rival(finding: Finding) -> bool:
 
 
 def _is_sure(finding: Finding, config: Config) -> bool:
-    """No other picture can check the words that no picture can."""
+    """No further picture can check the words that no picture can, or sharpen the point."""
     verdict = judge(finding, config.answer)
     has_a_box = verdict.status != Status.NOT_FOUND
-    return has_a_box and all(reason.cause == Cause.UNCHECKED for reason in verdict.reasons)
+    lasting = Cause.UNCHECKED, Cause.POINT_IN_ANOTHER_VIEW
+    return has_a_box and all(reason.cause in lasting for reason in verdict.reasons)
 
 
 def _shows(view: View, scene: Scene, spots: Array, margin: float) -> NDArray[np.bool_]:

@@ -13,6 +13,7 @@ from cape_model.core.geometry import Array, box_areas, box_centres, pairwise_iou
 from cape_model.core.reasons import Cause, Reason
 from cape_model.core.scene import Scene
 from cape_model.moments.views import View
+from cape_model.ranking.aim import misses_the_pick
 from cape_model.space.viewpoint import Bodies
 
 # These are set, not fitted.
@@ -112,6 +113,8 @@ def _chances(things: Sequence[_Thing]) -> dict[_Thing, float]:
 def _odds(sighting: Sighting, denied: Sequence[Bodies]) -> Array:
     belief = sighting.finding.belief
     odds = belief.chances / max(belief.none, _LEAST_NONE)
+    if misses_the_pick(sighting.finding):  # It is the best of its view only for want of another.
+        odds /= max(odds.max(), 1)
     for bodies in denied:
         boxes = sighting.view.viewpoint.boxes(bodies)
         odds[(pairwise_iou(boxes, belief.objects.xyxy) >= _SAME_THING).any(axis=0)] = 0

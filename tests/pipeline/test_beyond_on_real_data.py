@@ -106,9 +106,6 @@ def test_a_real_table_that_the_robot_has_driven_away_from(data, every, is_taken)
         box = answer.found and answer.found.box
         outcomes.append((answer, bool(box and box.iou(np.divide(thing.box, 2)) > 0.9)))
     counts = tally(outcomes)
-    if is_taken:
-        assert counts["right"] == 0
-    else:
-        assert (
-            counts["right"] >= counts["requests"] / 2 and counts["wrong"] <= counts["requests"] / 10
-        )
+    assert counts["wrong"] == 0
+    # In a pile, 3 degrees are a thing's own width, so the best guess is often its neighbour.
+    assert counts["right"] == 0 if is_taken else counts["right"] >= counts["requests"] / 4

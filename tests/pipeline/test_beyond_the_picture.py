@@ -55,7 +55,7 @@ def test_a_remembered_view_answers_and_costs_nothing_until_then():
 @pytest.mark.parametrize("target", ["odom", "base_link"])
 def test_after_the_base_has_driven_the_position_holds_at_a_stamp_that_tf_still_has(target):
     robot = Robot(THINGS, place=(2.8, -3.5), target_frame=target).look(CUP).skip(200)
-    answer = robot.look(EYE, place=(-0.5, 0.3)).point(EYE, CUP).say("that one")
+    answer = robot.look(EYE, place=(-0.5, 0.3)).point(EYE, CUP).say("that cup")
     origin = (*robot.place, 0) if target == "base_link" else 0
     assert answer.status == Status.RESOLVED and miss(answer, np.subtract(CUP, origin)) < 0.06
     assert (robot.now - answer.referents[0].stamp / 1e9 < 3) == (target == "base_link")
@@ -71,6 +71,14 @@ def test_a_thing_that_was_taken_away_is_not_offered(place, aside, words_alone):
     robot.look(np.add(CUP, (aside, 0, 0)), place).look(EYE, (0, 0))
     answer = (robot if words_alone else robot.point(EYE, CUP)).say("that cup")
     assert answer.status == Status.NOT_FOUND
+
+
+def test_a_point_alone_asks_about_a_thing_in_another_view(parser):
+    robot = Robot(THINGS, parts=parser).look(CUP).point(EYE, CUP)
+    answer = robot.say("Bring me that one.")
+    assert answer.status == Status.AMBIGUOUS and answer.question and miss(answer, CUP) < 0.06
+    agreed = robot.wait().say("Yes.")
+    assert agreed.status == Status.RESOLVED and miss(agreed, CUP) < 0.06
 
 
 def test_a_thing_that_the_newer_view_could_not_see_is_still_offered():

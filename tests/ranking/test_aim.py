@@ -39,6 +39,12 @@ def test_the_only_cup_in_view_is_not_resolved_if_the_point_passes_it_by_far(box)
     assert fake_resolver(("cup", box)).resolve(IMAGE, "that cup", ARM).status != Status.RESOLVED
 
 
+@pytest.mark.parametrize(("width", "status"), [(800, Status.RESOLVED), (420, Status.AMBIGUOUS)])
+def test_a_cup_beside_the_points_way_out_may_have_a_twin_outside(width, status):
+    beside = fake_resolver(("cup", (320, 440, 360, 490)))
+    assert beside.resolve(IMAGE[:, :width], "that cup", ARM).status == status
+
+
 @pytest.mark.parametrize(("metres", "is_off"), [(2.0, False), (3.5, True)])
 def test_a_cup_on_the_line_may_be_far_off_it_in_depth(metres, is_off):
     depth = np.full((600, 800), 6.0)

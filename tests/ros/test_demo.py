@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -7,7 +8,7 @@ pytest.importorskip("cape_ros.msg", reason="the ROS package is not built; run `m
 
 from PIL import Image
 
-from cape_model.core.images import write_image
+from cape_model.core.images import read_image, write_image
 from cape_model.drawing import drawn_scene as scene
 
 
@@ -31,6 +32,15 @@ def test_a_photo_with_typed_sentences(tmp_path):
     assert not (tmp_path / "overlay_7.png").exists()
     assert (tmp_path / "overlay_8.png").read_bytes() == b"a user's"
     assert "Traceback" not in (tmp_path / "nodes.log").read_text()
+
+
+def test_the_drawn_camera_turns_past_a_nearer_bottle_to_the_one_that_is_meant(tmp_path):
+    ended = demo("--output", tmp_path)
+    statuses = re.findall(r"^  (resolved|ambiguous|rejected)", ended.stdout, re.M)
+    assert statuses == ["resolved", "resolved", "resolved", "rejected"], ended.stdout
+    assert "no position" not in ended.stdout
+    _, width, _ = read_image(tmp_path / "overlay_1.png").shape
+    assert width == 2 * scene.SIZE[0]  # The view that it turned to, and that of the point.
 
 
 def test_a_file_that_is_no_input_is_refused_before_the_nodes_start(tmp_path):
