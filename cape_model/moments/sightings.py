@@ -113,7 +113,8 @@ def _chances(things: Sequence[_Thing]) -> dict[_Thing, float]:
 def _odds(sighting: Sighting, denied: Sequence[Bodies]) -> Array:
     belief = sighting.finding.belief
     odds = belief.chances / max(belief.none, _LEAST_NONE)
-    if misses_the_pick(sighting.finding):  # It is the best of its view only for want of another.
+    if sighting.finding.mention.noun and misses_the_pick(sighting.finding):
+        # It is likely only because its view has no other thing of that name.
         odds /= max(odds.max(), 1)
     for bodies in denied:
         boxes = sighting.view.viewpoint.boxes(bodies)

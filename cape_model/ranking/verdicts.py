@@ -16,6 +16,7 @@ _AGAINST = -1.0  # Log-odds from which a cue is named as speaking against a box.
 _LIKELY_ARM = 0.5  # Below this, a point with no words to bear it out is asked about.
 _SURE_OF_A_PLACE = 0.5  # Metres of spread.
 _TRACE = 0.04  # A model's chance for a noun. Six times what the scorer gives a word at random.
+_HAS_THE_COLOUR = 0.1  # Of its pixels. On the validation photos, this doubts no right answer.
 # A qualifier's fit. For "next to", these are gaps of about one and two sizes of the larger thing.
 _AGREES, _DISAGREES = 0.4, 0.15
 
@@ -60,7 +61,7 @@ def judge(finding: Finding, limits: AnswerConfig) -> Verdict:
     doubts = (*_words_in_doubt(finding), *finding.doubts, *_box_in_doubt(finding, limits))
     doubts = doubts or (*_points_at_the_excluded(finding), *_arm_in_doubt(finding))
     doubts = doubts or (*_noun_in_doubt(finding), *misses_the_pick(finding))
-    doubts = doubts or (*leads_to_another(finding),)
+    doubts = doubts or (*leads_to_another(finding), *_colour_in_doubt(finding))
     return Verdict(Status.AMBIGUOUS if doubts else Status.RESOLVED, doubts)
 
 
@@ -116,6 +117,19 @@ def _noun_in_doubt(finding: Finding) -> list[Reason]:
         return []
     is_confirmed = objects.labels[0] == mention.english or objects.column("noun")[0] > 0.5
     return [] if is_confirmed else [Cause.BEST_MISFITS.of(objects.labels[0], _MISFITS["noun"])]
+
+
+def _colour_in_doubt(finding: Finding) -> list[Reason]:
+    """A good point must not carry a thing whose pixels and scorer both deny the colour."""
+    objects = finding.belief.objects
+    lacks_it = objects.column("colour")[0] < _HAS_THE_COLOUR
+    if (
+        not lacks_it
+        or objects.column("looks_score")[0] > 0
+        or "reply" in finding.belief.contributions
+    ):
+        return []
+    return [Cause.BEST_MISFITS.of(objects.labels[0], _MISFITS["colour"])]
 
 
 def _is_singled_out(finding: Finding) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cape_model import DepthView, Gesture, Intrinsics, Status
+from cape_model import DepthView, Gesture, Intrinsics, Mention, Status, Utterance
 from tests.fakes import fake_resolver
 
 IMAGE = np.zeros((600, 800, 3), np.uint8)
@@ -25,6 +25,16 @@ def test_the_nearer_of_two_things_on_the_point_is_likelier_meant():
     things = fake_resolver(("cup", ON_BOTH_LINES), ("book", near))
     assert things.resolve(IMAGE, "that one", ARM).referent.box == near
     assert things.resolve(IMAGE, "that cup", ARM).referent.box == ON_BOTH_LINES
+
+
+@pytest.mark.parametrize("colour", ["blue", "red"])
+def test_a_point_does_not_overrule_the_colour(colour):
+    image = IMAGE.copy()
+    image[380:430, 380:430] = 20, 60, 220
+    mention = Mention(noun="cup", english="cup", colours=(colour,), description=f"{colour} cup")
+    said = Utterance(text="", mentions=(mention,))
+    answer = fake_resolver(("cup", ON_BOTH_LINES)).resolve(image, said, ARM)
+    assert (answer.status == Status.RESOLVED) == (colour == "blue")
 
 
 def test_two_lines_at_two_things_ask():
