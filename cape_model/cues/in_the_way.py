@@ -10,6 +10,7 @@ from cape_model.core.utterance import Mention
 
 # These are set, not fitted: no training data says how often people point past a thing.
 _PAST_A_THING = -1.5  # Log-odds. Who means the further thing mostly steps aside, or names it.
+_NEARER = 0.7  # Of a thing's distance from the finger. Neighbours are not in each other's way.
 _AS_WELL = 2.0  # Degrees within which two things lie equally on a line.
 _PART = 0.9  # The share of a box that lies in another if it is a part of that.
 
@@ -25,7 +26,7 @@ class InTheWay:
         if not gesture or gesture.is_showing or mention.noun or mention.colours:
             return np.full(len(objects), np.nan)
         distances = objects.column("distance")
-        is_nearer = distances < distances[:, None]
+        is_nearer = distances < _NEARER * distances[:, None]
         is_in_the_way = is_nearer & _lie_as_well(objects) & objects.could_be_meant
         return _PAST_A_THING * is_in_the_way.any(axis=1)
 
