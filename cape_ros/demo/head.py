@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PointStamped, TransformStamped
 from sensor_msgs.msg import CameraInfo, Image
 
@@ -26,6 +27,7 @@ STAND_INS = Path(__file__).with_name("stand_ins")
 _HAS_TF2 = importlib.util.find_spec("tf2_ros") is not None
 _ASIDE = -24.0  # Degrees. The figure and its arm are then in the picture, and its bottle is not.
 _DEGREES_A_FRAME = 6.0
+_FIRST_WARM_UP = 600  # Seconds. A first start compiles DETR for the camera.
 _OUT_OF_VIEW = scene.Episode(1, 1.6, 3.2, 4.0)
 
 
@@ -40,6 +42,7 @@ def play(client: Client) -> None:
     """Play a request for a bottle that is out of the picture, then the rest of the scene."""
     frames = list(scene.frames([_OUT_OF_VIEW], _OUT_OF_VIEW.spoken))
     head = Head(client, (_ASIDE, 0))
+    _show_until_warm(client, head, frames[0][1])
     for _, pixels in frames:
         head.show_for_a_frame(pixels)
     client.say(_OUT_OF_VIEW.sentence)
@@ -53,6 +56,23 @@ def play(client: Client) -> None:
     while not np.allclose(head.angles, head.goal):
         head.show_for_a_frame(pixels)
     players.play_scene(client, head.show)
+
+
+def _show_until_warm(client: Client, head: "Head", pixels: Pixels) -> None:
+    """The referent node loads its last models at the first frame, and meanwhile drops depth."""
+    own, values = f"{client.node.get_namespace()}/", {}
+
+    def note(diagnostics: DiagnosticArray) -> None:
+        for status in diagnostics.status:
+            if status.name.startswith(own):
+                values.update({pair.key: pair.value for pair in status.values})
+
+    def is_warm() -> bool:
+        head.show_for_a_frame(pixels)
+        return values.get("warmed up") == "true"
+
+    client.node.create_subscription(DiagnosticArray, "/diagnostics", note, 10)
+    client.wait(is_warm, "the models to warm up", _FIRST_WARM_UP)
 
 
 class Head:
