@@ -220,6 +220,7 @@ def test_a_head_that_obeys_finds_the_cup_and_then_remembers_it(robot, heard, gui
     again = ask(client, "where is the cup?")
     assert (again.status, len(places)) == (Status.RESOLVED, 1)
     assert 1 < float({pair.key: pair.value for pair in again.extra}["seen_ago"]) < 10
+    client.wait(lambda: len(described) == 3 and len(masks) == 2, "the outputs that follow the box")
 
 
 def test_each_transcript_has_its_referents_and_a_lost_transform_is_named(robot, heard):
