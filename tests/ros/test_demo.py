@@ -34,6 +34,7 @@ def test_a_photo_with_typed_sentences(tmp_path):
     assert "Traceback" not in (tmp_path / "nodes.log").read_text()
 
 
+@pytest.mark.slow  # It plays in real time, so it needs cores of its own.
 def test_the_drawn_camera_turns_past_a_nearer_bottle_to_the_one_that_is_meant(tmp_path):
     ended = demo("--output", tmp_path)
     statuses = re.findall(r"^  (resolved|ambiguous|rejected)", ended.stdout, re.M)
