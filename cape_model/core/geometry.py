@@ -113,3 +113,12 @@ def triple(values: ArrayLike) -> Triple:
     """Return three numbers as plain floats."""
     x, y, z = np.asarray(values, dtype=float).tolist()
     return x, y, z
+
+
+def are_apart(xyxy: Array, part: float = 0.5) -> NDArray[np.bool_]:
+    """Say of each two boxes whether they hold two things, and not a thing and its part.
+
+    A part has at least the share `part` of its area in the other box.
+    """
+    areas = box_areas(xyxy)
+    return shared_areas(xyxy, xyxy) < part * np.minimum(areas, areas[:, None])

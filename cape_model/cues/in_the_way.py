@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cape_model.core.geometry import Array, box_areas, shared_areas
+from cape_model.core.geometry import Array, are_apart
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
@@ -36,10 +36,4 @@ def _lie_as_well(objects: Objects) -> NDArray[np.bool_]:
     is_worse = np.zeros((len(objects), len(objects)), dtype=bool)
     for misses in map(objects.column, ("h2f_miss", "w2f_miss", "angle_3d")):
         is_worse |= misses > misses[:, None] + _AS_WELL
-    return ~is_worse & (objects.misses <= _AS_WELL) & _are_two_things(objects.xyxy)
-
-
-def _are_two_things(xyxy: Array) -> NDArray[np.bool_]:
-    """Say of each two boxes whether neither is the other, or a part of it."""
-    areas = box_areas(xyxy)
-    return shared_areas(xyxy, xyxy) < _PART * np.minimum(areas, areas[:, None])
+    return ~is_worse & (objects.misses <= _AS_WELL) & are_apart(objects.xyxy, _PART)

@@ -8,10 +8,10 @@ from cape_model.core.geometry import (
     Array,
     Box,
     Size,
+    are_apart,
     box_areas,
     box_centres,
     pairwise_iou,
-    shared_areas,
 )
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
@@ -95,7 +95,7 @@ def of_its_kind(scene: Scene, objects: Objects) -> Array:
 
 def is_flanked(xyxy: Array, presence: Array) -> Array:
     """Say how surely each box has another thing of its kind on both sides, as a middle one must."""
-    x, is_apart = xyxy[:, 0] + xyxy[:, 2], _are_apart(xyxy)
+    x, is_apart = xyxy[:, 0] + xyxy[:, 2], are_apart(xyxy)
     sides = (x < x[:, None], x > x[:, None])
     left, right = ((side * is_apart * presence).max(axis=1, initial=0) for side in sides)
     return np.minimum(left, right)
@@ -109,16 +109,10 @@ def is_to_that_side(xyxy: Array, presence: Array, size: Size, extreme: str) -> A
     centres, extents, fits = box_centres(xyxy), xyxy[:, 2:] - xyxy[:, :2], np.ones(len(xyxy))
     for axis, sign in (_SIDES[word] for word in extreme.split() if word in _SIDES):
         along = sign * centres[:, axis]
-        of_another = (along < along[:, None]) * _are_apart(xyxy) * presence
+        of_another = (along < along[:, None]) * are_apart(xyxy) * presence
         of_the_picture = along - sign * size[axis] / 2 > extents[:, axis] / 4
         fits *= np.maximum(of_another.max(axis=1, initial=0), of_the_picture)
     return fits
-
-
-def _are_apart(xyxy: Array) -> Array:
-    """Say of each two boxes whether they hold two things, and not a thing and its part."""
-    areas = box_areas(xyxy)
-    return shared_areas(xyxy, xyxy) < 0.5 * np.minimum(areas, areas[:, None])
 
 
 def _presence(objects: Objects, name: str) -> Array:
@@ -154,7 +148,7 @@ def extreme_fits(scene: Scene, objects: Objects, presence: Array, extreme: str) 
     if (merit := (places | sizes).get(extreme)) is None:
         return np.full(len(objects), np.nan)
     margin = _CLEARLY * np.abs(merit) * (extreme in ("big", "small"))
-    beaten_by = (merit > (merit + margin)[:, None]) & _are_apart(xyxy)
+    beaten_by = (merit > (merit + margin)[:, None]) & are_apart(xyxy)
     return 1 - (beaten_by * presence).max(axis=1, initial=0)
 
 

@@ -7,7 +7,7 @@ there too much. On a robot the cup that is meant may be just outside.
 import numpy as np
 
 from cape_model.core.finding import Finding
-from cape_model.core.geometry import angle_between, box_areas, shared_areas
+from cape_model.core.geometry import angle_between, are_apart
 from cape_model.core.keypoints import Line
 from cape_model.core.reasons import Cause, Reason
 from cape_model.core.scene import Scene
@@ -56,8 +56,7 @@ def leads_to_another(finding: Finding) -> list[Reason]:
     misses = np.array([objects.column("h2f_miss"), objects.column("w2f_miss")])
     is_on_a_line = ((misses == 0) & (misses[:, :1] > MISS)).any(axis=0)
     is_touched = objects.column("tip_gap") == 0
-    areas = box_areas(objects.xyxy)
-    is_apart = shared_areas(objects.xyxy[:1], objects.xyxy)[0] < np.minimum(areas, areas[0]) / 2
+    is_apart = are_apart(objects.xyxy)[0]
     is_in_reach = ~(objects.column("angle_3d") > _OFF_THE_RAY)
     is_rival = (is_on_a_line | is_touched) & is_apart & is_in_reach & objects.could_be_meant
     return [Cause.POSSIBLE_RIVAL.of(objects[is_rival].labels[0])] if is_rival.any() else []
