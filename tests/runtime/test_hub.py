@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -19,6 +18,7 @@ from cape_model.models import dino_patches
 from cape_model.models.paper.config import NetworkConfig
 from cape_model.runtime import hub
 from cape_model.runtime.loading import loading
+from tests.runtime.fake_hub import as_the_hub
 
 FIRST, LATER = "1" * 40, "2" * 40
 FILES = {
@@ -50,18 +50,10 @@ def server(tmp_path, monkeypatch):
 
         do_HEAD = do_GET
 
-    with HTTPServer(("127.0.0.1", 0), Hub) as running:
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
-        address = f"http://127.0.0.1:{running.server_port}"
-        template = address + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "ENDPOINT", address)
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    with as_the_hub(HTTPServer(("127.0.0.1", 0), Hub), monkeypatch, tmp_path / "hub"):
         sizes = {name: len(content) for name, content in FILES[FIRST].items()}
         monkeypatch.setitem(hub.PINNED, "lab/pinned", {"revision": FIRST, "bytes": sizes})
         yield state
-        running.shutdown()
 
 
 def load(name, downloads="if_missing"):

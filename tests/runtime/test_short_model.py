@@ -1,19 +1,18 @@
 """A model with part of its word table, from a hub on localhost into a cache of the test's own."""
 
 import hashlib
-import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import safetensors.numpy
-from huggingface_hub import constants
 
 from cape_model import CapeError
 from cape_model.runtime import hub, short_model
 from cape_model.runtime.short_model import BLOCK, WEIGHTS
 from cape_model.runtime.word_table import WordTable
+from tests.runtime.fake_hub import as_the_hub
 
 NAME, REVISION = "lab/words", "3" * 40
 RANDOM = np.random.default_rng(0)
@@ -50,19 +49,11 @@ def server(tmp_path, monkeypatch):
 
         do_HEAD = do_GET
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as running:
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
-        address = f"http://127.0.0.1:{running.server_port}"
-        template = address + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "ENDPOINT", address)
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    with as_the_hub(ThreadingHTTPServer(("127.0.0.1", 0), Hub), monkeypatch, tmp_path / "hub"):
         monkeypatch.setattr(short_model, "_PIECE", 1000)
         sizes = {name: len(content) for name, content in FILES.items()}
         monkeypatch.setitem(hub.PINNED, NAME, {"revision": REVISION, "bytes": sizes})
         yield state
-        running.shutdown()
 
 
 def download(blocks=(0,)):
