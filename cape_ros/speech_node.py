@@ -21,6 +21,7 @@ from cape_model.recording.audio import (
 from cape_model.recording.transcripts import WORDS_TOPIC, Transcript, Word
 from cape_model.speech.listener import Listener
 from cape_model.speech.microphone import Microphone
+from cape_model.speech.phrases import Phrase
 from cape_model.speech.whisper import Recogniser
 from cape_ros import conversion, topics
 from cape_ros.diagnostics import Diagnostics
@@ -100,10 +101,11 @@ class SpeechNode(CapeNode):
             self._problem = f"Nothing comes from microphone '{self.config.microphone}'"
             self.get_logger().warning(self._problem, throttle_duration_sec=60)
 
-    def _publish(self, words: list[Word]) -> None:
+    def _publish(self, phrase: Phrase, words: list[Word]) -> None:
         now = self.now()
         message = msg.Transcript(
             text=Transcript.of_words(words, now).text,
+            muted=phrase.is_muted,
             words=[word.text for word in words],
             word_starts=[word.start - now for word in words],
             word_ends=[word.end - now for word in words],

@@ -3,6 +3,8 @@
 # The stamp is when the sentence was sent, on the nodes' clock.
 std_msgs/Header header
 string text
+# It was said while the robot spoke, so only a "stop" counts.
+bool muted
 
 # Each with the space before it, so that together they give the text.
 string[] words

@@ -20,6 +20,7 @@ from cape_model.gesture.estimator import GestureEstimator
 from cape_model.moments.looks import Looks, Waiting
 from cape_model.moments.points import Moment
 from cape_model.moments.views import View
+from cape_model.pipeline.mute import breaks_through
 from cape_model.pipeline.requests import Request
 from cape_model.ranking.mentions import weigh_mentions
 from cape_model.ranking.rivals import odds_of
@@ -68,6 +69,8 @@ class Answerer:
         heard, config, parse = request.transcript, self.resolver.config, self.resolver.parser.parse
         try:
             said = parse(heard.text)
+            if heard.is_muted and not breaks_through(said):
+                return request.settle(Status.REJECTED, "the input is muted while the robot speaks")
             if request.is_spoken and self.conversation.is_echo(said, heard.time, config.dialogue):
                 return request.settle(Status.REJECTED, "it is the robot's own voice")
             if request.is_spoken and request.caller is None:

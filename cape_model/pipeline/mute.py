@@ -1,10 +1,15 @@
 """Keeps the robot from answering its own voice."""
 
+from dataclasses import replace
+
 from cape_model.config import Settings
+from cape_model.core.utterance import Utterance
+from cape_model.core.words import words_of
 from cape_model.recording.transcripts import Transcript
 
 MUTE_TOPIC = "mute_transcripts"
 _LONGEST = 60.0  # Seconds; a speech synthesiser that dies in mid-sentence must not deafen us.
+_WORD_BYTES = 12  # Four Japanese characters: that language has no spaces to count words by.
 
 
 class Mute:
@@ -29,6 +34,14 @@ class Mute:
         """Say whether the robot speaks at this time."""
         return self._on and self.covers(time)
 
-    def silences(self, transcript: Transcript) -> bool:
-        """Our own recogniser is muted itself, so that what it sends is never the robot's."""
-        return not transcript.words and self.covers(transcript.time)
+    def marked(self, transcript: Transcript) -> Transcript:
+        """Say in a transcript whether it is muted. Our own recogniser has done so already."""
+        if transcript.words:
+            return transcript
+        return replace(transcript, is_muted=self.covers(transcript.time))
+
+
+def breaks_through(said: Utterance) -> bool:
+    """A bare "stop" is obeyed while the robot speaks. Its own "please wait" is not."""
+    words = set(words_of(said.text))
+    return said.act == "cancel" and len(words) == 1 and len(words.pop().encode()) <= _WORD_BYTES

@@ -81,10 +81,7 @@ class Pipeline:
 
     def hear(self, transcript: Transcript) -> None:
         """Take a recogniser's transcript."""
-        request = Request(next(self._ids), transcript, is_spoken=True)
-        if self.mute.silences(transcript):
-            request = request.settle(Status.REJECTED, "the input is muted while the robot speaks")
-        self._admit(request)
+        self._admit(Request(next(self._ids), self.mute.marked(transcript), is_spoken=True))
 
     def ask(
         self,

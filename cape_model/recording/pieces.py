@@ -74,7 +74,8 @@ def _goes_on(before: Utterance, said: Utterance) -> bool:
         return True
     if before.act == "cancel" or (before.wants_repeat and not _ends_with(before, "leading")):
         return False
-    if _starts_with(said, "linking", language) and not said.verb:
+    names_its_own_thing = not said.is_fragment and any(each.noun for each in said.mentions)
+    if _starts_with(said, "linking", language) and not (said.verb or names_its_own_thing):
         return True
     if said.mentions and not said.is_fragment:
         return False

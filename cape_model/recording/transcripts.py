@@ -52,12 +52,15 @@ class Transcript:
     """When each mention was said, once that is known."""
     sentence: object = field(default_factory=object, compare=False, repr=False)
     """Is the same for all pieces of one sentence."""
+    is_muted: bool = False
+    """It was said while the robot spoke."""
 
     @staticmethod
-    def of_words(words: Sequence[Word], arrival: float) -> "Transcript":
+    def of_words(words: Sequence[Word], arrival: float, *, is_muted: bool = False) -> "Transcript":
         """Make the transcript of timed words."""
+        text = "".join(word.text for word in words).strip()
         speech = (words[0].start, words[-1].end) if words else None
-        return Transcript("".join(w.text for w in words).strip(), arrival, speech, tuple(words))
+        return Transcript(text, arrival, speech, tuple(words), is_muted=is_muted)
 
     @property
     def seconds(self) -> float:
@@ -122,7 +125,7 @@ def _timed_words(message: Any, arrival: float) -> Transcript:
     sent = sent if abs(arrival - sent) <= _LONGEST_UTTERANCE else arrival
     timed = zip(message.words, message.word_starts, message.word_ends, strict=False)
     words = [Word(text, sent + float(start), sent + float(end)) for text, start, end in timed]
-    return replace(Transcript.of_words(words, arrival), text=message.text)
+    return replace(Transcript.of_words(words, arrival, is_muted=message.muted), text=message.text)
 
 
 def _best_candidate(message: Any, arrival: float) -> Transcript:

@@ -12,7 +12,7 @@ from cape_model.speech.phrases import Phrase, PhraseFinder
 
 
 class Listener:
-    """Calls `deliver` with each phrase's words. No method but `close` blocks.
+    """Calls `deliver` with each phrase and its words. No method but `close` blocks.
 
     The recogniser starts as soon as the voice stops, and so works through the pause that tells
     whether the sentence is over.
@@ -22,7 +22,7 @@ class Listener:
         self,
         config: SpeechConfig,
         recognise: Callable[[Phrase], list[Word]],
-        deliver: Callable[[list[Word]], None],
+        deliver: Callable[[Phrase, list[Word]], None],
     ) -> None:
         self._finder, self._deliver = PhraseFinder(config), deliver
         self._recognise = lru_cache(maxsize=1)(recognise)
@@ -56,4 +56,4 @@ class Listener:
 
     def _send(self, phrase: Phrase) -> None:
         if words := self._recognise(phrase):
-            self._deliver(words)
+            self._deliver(phrase, words)

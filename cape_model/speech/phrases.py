@@ -19,6 +19,7 @@ _LEAD_IN = 8  # Kept from before the voice, since the detector is late for a sof
 _BREATH = 3  # A gap that may be the phrase's end.
 _END_OF_A_CUT = 9  # A gap that ends speech which ran out of a muted time. Words have shorter ones.
 _LEAST_VOICE = 5  # Less is a click or a knock. A quick "no" has more.
+_ONE_WORD = 25  # The most voice that is recognised from a muted time.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +29,14 @@ class Phrase:
     sound: Sound
     voice: tuple[float, float]
     """When the voice began and ended."""
+    is_muted: bool = False
 
 
 class PhraseFinder:
     """Takes one stream of sound, and gives each phrase once its pause is long enough.
 
-    Nothing is kept of speech that runs into or out of a muted time: half of "don't touch that" is
-    a request.
+    Speech that runs into or out of a muted time is muted whole: half of "don't touch that" is a
+    request. It is dropped, unless it is short enough to be a "stop".
     """
 
     def __init__(self, config: SpeechConfig) -> None:
@@ -44,7 +46,7 @@ class PhraseFinder:
         self._unread: Samples = np.empty(0, np.float32)
         self._windows: list[Samples] = []
         self._voiced = self._quiet = 0
-        self._is_cut = False
+        self._is_muted = False
         self._now = -np.inf
 
     def feed(self, sound: Sound, *, muted: bool = False) -> list[Phrase]:
@@ -73,32 +75,31 @@ class PhraseFinder:
         threshold = self._config.voice_threshold - (0 if self._quiet else _HYSTERESIS)
         is_voice = score >= threshold
         self._quiet = 0 if is_voice else self._quiet + 1
-        self._is_cut = (muted or self._is_cut) and self._quiet < _END_OF_A_CUT
-        if muted or self._is_cut:
-            ended = [self.draft] if self.draft else []
-            self._forget()
-            return ended
+        if muted and self.draft:  # It was over before the robot began.
+            return self.finish()
 
         self._windows.append(window)
         if is_voice:
             self._voiced, self.draft = self._voiced + 1, None
         elif not self._voiced:
             del self._windows[:-_LEAD_IN]
-        elif self._quiet == _BREATH:
+        elif self._quiet == _BREATH and not (muted or self._is_muted):
             self.draft = self._phrase()
-        is_over = self._voiced and self._quiet * _STEP >= self._config.pause
+        self._is_muted |= muted and self._voiced > 0
+        pause = _END_OF_A_CUT * _STEP if self._is_muted and not muted else self._config.pause
+        is_over = self._voiced and self._quiet * _STEP >= pause
         return self.finish() if is_over or len(self._windows) * _STEP >= _LONGEST else []
 
     def _phrase(self) -> Phrase | None:
-        if self._voiced < _LEAST_VOICE:
+        if self._voiced < _LEAST_VOICE or (self._is_muted and self._voiced > _ONE_WORD):
             return None
         start = self._now - len(self._windows) * _STEP
         end = self._now - self._quiet * _STEP
         voice = min(start + _LEAD_IN * _STEP, end - self._voiced * _STEP), end
-        return Phrase(Sound(start, np.concatenate(self._windows)), voice)
+        return Phrase(Sound(start, np.concatenate(self._windows)), voice, self._is_muted)
 
     def _forget(self) -> None:
-        self._windows, self._voiced, self.draft = [], 0, None
+        self._windows, self._voiced, self.draft, self._is_muted = [], 0, None, False
 
 
 def _load_detector() -> Any:

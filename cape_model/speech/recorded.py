@@ -36,7 +36,7 @@ def sentence_in(path: Path, config: Config) -> str:
 
 
 def hear_bag(bag: Bag, topic: str, config: Config) -> Iterator[Transcript]:
-    """Yield what is said on a topic while the robot is not muted."""
+    """Yield what is said on a topic, but for the robot's own sentences."""
     return _transcripts(_sounds_of(bag, topic, config), config)
 
 
@@ -68,7 +68,8 @@ def _transcripts(sounds: Iterable[tuple[Sound, bool]], config: Config) -> Iterat
     for phrase in _phrases(sounds, config):
         recogniser = recogniser or Recogniser(config.speech)
         if words := recogniser.words(phrase):
-            yield Transcript.of_words(words, phrase.voice[1] + config.speech.pause)
+            arrival = phrase.voice[1] + config.speech.pause
+            yield Transcript.of_words(words, arrival, is_muted=phrase.is_muted)
 
 
 def _phrases(sounds: Iterable[tuple[Sound, bool]], config: Config) -> Iterator[Phrase]:

@@ -20,11 +20,15 @@ def sounds(samples, size=512):
     return (Sound(end - len(part) / RATE, part) for end, part in chunks(samples, size))
 
 
-def voices(samples, size=512, muted=(0, 0)):
+def phrases_in(samples, size=512, muted=(0, 0)):
     finder, phrases = PhraseFinder(Config().speech), []
     for sound in sounds(samples, size):
         phrases += finder.feed(sound, muted=muted[0] <= sound.time < muted[1])
-    return [phrase.voice for phrase in phrases + finder.finish()]
+    return phrases + finder.finish()
+
+
+def voices(samples, size=512, muted=(0, 0)):
+    return [phrase.voice for phrase in phrases_in(samples, size, muted)]
 
 
 def near(start, samples):
@@ -56,6 +60,12 @@ def test_nothing_is_kept_of_speech_that_touches_a_muted_time(muted):
     assert voices(track(4, (0.5, warning), (2.7, reply)), muted=muted) == [near(2.7, reply)]
 
 
+def test_one_word_in_a_muted_time_is_kept_and_marked():
+    stop, reply = spoken("Stop"), spoken("the left one")
+    found = phrases_in(track(4, (0.5, stop), (2.5, reply)), muted=(0.1, 2.2))
+    assert [phrase.is_muted for phrase in found] == [True, False]
+
+
 def test_the_detector_leaves_the_other_models_their_threads():
     threads = torch.get_num_threads()
     PhraseFinder(Config().speech)
@@ -68,7 +78,7 @@ def test_the_recogniser_works_during_the_pause_and_only_once():
     listener = Listener(
         Config().speech,
         lambda phrase: calls.append(phrase) or begun.set() or ["words"],
-        lambda words: delivered.append(words) or sent.set(),
+        lambda _, words: delivered.append(words) or sent.set(),
     )
     end = 0.3 + len(said) / RATE
     for sound in sounds(track(end + 1, (0.3, said))):

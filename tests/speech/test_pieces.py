@@ -33,6 +33,7 @@ def room():
         ("I want|the red|cup.", "request", ["cup"]),
         ("Put that.|Over there.", "request", ["", ""]),
         ("Put the cup.|On the table.", "request", ["cup", "table"]),
+        ("Bring me the cup.|That's on the table.", "request", ["cup"]),
         ("Put the cup on.|The table.", "request", ["cup", "table"]),
         ("Don't.|Touch that laptop.", "prohibition", ["laptop"]),
         ("What is?|That?", "question", [""]),
@@ -54,6 +55,8 @@ def test_pieces_are_joined(pieces, act, nouns):
         "Bring me that cup.|Bring me that bowl.",
         "Bring me that.|The left one.",
         "Bring me that cup.|No, the bowl.",
+        "Bring me that cup.|That is my mug.",
+        "Don't touch that cup.|That's a nice cup.",
         "Bring me the|Stop!",
         "Stop.|That cup.",
         "Hello.|That cup.",
@@ -119,3 +122,13 @@ def test_our_own_recogniser_is_heard_right_after_the_robot(room):
     room.pipeline.mute.switch(room.now, on=False)
     assert room.say("Bring me that cup").status == Status.REJECTED
     assert hear(room, "that cup", 0.5, 0.7).status == Status.RESOLVED
+
+
+@pytest.mark.parametrize(
+    ("text", "act"),
+    [("Stop!", "cancel"), ("stop, stop", "cancel"), ("Please wait.", "none"), ("Cup.", "none")],
+)
+def test_only_a_bare_stop_is_heard_while_the_robot_speaks(room, text, act):
+    room.wait(1, pointing=LEFT).pipeline.mute.switch(room.now, on=True)
+    answer = room.say(text)
+    assert (answer.status, answer.act) == (Status.REJECTED, act)
