@@ -3,6 +3,8 @@
 The names below are the public interface; the submodules are internal.
 """
 
+from typing import TYPE_CHECKING
+
 from cape_model.config import Config, load_config
 from cape_model.core.answer import Answer, Candidate, Missing, Status
 from cape_model.core.belief import Belief
@@ -16,7 +18,9 @@ from cape_model.core.protocols import Cue, Parser, Proposer, Ranker
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention, Utterance
 from cape_model.gesture.estimator import GestureEstimator
-from cape_model.resolver import Resolver
+
+if TYPE_CHECKING:
+    from cape_model.resolver import Resolver
 
 __all__ = [
     "Answer",
@@ -44,3 +48,12 @@ __all__ = [
     "load_config",
     "read_image",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The pose and overlay nodes would spend 30 MB on what `Resolver` imports."""
+    if name != "Resolver":
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    from cape_model.resolver import Resolver
+
+    return Resolver

@@ -40,7 +40,7 @@ from cape_model.space.rulers import is_a_usual_person
 
 USUAL_CAMERA = (1280, 720)
 
-_CROPS_AHEAD = 5  # About as many as the ranker will want scored, of each opinion.
+_CROPS_AHEAD = 4  # As many as the ranker will want scored, of each ranking.
 _SETTLED = 0.85  # The chance from which the first opinion stands.
 
 
@@ -120,10 +120,15 @@ class Resolver:
             return look
         likely: list[Box] = []
         for opinion in self._opinions(scene, Mention(), look):
-            objects = self._measured(scene, opinion.propose(Mention()), Mention())
-            belief = self._make_ranker(None).rank(scene, objects, Mention())
-            likely += belief.objects[:_CROPS_AHEAD].boxes
+            unnamed = self._likeliest(scene, opinion, Mention())
+            likely += unnamed.boxes
+            for guess in unnamed.labels[:1]:  # The speaker may well call it what the detector does.
+                likely += self._likeliest(scene, opinion, Mention(noun=guess, english=guess)).boxes
         return replace(look, crops=self.scorer.embed(image, likely))
+
+    def _likeliest(self, scene: Scene, opinion: Opinion, mention: Mention) -> Objects:
+        objects = self._measured(scene, opinion.propose(mention), mention)
+        return self._make_ranker(None).rank(scene, objects, mention).objects[:_CROPS_AHEAD]
 
     def resolve_look(
         self, look: Look[Any], sentence: str | Utterance, *, depth: DepthView | None = None

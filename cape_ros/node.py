@@ -51,6 +51,7 @@ class CapeNode(LifecycleNode):
         self.while_configured = ExitStack()
         self.while_active = ExitStack()
         self._is_configured = False
+        self._periodic: dict[float, list[Callable[[], None]]] = {}
         self.add_on_set_parameters_callback(self._on_parameters)
 
     def load(self) -> None:
@@ -78,9 +79,20 @@ class CapeNode(LifecycleNode):
         self.while_active.callback(self.destroy_subscription, subscription)
 
     def every(self, seconds: float, handle: Callable[[], None]) -> None:
-        """Call `handle` while the node is active, even if simulated time stands still."""
-        timer = self.create_timer(seconds, handle, clock=Clock(clock_type=ClockType.STEADY_TIME))
-        self.while_active.callback(self.destroy_timer, timer)
+        """Call `handle` while the node is active, even if simulated time stands still.
+
+        Those of one period share a timer, since each waking of the executor takes a millisecond.
+        """
+        if seconds not in self._periodic:
+            steady = Clock(clock_type=ClockType.STEADY_TIME)
+            timer = self.create_timer(seconds, partial(self._on_timer, seconds), clock=steady)
+            self.while_active.callback(self._periodic.pop, seconds)
+            self.while_active.callback(self.destroy_timer, timer)
+        self._periodic.setdefault(seconds, []).append(handle)
+
+    def _on_timer(self, seconds: float) -> None:
+        for handle in self._periodic.get(seconds, ()):
+            handle()
 
     def release(self) -> None:
         """Close the inputs and free the models."""

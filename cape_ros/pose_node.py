@@ -1,7 +1,9 @@
 """Reads the camera, and publishes who points where."""
 
+import sys
 import time
 from dataclasses import replace
+from types import ModuleType
 from typing import Any
 
 import cape_ros.msg as msg
@@ -108,5 +110,7 @@ class PoseNode(CapeNode):
 
 def main() -> None:
     """Run the node."""
+    for name in ("matplotlib", "matplotlib.pyplot"):  # MediaPipe would load 30 MB to draw with.
+        sys.modules.setdefault(name, ModuleType(name))
     with without_native_noise():
         run(PoseNode)

@@ -17,8 +17,8 @@ _CHANGE = 10  # Levels of a colour by which a cell must change. A camera's noise
 _FEWEST = 3  # Cells that change when a far hand moves.
 _REACH = 1.6  # Arm lengths around a person in which their hands may appear.
 _SETTLING, _KEPT = 0.45, 5  # Seconds of full rate after a movement, and the frames that they give.
-# Seconds between looks: for a newcomer while something moves out of everyone's reach, and else.
-_ELSEWHERE, _STILL = 0.45, 2.0
+_ELSEWHERE = 0.45  # Seconds between looks for a newcomer, while something moves out of all reach.
+_STILL, _LONG_STILL = 2.0, 8.0  # And in a still picture, where they double from one to the other.
 _SWEEPING, _ARRIVED = 0.25, 0.05  # The shares of cells that change as a camera turns, and after.
 
 
@@ -30,7 +30,7 @@ class MotionGate:
         """The camera has moved, and the newest frame is the first in which it is still."""
         self._is_sweeping = False
         self._cells: Pixels = np.empty(0, np.uint8)
-        self._analysed = self._moved = -math.inf
+        self._analysed = self._moved = self._changed = -math.inf
         self._found: deque[list[Arm]] = deque(maxlen=_KEPT)
 
     def arms(
@@ -52,13 +52,14 @@ class MotionGate:
             if _within_reach(changed[:, ::-1] / scale, self._found[-1]) >= _FEWEST:
                 self._moved = time
 
-        is_due = time - self._analysed >= (_ELSEWHERE if has_changed else _STILL)
+        when_still = min(max(self._analysed - self._changed, _STILL), _LONG_STILL)
+        is_due = time - self._analysed >= (_ELSEWHERE if has_changed else when_still)
         if not (is_urgent or is_due or time - self._moved <= _SETTLING):
             self._found.rotate(-1)
             return self._found[-1]
         found, self._analysed = find(), time
         if has_changed:
-            self._cells = cells
+            self._cells, self._changed = cells, time
             self._found.clear()
         self._found.append(found)
         return found

@@ -15,6 +15,7 @@ from cape_model.language.encoder import Encoder
 from cape_model.language.head import Head, Scores
 from cape_model.language.mentions import mentions_of
 from cape_model.language.tagging import Tagging
+from cape_model.runtime.threads import on_one_core
 
 _NO_OBJECT = "the sentence refers to no object"
 _SURE_YES = 0.55  # A clear majority: a false yes moves a robot, and a missed one is said again.
@@ -45,6 +46,7 @@ class LearnedParser:
         self._names = sorted(filter(None, names), key=len, reverse=True)
 
     @torch.inference_mode()
+    @on_one_core()
     def parse(self, text: str) -> Utterance:
         """Understand a transcript."""
         if limit := transcript_refusal(text):

@@ -43,7 +43,7 @@ class SentenceEncoder:
         blueprint = Blueprint("Sentence encoder", self.version, make)
         self._device = runtime.device
         self._network = runtime.short_transformer(
-            blueprint, *self._tokens.examples, free_axes=(0, 1), int8=False, can_wait=True
+            blueprint, *self._tokens.examples, free_axes=(0, 1), can_wait=True
         ) or runtime.compact(make())
 
     @torch.inference_mode()

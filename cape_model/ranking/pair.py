@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -16,7 +17,7 @@ from cape_model.core.objects import Objects
 from cape_model.core.protocols import Scorer
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.models.pair.inputs import CLUES, added_log_odds, line_inputs, stacked
+from cape_model.models.pair.inputs import CLUES, COLUMNS, added_log_odds, line_inputs, stacked
 from cape_model.models.pair.network import Judged, Pair
 from cape_model.models.pair.store import FittedPair
 from cape_model.ranking import fusion
@@ -24,6 +25,7 @@ from cape_model.ranking.ensemble import Confidences, choose, listed
 from cape_model.ranking.names import against_look_alikes, with_a_checked_label
 from cape_model.ranking.outlines import gathered
 from cape_model.ranking.scoring import constants_for, kind_of, scored, wording_for
+from cape_model.runtime.threads import on_one_core
 
 # A crop takes the scorer as long as all the rest of the ranking, so it sees only the contenders.
 _SCORED, _SCORED_BY_WORDS = 4, 8  # The most of the joint list, with a point and without. Set.
@@ -109,9 +111,10 @@ class PairRanker:
             for clue, names in CLUES.items()
             if any(np.isfinite(objects.column(name)).any() for name in names)
         }
-        lacking = [frozenset[str](), *given.values()]
-        variants = [{n: v for n, v in objects.columns.items() if n not in out} for out in lacking]
-        judged = run_pair(self._pair.networks, variants, len(objects))
+        read = sorted(objects.columns.keys() & COLUMNS)
+        columns = tuple((name, objects.column(name).astype(float).tobytes()) for name in read)
+        lacking = frozenset[str](), *given.values()
+        judged = _run_without(self._pair.networks, columns, lacking, len(objects))
         together = []
         for odds, clue in zip(judged.objects.double().numpy(), [None, *given], strict=True):
             has = given.keys() - {clue}
@@ -146,7 +149,21 @@ class PairRanker:
         return objects.called(noun, where=by_name > _CONFIRMED.get(kind, np.inf))
 
 
+@lru_cache(1)
+def _run_without(
+    networks: Pair,
+    columns: tuple[tuple[str, bytes], ...],
+    lacking: tuple[frozenset[str], ...],
+    count: int,
+) -> Judged:
+    """A first opinion is ranked twice, without the scorer and with it, and needs one run."""
+    values = {name: np.frombuffer(packed) for name, packed in columns}
+    variants = [{name: values[name] for name in values.keys() - out} for out in lacking]
+    return run_pair(networks, variants, count)
+
+
 @torch.inference_mode()
+@on_one_core()
 def run_pair(networks: Pair, scenes: list[dict[str, Array]], count: int) -> Judged:
     """Run both networks on sets of columns about `count` objects."""
     columns = stacked(scenes, count)

@@ -83,6 +83,7 @@ class Exported:
             "INFERENCE_NUM_THREADS": threads or default_threads(),
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": _GROUP,
             "ENABLE_CPU_PINNING": False,  # Pinned threads could not make way for the pose node's.
+            "SNIPPETS_MODE": "DISABLE",  # Fused kernels take up to 60 MB a network, for no gain.
         }
         self._plans: dict[tuple[Shape, ...] | None, _Plan] = {}
         self._name = blueprint.name

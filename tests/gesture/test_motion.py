@@ -21,8 +21,8 @@ def analysed(change, arms=PERSON, frames=40):
     return seen
 
 
-def test_a_still_picture_is_looked_at_every_two_seconds():
-    assert analysed(lambda *_: None) == [0, 1, 2, 3, 4, 24]
+def test_a_still_picture_is_looked_at_ever_more_seldom():
+    assert analysed(lambda *_: None, frames=200) == [0, 1, 2, 3, 4, 24, 48, 96, 176]
 
 
 @pytest.mark.parametrize(("arms", "x"), [(PERSON, 150), ([], 600)])
