@@ -15,6 +15,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.parameter import Parameter
+from rclpy.publisher import PublisherEventCallbacks
 from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
@@ -70,6 +71,11 @@ class CapeNode(LifecycleNode):
     def now(self) -> float:
         """Seconds on the node's clock, which may be simulated."""
         return self.get_clock().now().nanoseconds / 1e9
+
+    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
+        """rclpy would give each a watch for unfit subscribers, which slows every waking."""
+        options.setdefault("event_callbacks", PublisherEventCallbacks(use_default_callbacks=False))
+        return super().create_publisher(*arguments, **options)
 
     def listen(
         self, kind: type, topic: str, handle: Callable[[Any], None], qos: QoSProfile

@@ -42,11 +42,13 @@ class MotionGate:
         """
         scale = _CELLS / max(image.shape[:2])
         size = [max(round(side * scale), 1) for side in image.shape[1::-1]]
-        cells = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+        # Sixteen pixels of each cell are enough, and all of a large image's would be slow.
+        cells = cv2.resize(cv2.resize(image, [2 * side for side in size]), size)
         if self._cells.shape != cells.shape or time < self._analysed:
             has_changed, self._moved = True, time
         else:
-            changed = np.argwhere(cv2.absdiff(cells, self._cells).max(axis=2) > _CHANGE)
+            red, green, blue = cv2.split(cv2.absdiff(cells, self._cells))
+            changed = np.argwhere(cv2.max(cv2.max(red, green), blue) > _CHANGE)
             has_changed = len(changed) >= _FEWEST
             self._follow_the_camera(len(changed) / math.prod(size))
             if _within_reach(changed[:, ::-1] / scale, self._found[-1]) >= _FEWEST:

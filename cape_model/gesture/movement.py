@@ -6,8 +6,7 @@ more from the same person's rest.
 
 import math
 from collections import deque
-
-import numpy as np
+from statistics import median, quantiles
 
 from cape_model.core.geometry import Point, ramp
 from cape_model.gesture.arms import Arm, with_evidence
@@ -16,7 +15,7 @@ from cape_model.gesture.arms import Arm, with_evidence
 _MEMORY = 20.0  # Seconds for which an arm's places of rest are kept.
 _MIN_FRAMES = 3  # Of rest, before an arm is held against it.
 _SETTLED = 1.5  # Seconds. Newer frames may be of a doubtful point, which must not become the rest.
-_USUAL_PERCENTILE = 30  # A place is usual if this share of the resting frames is near it.
+_USUAL_TENTHS = 3  # A place is usual if this share of the resting frames is near it.
 _STILL = 0.2  # Arm lengths within which an arm has not moved.
 _WENT_OUT, _AT_REST, _LAY_STILL = 3.0, -2.5, -3.5  # Log-odds, at most.
 # Arm lengths over which the evidence grows: of having left the rest, being back, reaching further.
@@ -61,8 +60,9 @@ class Movement:
         if len(self._rests) < _MIN_FRAMES:
             return 0.0
         settled = sum(time - then >= _SETTLED for then, _ in self._rests)
-        rests = np.array([offset for _, offset in self._rests][: max(settled, _MIN_FRAMES)])
-        moved = float(np.percentile(np.linalg.norm(rests - arm.offset, axis=1), _USUAL_PERCENTILE))
-        stretched = np.linalg.norm(arm.offset) - np.median(np.linalg.norm(rests, axis=1))
-        went_out = ramp(moved, *_LEFT) * max(ramp(float(stretched), *_STRETCHED), _FORESHORTENED)
+        rests = [offset for _, offset in self._rests][: max(settled, _MIN_FRAMES)]
+        distances = [math.dist(rest, arm.offset) for rest in rests]
+        moved = quantiles(distances, n=10, method="inclusive")[_USUAL_TENTHS - 1]
+        stretched = math.hypot(*arm.offset) - median(math.hypot(*rest) for rest in rests)
+        went_out = ramp(moved, *_LEFT) * max(ramp(stretched, *_STRETCHED), _FORESHORTENED)
         return _WENT_OUT * went_out + _AT_REST * ramp(moved, *_BACK)

@@ -4,9 +4,8 @@ import itertools
 import math
 from collections import defaultdict, deque
 from dataclasses import dataclass, field, replace
+from statistics import median
 from typing import Any
-
-import numpy as np
 
 from cape_model.config import PoseConfig
 from cape_model.core.geometry import Point
@@ -78,11 +77,11 @@ class _Dwell:
     def median(self) -> Gesture:
         """Smooth over the frames in which the hand model misses or the score dips."""
         keypoints: dict[str, Any] = {
-            name: tuple(np.median([getattr(g, name) for g in self.recent], axis=0).tolist())
+            name: tuple(median(getattr(g, name)[axis] for g in self.recent) for axis in (0, 1))
             for name, point in self.recent[-1].keypoints.items()
             if point
         }
-        confidence = float(np.median([gesture.confidence for gesture in self.recent]))
+        confidence = median(gesture.confidence for gesture in self.recent)
         gesture = replace(self.recent[-1], confidence=confidence, **keypoints)
         if gesture.has_face:
             return gesture

@@ -86,7 +86,9 @@ class Encoder:
     def words(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         """Return (words, FEATURES) for each sentence: a word alone, then in its context."""
         texts, starts = zip(*map(joined, sentences), strict=True)
-        states = self._run(texts)
+        in_sentences = [[_START, *self._ids(text), _END] for text in texts]
+        rows = self._rows([*in_sentences, *(self._ids(f) for forms in sentences for f in forms)])
+        states, of_words = self._run(rows[: len(texts)]), iter(rows[len(texts) :])
         features = []
         for forms, text, start, state in zip(sentences, texts, starts, states, strict=True):
             pieces = self._pieces.encode(text, out_type=str)[:_MOST_PIECES]
@@ -95,14 +97,13 @@ class Encoder:
             first = torch.tensor(start)[:, None]
             last = first + torch.tensor([len(form) for form in forms])[:, None]
             shares = normalize(((ends > first) & (ends - lengths < last)).float(), p=1)
-            alone = torch.stack([rows.mean(0) for rows in self._rows(map(self._ids, forms))])
+            alone = torch.stack([next(of_words).mean(0) for _ in forms])
             in_context = shares @ state[1 : 1 + len(pieces)]
             both = torch.cat([alone, in_context], dim=1).unflatten(1, (-1, _WIDTH))
             features.append(layer_norm(both, (_WIDTH,)).flatten(1))
         return features
 
-    def _run(self, texts: Sequence[str]) -> Tensor:
-        rows = self._rows([_START, *self._ids(text), _END] for text in texts)
+    def _run(self, rows: list[Tensor]) -> Tensor:
         mask = pad_sequence([torch.ones(len(row)) for row in rows], batch_first=True)
         more = -mask.shape[1] % self._padded_to
         inputs = pad(pad_sequence(rows, batch_first=True), (0, 0, 0, more)), pad(mask, (0, more))

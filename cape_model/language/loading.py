@@ -23,7 +23,8 @@ def load_parser(
     head = head or (beside if beside.exists() else SHIPPED)
     with reading("parser's head", str(head)):
         trained = Head.load(head)
-    runtime = Runtime(choose_device(config.device), config.speed)
+    # A second thread gains nothing on a few words, and holds the first up on a busy computer.
+    runtime = Runtime(choose_device(config.device), config.speed.model_copy(update={"threads": 1}))
     encoder = cache_first(lambda: Encoder(config.parser_model, runtime), downloads)
     return LearnedParser(encoder, trained, config.robot_names.split(","))
 
