@@ -108,6 +108,11 @@ class Objects:
         return (self.column("objectness") > 0.7) | (self.column("open_objectness") > 0.1)
 
     @property
+    def is_denied_the_noun(self) -> NDArray[np.bool_]:
+        """For each: SigLIP 2 sees another thing. The limit was set on the photos of `home`."""
+        return self.column("name_score") < -2
+
+    @property
     def could_be_meant(self) -> NDArray[np.bool_]:
         """By a bare "that one": plainly seen, no furniture, and not the hand or behind it."""
         is_furniture, is_at_the_hand = self.column("furniture") == 1, self.column("wrist_gap") == 0

@@ -10,9 +10,7 @@ from cape_model.core.geometry import Array, Ray, angle_between, triple
 from cape_model.core.objects import Objects
 from cape_model.core.scene import Scene
 from cape_model.core.utterance import Mention
-from cape_model.gesture.ray import aims_for, body_point
-
-_FOREARM = (0.12, 0.45)  # Metres. Any other length means that a depth was the background's.
+from cape_model.gesture.ray import FOREARM, aims_for, body_point
 
 
 class Angle3d:
@@ -40,7 +38,7 @@ class Forearm3d:
         gesture, view = scene.gesture, scene.depth
         if gesture and view and scene.shows_the_arm and objects.positions is not None:
             elbow, wrist = (body_point(at, gesture, view) for at in (gesture.elbow, gesture.wrist))
-            if _FOREARM[0] <= np.linalg.norm(wrist - elbow) <= _FOREARM[1]:
+            if FOREARM[0] <= np.linalg.norm(wrist - elbow) <= FOREARM[1]:
                 return miss_in_depth(Ray(triple(elbow), triple(wrist - elbow)), objects.positions)
         return np.full(len(objects), np.nan)
 

@@ -16,10 +16,11 @@ _CLEARLY_ABOVE = 2.0  # How much further apart in height than sideways "top" and
 _SIDES = {2: ("left", "right"), 3: ("left", "middle", "right")}
 
 
-def is_plainly_seen(objects: Objects) -> np.ndarray:
+def has_a_sure_label(objects: Objects) -> np.ndarray:
     """Say of each object whether its label is sure enough to be spoken."""
     is_plain = np.any([objects.column(name) > least for name, least in _PLAIN.items()], axis=0)
     is_plain |= objects.best_of("noun") > _PLAIN["objectness"]
+    is_plain &= ~(objects.is_denied_the_noun & (objects.best_of("noun") > 0.5))
     return is_plain & np.array([label != ANYTHING for label in objects.labels], dtype=bool)
 
 
@@ -29,7 +30,7 @@ def ways_to_tell_apart(scene: Scene, options: Objects) -> list[list[Mention]]:
     For two or three, the last way is by place, which always works.
     """
     ways, count = [], len(options)
-    if is_plainly_seen(options).all() and len(set(options.labels)) == count:
+    if has_a_sure_label(options).all() and len(set(options.labels)) == count:
         ways.append([Mention(noun=label, english=label) for label in options.labels])
     shares = colour_shares(scene.image, options.xyxy, list(COLOURS))
     own = shares[:, shares.argmax(axis=1)]  # Each object's share of each one's main colour.

@@ -6,7 +6,7 @@ from cape_model.core.answer import Status
 from cape_model.core.finding import Finding
 from cape_model.core.reasons import Cause
 from cape_model.core.utterance import Mention, Utterance
-from cape_model.cues.traits import is_plainly_seen, ways_to_tell_apart
+from cape_model.cues.traits import has_a_sure_label, ways_to_tell_apart
 from cape_model.dialogue import questions
 from cape_model.ranking.verdicts import Verdict
 
@@ -59,4 +59,4 @@ def _which(finding: Finding, language: str, listed: int) -> Question:
 def _spoken_of(finding: Finding) -> str:
     """Return an English name for the first object: what the robot sees, else what it was told."""
     first = finding.belief.objects[0]
-    return first.labels[0] if is_plainly_seen(first)[0] else finding.mention.english
+    return first.labels[0] if has_a_sure_label(first)[0] else finding.mention.english

@@ -9,7 +9,7 @@ from cape_model.core.answer import Status
 from cape_model.core.finding import Finding
 from cape_model.core.reasons import Cause, Reason
 from cape_model.core.utterance import Utterance
-from cape_model.cues.traits import is_plainly_seen
+from cape_model.cues.traits import has_a_sure_label
 from cape_model.dialogue.wording import Case, capitalised, spoken_language, thing_named, words_in
 from cape_model.language.lexicon import name_in
 from cape_model.ranking.verdicts import Verdict
@@ -92,7 +92,7 @@ def _what_it_is(language: str, finding: Finding) -> str:
 
 def _label(finding: Finding) -> str:
     first = finding.belief.objects[0]
-    return first.labels[0] if is_plainly_seen(first)[0] else ""
+    return first.labels[0] if has_a_sure_label(first)[0] else ""
 
 
 def _as_said(language: str, finding: Finding, case: Case) -> str:

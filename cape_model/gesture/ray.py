@@ -11,7 +11,7 @@ from cape_model.gesture.aiming import Joints, fitted_aiming, unit
 _AROUND = 0.04  # Eye-to-fingertip lengths around a keypoint from which its depth is taken.
 _FRONT_PERCENTILE = 15  # A body part must fill this much of the pixels around its keypoint.
 # Metres. Any other length means that a depth was the background's.
-_EYE_TO_HAND, _FOREARM, _MAX_HAND = (0.2, 1.2), (0.12, 0.45), 0.25
+_EYE_TO_HAND, FOREARM, _MAX_HAND = (0.2, 1.2), (0.12, 0.45), 0.25
 _HAND_BY_FOREARM = 0.6  # The length of a pointing hand, in forearms.
 _ALONG_THE_HAND = np.linspace(0, 0.9, 10)  # Where its depth is read, from the wrist to the tip.
 _ON_THE_HAND = 6  # So many of those must show the hand: the palm, and some of the finger.
@@ -67,7 +67,7 @@ def joints_of(gesture: Gesture, view: DepthView) -> Joints | None:
         return _joints_of_a_hand(gesture, view)
     keypoints = gesture.eye, gesture.elbow, gesture.wrist, gesture.fingertip
     eye, elbow, wrist, tip = (body_point(point, gesture, view) for point in keypoints)
-    if not _FOREARM[0] <= np.linalg.norm(wrist - elbow) <= _FOREARM[1]:
+    if not FOREARM[0] <= np.linalg.norm(wrist - elbow) <= FOREARM[1]:
         elbow = np.full(3, np.nan)
     # A finger is too thin for most depth cameras, which then report what is behind it.
     if not (abs(tip[2] - wrist[2]) < _MAX_HAND or np.isnan(wrist[2])):

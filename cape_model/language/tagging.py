@@ -11,6 +11,7 @@ _SURE = 0.6  # Two of the head's three members agree.
 _LONGEST_GAP = 2  # Untagged words within one phrase: "that is", "to the".
 _NAMING = ("noun", "looks", *tags.COLOURS)
 _COMPOUNDING = {*tags.EXTREMES, *tags.COLOURS}
+_SIDE_ENDINGS = (("-", "most"), ("-", "hand"))  # They add nothing to "left".
 
 
 class Tagging:
@@ -102,6 +103,11 @@ class Tagging:
         for at in positions[1:-1]:
             if self.words[at].form == "-" and {parts[at - 1], parts[at + 1]} <= _COMPOUNDING:
                 parts[at] = ""  # "Upper-left" and "blue-green" say what their halves say.
+            if parts[at - 1] in tags.EXTREMES:
+                if (self.words[at].form, self.words[at + 1].form) in _SIDE_ENDINGS:
+                    parts[at] = parts[at + 1] = ""
+                elif self.words[at].form == "most":
+                    parts[at] = ""
         for at, after in pairwise(positions):
             if parts[at] in ("near", "far") and parts[after] in ("clause", *tags.RELATIONS):
                 parts[at] = "clause"  # "Closest to the stove" is not the closest to the robot.

@@ -110,13 +110,18 @@ def _arm_in_doubt(finding: Finding) -> list[Reason]:
 
 
 def _noun_in_doubt(finding: Finding) -> list[Reason]:
-    """With no point the noun is all the evidence, so some model must take the box for that."""
+    """With no point the noun is all the evidence, so a detector and the scorer must both see it.
+
+    In rooms unlike COCO's, DETR is sure that a lantern is a bottle.
+    """
     belief, objects, mention = finding.belief, finding.belief.objects, finding.mention
     is_by_the_noun = belief.is_calibrated and objects.is_named and not finding.scene.gesture
     if not is_by_the_noun or "reply" in belief.contributions:
         return []
-    is_confirmed = objects.labels[0] == mention.english or objects.column("noun")[0] > 0.5
-    return [] if is_confirmed else [Cause.BEST_MISFITS.of(objects.labels[0], _MISFITS["noun"])]
+    is_detected = objects.labels[0] == mention.english or objects.column("noun")[0] > 0.5
+    if objects.is_denied_the_noun[0] or not is_detected:
+        return [Cause.BEST_MISFITS.of(objects.labels[0], _MISFITS["noun"])]
+    return []
 
 
 def _colour_in_doubt(finding: Finding) -> list[Reason]:

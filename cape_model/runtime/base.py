@@ -112,13 +112,10 @@ class Runtime:
             else:
                 quantise_transformer(module, samples(), has_vnni=_has_vnni())
 
-        examples = [torch.zeros(shape)]
-        if (
-            int8
-            and self._has_int8
-            and (made := self._export(blueprint, examples, [shape], quantise))
-        ):
-            return self._loaded(made, examples, can_wait=can_wait)
+        if int8 and self._has_int8:
+            examples = [torch.zeros(shape)]
+            if made := self._export(blueprint, examples, [shape], quantise, fused=not is_short):
+                return self._loaded(made, examples, can_wait=can_wait)
         return self.network(self.compact(blueprint.make()))
 
     def short_transformer(
@@ -154,6 +151,8 @@ class Runtime:
         examples: Sequence[Tensor],
         shapes: Sequence["Shape"],
         quantise: Callable[[nn.Module], None] | None,
+        *,
+        fused: bool = False,
     ) -> "Exported | None":
         try:
             from cape_model.runtime.exported import Exported
@@ -166,6 +165,7 @@ class Runtime:
                 way=self.way,
                 threads=self.speed.threads,
                 in_pytorch=lambda: self.network(blueprint.make()),
+                fused=fused,
             )
         except CapeError:  # The weights do not load, and would not for PyTorch.
             raise

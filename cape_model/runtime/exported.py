@@ -49,6 +49,7 @@ class Exported:
 
     `shapes` has -1 for a side that varies. `quantise` changes the network in place, and `way` names
     how. `in_pytorch` prepares it otherwise, for when OpenVINO cannot compile or run the export.
+    Kernels that are `fused` take 15 to 60 MB, which only a long transformer repays.
     """
 
     def __init__(
@@ -61,6 +62,7 @@ class Exported:
         way: str,
         threads: int,
         in_pytorch: Callable[[], Callable[..., Any]],
+        fused: bool = False,
     ) -> None:
         key = [_VERSION, openvino.__version__, blueprint.name, blueprint.weights, shapes]
         self._folder = folder = place_for("openvino", str([*key, quantise and way]))
@@ -83,8 +85,9 @@ class Exported:
             "INFERENCE_NUM_THREADS": threads or default_threads(),
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": _GROUP,
             "ENABLE_CPU_PINNING": False,  # Pinned threads could not make way for the pose node's.
-            "SNIPPETS_MODE": "DISABLE",  # Fused kernels take up to 60 MB a network, for no gain.
         }
+        if not fused:
+            self._options["SNIPPETS_MODE"] = "DISABLE"
         self._plans: dict[tuple[Shape, ...] | None, _Plan] = {}
         self._name = blueprint.name
         self._in_pytorch: Callable[[], Callable[..., Any]] | None = in_pytorch

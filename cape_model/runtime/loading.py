@@ -21,7 +21,7 @@ from cape_model.runtime.hub import damaged_files
 _log = logging.getLogger(__name__)
 
 _SAMPLE = 4096
-_CUDA_LIBRARIES = ("/nvidia/", "libtorch_cuda")  # Importing PyTorch reads 150 MB of them.
+_OF_PYTORCH = ("/nvidia/", "libtorch")  # Its import reads 200 MB of them, and little is run again.
 
 
 def choose_device(setting: str) -> torch.device:
@@ -72,7 +72,7 @@ def return_memory() -> None:
     gc.collect()
     release_gpu_memory()
     if not torch.cuda.is_initialized():
-        heap.drop_code_of(_CUDA_LIBRARIES)
+        heap.drop_code_of(_OF_PYTORCH)
     heap.trim()
 
 

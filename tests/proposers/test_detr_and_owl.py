@@ -1,6 +1,7 @@
 import pytest
 
 from cape_model import Missing, Status, read_image
+from cape_model.datasets.coco import read_coco
 from cape_model.datasets.manifest import read_manifest
 
 
@@ -18,6 +19,32 @@ def test_a_noun_that_is_nowhere_is_not_resolved_by_words(resolver, data):
     look = resolver.look(read_image(data / "pointing/images/felix_floor_0224.jpg"))
     for noun in ("guitar", "pillow", "zebra"):
         assert resolver.resolve_look(look, f"the {noun}").status != Status.RESOLVED
+
+
+@pytest.mark.parametrize(
+    ("photo", "noun"), [("2007_000032", "bottle"), ("2007_000129", "bowl"), ("2007_000123", "sofa")]
+)
+def test_what_detr_alone_takes_for_the_noun_is_asked_about(resolver, data, photo, noun):
+    """They are a lantern, a cup and a bed."""
+    answer = resolver.resolve(read_image(data / f"home/images/{photo}.jpg"), f"the {noun}")
+    assert answer.status != Status.RESOLVED and noun not in answer.question
+
+
+@pytest.mark.slow
+def test_each_name_in_each_room_with_no_point(resolver, data):
+    photos = read_coco(data / "home/annotations.json")
+    names = sorted({name for photo in photos for name, _ in photo.objects})
+    right = wrong = 0
+    for photo in photos:
+        look = resolver.look(read_image(photo.path))
+        for name in names:
+            answer = resolver.resolve_look(look, f"the {name}")
+            if answer.status == Status.RESOLVED:
+                boxes = [box for own, box in photo.objects if own == name]
+                is_right = any(answer.referent.box.iou(box) >= 0.25 for box in boxes)
+                right, wrong = right + is_right, wrong + (not is_right)
+    print(f"{len(photos) * len(names)} requests: RESOLVED {right} rightly, {wrong} wrongly")
+    assert right >= 55 and wrong <= 20
 
 
 def test_detr_looks_only_if_owl_leaves_a_doubt(resolver, data, monkeypatch):
