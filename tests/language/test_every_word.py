@@ -99,9 +99,14 @@ def test_replies_that_choose(parser):
 
 @pytest.mark.parametrize(
     ("text", "sides"),
-    [("the upper-left one", {"top", "left"}), ("get the bottom-right book", {"bottom", "right"})],
+    [
+        ("the upper-left one", {"top", "left"}),
+        ("get the bottom-right book", {"bottom", "right"}),
+        ("the left-hand cup", {"left"}),
+        ("bring me the right-most bottle", {"right"}),
+    ],
 )
-def test_a_hyphen_joins_two_sides(parser, text, sides):
+def test_a_hyphenated_side_leaves_no_word_over(parser, text, sides):
     found = parser.parse(text).target
     assert ({found.extreme, *found.more_extremes}, found.clauses) == (sides, ())
 
