@@ -114,8 +114,11 @@ class SpeechNode(CapeNode):
         self._words.publish(message)
 
     def _health(self) -> tuple[dict[str, str], list[str]]:
-        muted = str(self._mute.is_on(self.now())).lower()
-        values = {"waiting": str(self._listener.waiting), "muted": muted}
+        values = {
+            "recogniser time (s)": f"{self._listener.seconds:.3f}",
+            "waiting": str(self._listener.waiting),
+            "muted": str(self._mute.is_on(self.now())).lower(),
+        }
         return values, list(filter(None, [self._problem]))
 
 

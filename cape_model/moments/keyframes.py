@@ -71,7 +71,7 @@ class Keyframer:
         self._models = models or Models()
         self._landmarker = VideoLandmarker(self._models)
         self._tracker = HoldTracker(settings().pose)
-        self._motion, self._is_pointed = MotionGate(), False
+        self._motion, self._is_rising = MotionGate(), False
         self._last_sent: Keyframe | None = None
         self._last_stamp = 0
 
@@ -82,10 +82,11 @@ class Keyframer:
         pixels = frame.pixels()
         config = self._tracker.config = self.settings().pose
         find = partial(self._find_arms, pixels, time)
-        arms = self._motion.arms(pixels, time, find, is_urgent=self._is_pointed)
+        arms = self._motion.arms(pixels, time, find, is_urgent=self._is_rising)
         states = self._tracker.update(time, arms)
-        self._is_pointed = any(state.is_a_point(config) for state in states)
-        pointing, *others = states if self._is_pointed else [Pointing(), *states]
+        self._is_rising = any(state.is_rising for state in states)
+        is_pointed = any(state.is_a_point(config) for state in states)
+        pointing, *others = states if is_pointed else [Pointing(), *states]
         keyframe = Keyframe(time, pointing, None, size_of(pixels), tuple(others), frame.quarters)
         has_jumped, self._last_stamp = frame.stamp < self._last_stamp - JUMP, frame.stamp
         if has_jumped or self._motion.has_arrived or self._image_is_due(keyframe):

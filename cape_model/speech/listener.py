@@ -1,5 +1,6 @@
 """Hears a live stream, with the recogniser on a thread of its own."""
 
+import time
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -25,7 +26,9 @@ class Listener:
         deliver: Callable[[Phrase, list[Word]], None],
     ) -> None:
         self._finder, self._deliver = PhraseFinder(config), deliver
-        self._recognise = lru_cache(maxsize=1)(recognise)
+        self._recognise = lru_cache(maxsize=1)(partial(self._timed, recognise))
+        self.seconds = 0.0
+        """What the recogniser took for the last phrase."""
         self._worker = Worker(self._send, capacity=MAX_WAITING_TRANSCRIPTS)
 
     @property
@@ -49,6 +52,12 @@ class Listener:
     def close(self) -> None:
         """Stop, and drop what is not recognised yet."""
         self._worker.stop()
+
+    def _timed(self, recognise: Callable[[Phrase], list[Word]], phrase: Phrase) -> list[Word]:
+        started = time.monotonic()
+        words = recognise(phrase)
+        self.seconds = time.monotonic() - started
+        return words
 
     def _begin(self, draft: Phrase) -> None:
         if draft is self._finder.draft:

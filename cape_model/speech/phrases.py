@@ -16,7 +16,7 @@ _HYSTERESIS = 0.15  # Silero's own: a voice goes on until its score is this far 
 _LONGEST = 29.0  # Seconds. Whisper takes 30.
 # These are set, not fitted. They count windows.
 _LEAD_IN = 8  # Kept from before the voice, since the detector is late for a soft first sound.
-_BREATH = 3  # A gap that may be the phrase's end.
+_BREATH = 7  # A gap that may be the end. A false start at a shorter one would hold the true one up.
 _END_OF_A_CUT = 9  # A gap that ends speech which ran out of a muted time. Words have shorter ones.
 _LEAST_VOICE = 5  # Less is a click or a knock. A quick "no" has more.
 _ONE_WORD = 25  # The most voice that is recognised from a muted time.

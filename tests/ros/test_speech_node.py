@@ -1,6 +1,7 @@
 """A synthesised voice through the real speech node, as each fork of audio_common sends it."""
 
 import array
+import statistics
 import time
 
 import pytest
@@ -18,7 +19,7 @@ from cape_ros import topics
 from cape_ros.demo import players
 from cape_ros.demo.processes import NodeProcesses
 from tests import voices
-from tests.ros.driving import box_of, camera
+from tests.ros.driving import box_of, camera, collect_diagnostics
 
 SENTENCE = "Please give me that bottle"
 
@@ -58,3 +59,28 @@ def test_both_forks_give_an_answer_and_a_muted_voice_gives_none(client, tmp_path
     for answer in client.answers:
         assert "that bottle" in answer.transcript and answer.status == Status.RESOLVED
         assert box_of(answer).iou(scene.BOTTLES[2]) > 0.7
+
+
+@pytest.mark.slow
+def test_the_box_follows_the_speech_little_later_than_the_words(client, tmp_path):
+    said, ratios = voices.spoken(SENTENCE), []
+    seconds = len(said) / RATE
+    with (
+        (tmp_path / "speech.log").open("w") as log,
+        NodeProcesses(client.nodes.namespace, {"audio_topic": "audio"}, log, ["speech_node"]),
+        camera(client, players.jpeg_message(scene.draw_scene(2))),
+    ):
+        statuses = collect_diagnostics(client)
+        client.open("audio", audio.AudioStamped, qos_profile_sensor_data)
+        for _ in range(9):
+            before, ended = len(client.answers), time.monotonic() + 0.2 + seconds
+            send_stamped(client, voices.track(seconds + 2, (0.2, said)))
+            client.wait(lambda count=before: client.answers[count:], "the answer")
+            [answer], wait = client.answers[before:], client.answered_at - ended
+            time.sleep(1.2)  # For the next diagnostics.
+            values = {pair.key: pair.value for pair in statuses["speech_node"].values}
+            own = float(values["recogniser time (s)"])
+            print(f"{wait:.2f} s to the box, {own:.2f} s of it the recogniser's")
+            ratios.append(wait / own)
+            assert answer.status == Status.RESOLVED
+    assert statistics.median(ratios) <= 1.5
