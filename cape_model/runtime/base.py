@@ -211,8 +211,9 @@ class Runtime:
         finally:
             for network in self._exported:
                 network.is_fixing = False
-        while self._waiting:
-            self._waiting.pop()()
+        with torch.inference_mode():  # One may have fallen back to PyTorch.
+            while self._waiting:
+                self._waiting.pop()()
 
 
 @cache

@@ -83,7 +83,8 @@ class Exported:
         self._options = {
             "INFERENCE_PRECISION_HINT": "f32",
             "INFERENCE_NUM_THREADS": threads or default_threads(),
-            "DYNAMIC_QUANTIZATION_GROUP_SIZE": _GROUP,
+            # With AVX2 alone, OpenVINO has no kernel for quantised inputs, and fails as it runs.
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": _GROUP if way == "vnni" else 0,
             "ENABLE_CPU_PINNING": False,  # Pinned threads could not make way for the pose node's.
         }
         if not fused:

@@ -266,3 +266,45 @@ def test_old_exports_are_removed_but_none_that_is_recent_or_in_use(cache, monkey
         in_use.name,
         "last_week",
     }
+
+
+def test_rounded_weights_run_in_openvino_with_avx2_alone(cache):
+    program = """
+import torch
+from cape_model.runtime import base, blueprint
+base._has_vnni = lambda: False
+class Wide(torch.nn.Sequential):
+    def forward(self, words):
+        return (super().forward(words),)
+module, words = Wide(torch.nn.Linear(128, 128)), torch.rand(1, 7, 128)
+exact = module(words)
+runtime = base.Runtime(torch.device("cpu"))
+runner = runtime.short_transformer(blueprint.Blueprint.of(module), words, free_axes=[1])
+torch.testing.assert_close(runner(words), exact, atol=0.01, rtol=0)
+"""
+    older = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    ended = subprocess.run([sys.executable, "-c", program], env=older, capture_output=True)
+    assert ended.returncode == 0 and b"runs in PyTorch" not in ended.stderr, ended.stderr
+
+
+def test_a_network_that_waited_may_fall_back_as_it_is_warmed_up(cache, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("no kernel")
+
+    stored = nn.Parameter(torch.rand(9, 4))
+
+    class Table(nn.Embedding):
+        def __init__(self):
+            super().__init__(9, 4)
+            self.weight = stored
+            self.positions = nn.Buffer(torch.arange(3))
+
+        def forward(self, ids):
+            return (super().forward(ids) + super().forward(self.positions),)
+
+    runtime, ids = Runtime(CPU), torch.zeros(1, 3, dtype=torch.long)
+    blueprint = Blueprint("Table", "1", Table)
+    runner = runtime.short_transformer(blueprint, ids, free_axes=[1], can_wait=True)
+    monkeypatch.setattr(type(runner), "_run", fail)
+    with runtime.fixing_shapes(), torch.inference_mode():
+        assert runner(ids)[0].shape == (1, 3, 4)
