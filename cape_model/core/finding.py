@@ -58,6 +58,11 @@ class Finding:
         return self.scene.gesture.confidence / (1 if self.spot else 2)
 
     @property
+    def has_a_reply(self) -> bool:
+        """Whether the speaker has answered a question about it, and so has had the last word."""
+        return "reply" in self.belief.contributions
+
+    @property
     def all_notes(self) -> tuple[Reason, ...]:
         """The notes, and those that follow from which object is first."""
         notes = [Cause.ONE_OF_A_SET.of(len(self.members))] if self.members else []

@@ -65,7 +65,7 @@ def leads_to_another(finding: Finding) -> list[Reason]:
 def _is_by_a_point(finding: Finding) -> bool:
     """A reply has had the last word, and a thing that is held out lies on no line."""
     gesture, belief = finding.scene.gesture, finding.belief
-    is_open = len(belief.objects) and "reply" not in belief.contributions
+    is_open = len(belief.objects) and not finding.has_a_reply
     return bool(gesture and not gesture.is_showing and is_open and not finding.members)
 
 

@@ -76,7 +76,7 @@ def _is_nothing_like_it(finding: Finding) -> bool:
     belief, objects = finding.belief, finding.belief.objects
     if not (belief.is_calibrated and objects.is_named and belief.none > 0.5):
         return False
-    if "reply" in belief.contributions:  # It may have turned to a thing of another kind.
+    if finding.has_a_reply:  # It may have turned to a thing of another kind.
         return False
     is_like_it = objects.column("noun") >= _TRACE
     is_like_it |= expit(objects.column("name_score")) >= _TRACE
@@ -116,7 +116,7 @@ def _noun_in_doubt(finding: Finding) -> list[Reason]:
     """
     belief, objects, mention = finding.belief, finding.belief.objects, finding.mention
     is_by_the_noun = belief.is_calibrated and objects.is_named and not finding.scene.gesture
-    if not is_by_the_noun or "reply" in belief.contributions:
+    if not is_by_the_noun or finding.has_a_reply:
         return []
     is_detected = objects.labels[0] == mention.english or objects.column("noun")[0] > 0.5
     if objects.is_denied_the_noun[0] or not is_detected:
@@ -128,11 +128,7 @@ def _colour_in_doubt(finding: Finding) -> list[Reason]:
     """A good point must not carry a thing whose pixels and scorer both deny the colour."""
     objects = finding.belief.objects
     lacks_it = objects.column("colour")[0] < _HAS_THE_COLOUR
-    if (
-        not lacks_it
-        or objects.column("looks_score")[0] > 0
-        or "reply" in finding.belief.contributions
-    ):
+    if not lacks_it or objects.column("looks_score")[0] > 0 or finding.has_a_reply:
         return []
     return [Cause.BEST_MISFITS.of(objects.labels[0], _MISFITS["colour"])]
 
