@@ -104,7 +104,7 @@ class Frame:
             stamp.sec, stamp.nanosec = divmod(round(seconds * 1e6) * 1000, 1_000_000_000)
 
     def pixels(self) -> Pixels:
-        """Decode to RGB, or raise `CapeError`. They may be the message's own, so change none."""
+        """Decode to RGB, or raise `CapeError`."""
         return np.ascontiguousarray(np.rot90(self._decoded(), self.quarters))
 
     def _decoded(self) -> Pixels:
@@ -161,7 +161,7 @@ def _decompress(data: Any, format_text: str) -> Pixels:
 
 def _to_rgb(samples: NDArray[Any], encoding: str) -> Pixels:
     try:
-        return np.asarray(convert_color(samples, encoding.replace("16", "8"), "rgb8"), np.uint8)
+        return np.array(convert_color(samples, encoding.replace("16", "8"), "rgb8"), dtype=np.uint8)
     except Exception as error:  # OpenCV's, for a size that the encoding cannot have.
         size = f"{samples.shape[1]}x{samples.shape[0]}"
         raise CapeError(f"cannot decode a {size} image of encoding '{encoding}'") from error

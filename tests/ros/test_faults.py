@@ -108,6 +108,7 @@ def test_running_out_of_memory_in_the_model(client):
             answer = ask(client, "that bottle")
         finally:
             process.rlimit(resource.RLIMIT_DATA, unlimited)
+        assert ask(client, "that bottle").pointing.is_pointing  # The fault has not cost the point.
     assert answer.status == Status.ERROR
     assert "memory" in answer.detail.lower()
     assert_recovered(client)

@@ -45,7 +45,7 @@ def test_both_forks_give_an_answer_and_a_muted_voice_gives_none(client, tmp_path
         client.open(topics.MUTE, Bool)
         mute = client.node.resolve_topic_name(topics.MUTE)
         client.wait(lambda: client.node.count_subscribers(mute) >= 2, "both nodes")
-        for is_muted, sound in ((True, voices.spoken("that red laptop")), (False, said)):
+        for is_muted, sound in ((True, voices.spoken("shall I get the red laptop")), (False, said)):
             client.send(topics.MUTE, Bool(data=is_muted))
             send_stamped(client, voices.track(0.3))
             send_stamped(client, sound)

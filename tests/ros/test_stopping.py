@@ -44,7 +44,7 @@ def test_a_signal_lets_the_running_callback_finish(number):
 def test_ctrl_c_answers_what_waits_and_exits_cleanly(client):
     assert set_parameter(client, "speed.look_ahead", False).successful  # So that they do wait.
     with camera(client, players.raw_message(scene.draw_scene(3))):
-        for _ in range(5):
+        for _ in range(100):
             client.say("that bottle")
         time.sleep(0.3)
         processes = [client.nodes.processes.pop(name) for name in list(client.nodes.processes)]

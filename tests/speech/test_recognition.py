@@ -78,8 +78,9 @@ def test_replay_hears_a_bags_mp3_but_not_the_robots_voice(cape, tmp_path):
     messages += [*bags.episode(1, 0.8), bags.frame(2.6, draw_scene(1, 0))]
     bag = bags.write_bag(tmp_path / "bag", messages, definitions=AUDIO_DEFINITIONS)
     cape("replay", bag, "--predictions", tmp_path / "answers.jsonl")
-    [answer] = read_rows(tmp_path / "answers.jsonl")
+    answer, own = read_rows(tmp_path / "answers.jsonl")
     assert "that bottle" in answer["sentence"] and Box(*answer["box"]).iou(BOTTLES[1]) > 0.7
+    assert "muted" in own["detail"]  # It is short enough to have been a "stop".
 
 
 @pytest.fixture
