@@ -84,9 +84,14 @@ class Objects:
 
     def called(self, noun: str, *, where: NDArray[np.bool_]) -> "Objects":
         """Label some rows with a noun. DETR's own name for it stays: a mug is a cup to it."""
-        is_renamed = where & bool(noun) & ~(self.column("noun") > 0.5)
+        is_renamed = where & bool(noun) & ~self.is_of_the_nouns_class
         labels = zip(self.labels, is_renamed, strict=True)
         return replace(self, labels=[noun if is_new else label for label, is_new in labels])
+
+    def is_taken_for(self, noun: str) -> NDArray[np.bool_]:
+        """For each: it has the spoken noun for its label, or DETR's own name for that."""
+        is_labelled = np.array([label == noun for label in self.labels], dtype=bool)
+        return is_labelled | self.is_of_the_nouns_class
 
     def best_of(self, *names: str) -> Array:
         """Return each row's greatest value in these columns, and 0 where it has none."""
@@ -106,6 +111,11 @@ class Objects:
     def is_plainly_seen(self) -> NDArray[np.bool_]:
         """For each: DETR is sure of it, or OWL-ViT on its own low scale. Set, not fitted."""
         return (self.column("objectness") > 0.7) | (self.column("open_objectness") > 0.1)
+
+    @property
+    def is_of_the_nouns_class(self) -> NDArray[np.bool_]:
+        """For each: to DETR it is likelier than not of the class that the noun means."""
+        return self.column("noun") > 0.5
 
     @property
     def is_denied_the_noun(self) -> NDArray[np.bool_]:

@@ -20,7 +20,7 @@ def has_a_sure_label(objects: Objects) -> np.ndarray:
     """Say of each object whether its label is sure enough to be spoken."""
     is_plain = np.any([objects.column(name) > least for name, least in _PLAIN.items()], axis=0)
     is_plain |= objects.best_of("noun") > _PLAIN["objectness"]
-    is_plain &= ~(objects.is_denied_the_noun & (objects.best_of("noun") > 0.5))
+    is_plain &= ~(objects.is_denied_the_noun & objects.is_of_the_nouns_class)
     return is_plain & np.array([label != ANYTHING for label in objects.labels], dtype=bool)
 
 

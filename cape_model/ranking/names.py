@@ -39,7 +39,7 @@ def with_a_checked_label(
 ) -> Objects:
     """Take the detector's label from the first box, unless the scorer sees some of that in it."""
     label = objects.labels[0]
-    is_the_spoken_name = label == mention.english or objects.column("noun")[0] > 0.5
+    is_the_spoken_name = objects.is_taken_for(mention.english)[0]
     if is_the_spoken_name or scorer.score(image, label, objects[0].boxes)[0] >= _BORNE_OUT:
         return objects
     return replace(objects, labels=[ANYTHING, *objects.labels[1:]])

@@ -118,8 +118,7 @@ def _noun_in_doubt(finding: Finding) -> list[Reason]:
     is_by_the_noun = belief.is_calibrated and objects.is_named and not finding.scene.gesture
     if not is_by_the_noun or finding.has_a_reply:
         return []
-    is_detected = objects.labels[0] == mention.english or objects.column("noun")[0] > 0.5
-    if objects.is_denied_the_noun[0] or not is_detected:
+    if objects.is_denied_the_noun[0] or not objects.is_taken_for(mention.english)[0]:
         return [Cause.BEST_MISFITS.of(objects.labels[0], _MISFITS["noun"])]
     return []
 
